@@ -1,0 +1,52 @@
+# A thin front for environment.yml and the CMake presets. Set-up talks on standard error, so that
+# `make run ARGS="--json -"` leaves nothing but JSON on standard output.
+
+CONDA_TOOL ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) \
+                          $(MAMBA_EXE) $(CONDA_EXE))
+BIN := .env/bin
+LINT := .env-lint/bin
+SOURCES = $(shell find include src tests examples -name '*.cpp' -o -name '*.hpp')
+
+.PHONY: build run test lint format configure clean distclean
+
+build: configure
+	@$(BIN)/cmake --build --preset default --target gpuassay_command >&2
+
+run: build
+	@build/gpuassay $(ARGS)
+
+test: configure
+	@$(BIN)/cmake --build --preset default
+	@$(BIN)/ctest --preset default $(ARGS)
+
+lint: configure .env-lint/ready
+	@$(LINT)/clang-format --dry-run --Werror $(SOURCES)
+	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" \
+	  $(LINT)/clang-tidy -p build --quiet --extra-arg=--gcc-toolchain="$(CURDIR)/.env" \
+	  --extra-arg=--sysroot="$(CURDIR)/.env/x86_64-conda-linux-gnu/sysroot" \
+	  --extra-arg=-fno-caret-diagnostics
+
+format: .env-lint/ready
+	@$(LINT)/clang-format -i $(SOURCES)
+
+configure: build/build.ninja
+
+build/build.ninja: .env/ready CMakePresets.json
+	@$(BIN)/cmake --preset default --log-level=WARNING >&2
+	@touch $@
+
+.env/ready: environment.yml
+.env-lint/ready: environment-lint.yml
+.env/ready .env-lint/ready:
+	$(if $(CONDA_TOOL),,$(error micromamba, mamba or conda is needed; get one from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html))
+	@echo "Installing $< into $(@D)/" >&2
+	@rm -rf $(@D)
+	@CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA_TOOL)" env create --quiet \
+	  --prefix "$(CURDIR)/$(@D)" --file $< >&2
+	@touch $@
+
+clean:
+	rm -rf build
+
+distclean: clean
+	rm -rf .env .env-lint

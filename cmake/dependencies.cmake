@@ -1,0 +1,30 @@
+# Finds a package, or stops with one line that says how to get it.
+macro(gpuassay_require package conda_name)
+  find_package(${package} CONFIG QUIET)
+  if(NOT ${package}_FOUND)
+    message(FATAL_ERROR "${package} is missing: run `make build`, or install ${conda_name} and "
+                        "add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
+endmacro()
+
+find_package(Threads REQUIRED)
+gpuassay_require(fmt fmt)
+gpuassay_require(nlohmann_json nlohmann_json)
+gpuassay_require(inja inja)
+if(GPUASSAY_BUILD_COMMAND)
+  gpuassay_require(CLI11 cli11)
+endif()
+if(GPUASSAY_BUILD_TESTS)
+  gpuassay_require(GTest gtest)
+endif()
+
+# wgpu-native ships no CMake package. Its release archive keeps the headers in include/webgpu.
+find_path(WGPU_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu)
+find_library(WGPU_LIBRARY wgpu_native)
+if(NOT WGPU_INCLUDE_DIR OR NOT WGPU_LIBRARY)
+  message(FATAL_ERROR "wgpu-native 27 is missing: run `make build`, or unpack an archive from "
+                      "github.com/gfx-rs/wgpu-native/releases and add it to CMAKE_PREFIX_PATH.")
+endif()
+add_library(wgpu::native UNKNOWN IMPORTED)
+set_target_properties(wgpu::native PROPERTIES IMPORTED_LOCATION "${WGPU_LIBRARY}"
+                                              INTERFACE_INCLUDE_DIRECTORIES "${WGPU_INCLUDE_DIR}")

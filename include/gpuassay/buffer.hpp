@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+namespace gpuassay {
+
+namespace gpu {
+struct Allocation;
+}
+
+namespace detail {
+
+/// A run of bytes in device memory. Not for direct use.
+struct Bytes {
+  std::shared_ptr<gpu::Allocation> allocation;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+
+  /// Throws invalid_argument unless these `count` items of `item_size` bytes lie inside.
+  Bytes slice(std::uint64_t first, std::uint64_t count, std::uint64_t item_size = 1) const;
+};
+
+}  // namespace detail
+
+/// An array in device memory. Copies and slices share the memory, which lives as long as any of
+/// them, or any work that uses it.
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  Buffer() = default;
+  explicit Buffer(detail::Bytes bytes) : bytes_(std::move(bytes)) {}
+
+  std::size_t size() const { return bytes_.size / sizeof(T); }
+  bool empty() const { return size() == 0; }
+
+  /// The `count` elements from `first` on. To be computed on, a slice must start at a multiple of
+  /// Limits::storage_offset_alignment bytes; 256 suits every device.
+  Buffer slice(std::size_t first, std::size_t count) const {
+    return Buffer(bytes_.slice(first, count, sizeof(T)));
+  }
+
+  const detail::Bytes& bytes() const { return bytes_; }
+
+ private:
+  detail::Bytes bytes_;
+};
+
+}  // namespace gpuassay

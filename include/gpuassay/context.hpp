@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpuassay/adapter.hpp"
+#include "gpuassay/buffer.hpp"
+#include "gpuassay/self_check.hpp"
+
+namespace gpuassay {
+
+namespace primitives {
+class Engine;
+}
+
+/// Gets each shader's name and WGSL before it is compiled, and returns the WGSL to use in its
+/// place. It may be called from several threads at once.
+using ShaderRewriter = std::function<std::string(std::string_view name, std::string wgsl)>;
+
+struct ContextOptions {
+  AdapterChoice adapter{};
+  /// For logging shaders, and for tests that plant a fault.
+  ShaderRewriter rewrite_shader{};
+};
+
+/// An open device. Copies share it. Calls may come from several threads.
+///
+/// Every mistake that can be detected throws Error. wgpu-native itself can still abort the process
+/// when the device is lost, and blocks for good on a kernel that never ends.
+class Context {
+ public:
+  /// Opens the adapter with every Feature that it has, and its highest limits.
+  explicit Context(const ContextOptions& options = {});
+
+  const AdapterInfo& adapter() const;
+
+  /// Runs the self-check unless it has run already. A wrong answer is reported, not thrown; every
+  /// computation on a device that gave one throws device_incorrect.
+  const SelfCheck& self_check() const;
+
+  /// `count` elements, all bits zero.
+  template <class T>
+  Buffer<T> allocate(std::size_t count) const {
+    return Buffer<T>(allocate_bytes(count, sizeof(T)));
+  }
+
+  /// A new buffer that holds a copy of `values`.
+  template <std::ranges::contiguous_range Range>
+  Buffer<std::ranges::range_value_t<Range>> upload(const Range& values) const {
+    auto buffer = allocate<std::ranges::range_value_t<Range>>(std::ranges::size(values));
+    write_bytes(buffer.bytes(), std::as_bytes(std::span(values)));
+    return buffer;
+  }
+
+  /// Waits for the work that was submitted, then copies `buffer` to the host.
+  template <class T>
+  std::vector<T> download(const Buffer<T>& buffer) const {
+    std::vector<T> values(buffer.size());
+    read_bytes(buffer.bytes(), std::as_writable_bytes(std::span(values)));
+    return values;
+  }
+
+  /// The internals. Not for direct use.
+  primitives::Engine& engine() const { return *engine_; }
+
+ private:
+  detail::Bytes allocate_bytes(std::size_t count, std::size_t item_size) const;
+  void write_bytes(const detail::Bytes& to, std::span<const std::byte> from) const;
+  void read_bytes(const detail::Bytes& from, std::span<std::byte> to) const;
+
+  std::shared_ptr<primitives::Engine> engine_;
+};
+
+}  // namespace gpuassay

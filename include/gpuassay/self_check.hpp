@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "gpuassay/adapter.hpp"
+
+namespace gpuassay {
+
+/// What the device self-check found. Passing does not certify a device; failing rules it out.
+struct SelfCheck {
+  struct Mismatch {
+    /// "first scan", "first total", "second scan" or "second total".
+    std::string output;
+    std::uint64_t index = 0;
+    std::uint32_t expected = 0;
+    std::uint32_t actual = 0;
+    /// The word still held the 0xdeadbeef that it was filled with.
+    bool never_written = false;
+  };
+
+  AdapterInfo adapter;
+  std::uint64_t elements = 0;
+  std::chrono::nanoseconds time{};
+  /// The first wrong word, if there was one.
+  std::optional<Mismatch> mismatch;
+
+  bool ok() const { return !mismatch; }
+};
+
+/// The verdict as a sentence, with the mismatch and any known remedy.
+std::string describe(const SelfCheck& check);
+
+}  // namespace gpuassay

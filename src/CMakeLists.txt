@@ -1,0 +1,19 @@
+gpuassay_layer(os)
+gpuassay_layer(measure LIBRARIES nlohmann_json::nlohmann_json)
+gpuassay_layer(gpu LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json
+                             Threads::Threads)
+gpuassay_layer(primitives USES gpu)
+add_library(gpuassay::gpuassay ALIAS gpuassay_primitives)
+
+if(GPUASSAY_BUILD_COMMAND)
+  gpuassay_layer(bench USES measure primitives)
+  gpuassay_layer(report USES measure)
+  gpuassay_layer(cli USES os bench report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+  target_compile_definitions(gpuassay_cli PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
+
+  add_executable(gpuassay_command cli/main.cpp)
+  target_link_libraries(gpuassay_command PRIVATE gpuassay_cli)
+  set_target_properties(gpuassay_command PROPERTIES OUTPUT_NAME gpuassay
+                                                    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  gpuassay_warnings(gpuassay_command)
+endif()

@@ -1,0 +1,324 @@
+// Every arithmetic probe. docs/adding-a-probe.md explains an entry.
+#include <fmt/format.h>
+
+#include "bench/arithmetic/probe.hpp"
+#include "bench/families.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+using enum Type;
+using K = const Operands&;
+
+constexpr Starts any_bits{-0x1p31, 0x1p31 - 1};
+constexpr Starts small_whole{-64, 64};
+
+std::string id(Type type, std::string_view rest) { return fmt::format("{}-{}", name(type), rest); }
+
+std::string mad_id(Type type, std::string_view form) {
+  return id(type, fmt::format("{}-{}", is_float(type) ? "fma" : "mad", form));
+}
+
+Operands pair(Type type, double a, double b) { return {{type, {a}}, {type, {b}}}; }
+
+Probe multiply_add(Type type, int width) {
+  Probe probe{.id = mad_id(type, width == 1 ? "scalar" : "vec4"),
+              .group = "multiply-add",
+              .summary = width == 1 ? "Multiply-adds in independent chains"
+                                    : "Multiply-adds in 4-wide vectors",
+              .type = type,
+              .width = width,
+              .wgsl = "x = x * a + b;",
+              .host = [](Value& x, Value&, K k) { x = x * k.a + k.b; },
+              .operations = 2 * width,
+              .counted = "two for each multiply-add",
+              .starts = small_whole};
+  if (is_float(type)) {
+    // Exact for ever; exact, and counting the steps; and rounding at every step.
+    probe.operands = {pair(type, -1, 0.75), pair(type, 1, 3), pair(type, 1023.0 / 1024, 0.375)};
+    return probe;
+  }
+  // A compiler may merge integer steps that are linear. These are not, and they lose no bits.
+  probe.wgsl = "x += y * y; y += x * x;";
+  probe.host = [](Value& x, Value& y, K) {
+    x = x + y * y;
+    y = y + x * x;
+  };
+  probe.operations *= 2;
+  probe.starts = any_bits;
+  return probe;
+}
+
+/// The rows of `scale`·Q + `diagonal`·I. Q turns one plane by a third of a turn and leaves the
+/// other alone, and its entries are all ±1/2, so chains of it are dense and yet exact even in f16.
+std::vector<Value> rotation(Type type, double scale, double diagonal) {
+  const double h = scale / 2;
+  const double d = diagonal;
+  return {{type, {h + d, h, h, h}},
+          {type, {h, h + d, -h, -h}},
+          {type, {h, -h, h + d, -h}},
+          {type, {-h, h, h, -h + d}}};
+}
+
+/// Eight rows of arbitrary 32-bit integers. Modulo 2 each half is the identity, which makes it
+/// invertible, so that a chain never forgets its start.
+std::vector<Value> integer_weights(Type type) {
+  std::vector<Value> rows;
+  std::uint32_t bits = 1;
+  for (int row = 0; row < 8; ++row) {
+    const auto next = [&](int column) {
+      bits = bits * 1664525 + 1013904223;
+      return static_cast<double>((bits & ~1U) | (column == row % 4 ? 1 : 0));
+    };
+    rows.push_back({type, {next(0), next(1), next(2), next(3)}});
+  }
+  return rows;
+}
+
+Probe matrix_times_vector(Type type) {
+  Probe probe{
+      .id = mad_id(type, "mat4"),
+      .group = "multiply-add",
+      .summary = "A 4×4 matrix times a vector plus a constant, fed back",
+      .type = type,
+      .width = 4,
+      // Written by columns from the constant on: `m * x + b` would end in four separate adds.
+      .wgsl = "x = b + w0 * x.x + w1 * x.y + w2 * x.z + w3 * x.w;",
+      .host = [](Value& x, Value&,
+                 K k) { x = k.b + k.w[0] * x[0] + k.w[1] * x[1] + k.w[2] * x[2] + k.w[3] * x[3]; },
+      .operations = 32,
+      .counted = "two for each of 16 multiply-adds",
+      .starts = is_float(type) ? small_whole : any_bits};
+  if (is_float(type)) {
+    // With no constant the vector circles for ever; with one it drifts, and so counts the steps.
+    probe.operands = {{.b = {type, {0, 0, 0, 0}}, .w = rotation(type, 1, 0)},
+                      {.b = {type, {2, -1, 1, 3}}, .w = rotation(type, 1, 0)}};
+  } else {
+    probe.operands = {{.b = {type, {2, -1, 1, 3}}, .w = integer_weights(type)}};
+    probe.operands[0].w.resize(4);
+  }
+  return probe;
+}
+
+Probe weight_tile(Type type) {
+  Probe probe{.id = mad_id(type, "matvec"),
+              .group = "multiply-add",
+              .summary = "A 4×8 weight tile applied with dot(), outputs fed back as inputs",
+              .type = type,
+              .width = 4,
+              .wgsl =
+                  "let t = vec4(dot(w0, x) + dot(w4, y), dot(w1, x) + dot(w5, y), "
+                  "dot(w2, x) + dot(w6, y), dot(w3, x) + dot(w7, y)); y = x; x = t;",
+              .host =
+                  [](Value& x, Value& y, K k) {
+                    const auto row = [&](int i) { return dot(k.w[i], x) + dot(k.w[i + 4], y); };
+                    y = std::exchange(x, vec4(row(0), row(1), row(2), row(3)));
+                  },
+              .operations = 60,
+              .counted = "32 multiplies and 28 adds",
+              .starts = is_float(type) ? Starts{-3, 3} : any_bits,
+              .longest_chain = is_float(type) ? 16 : 256};
+  const auto tile = [&](double sign) {
+    Operands operands{.w = rotation(type, 1, sign)};
+    for (const Value& row : rotation(type, -sign, 0)) operands.w.push_back(row);
+    return operands;
+  };
+  // Q turns the sum of two successive vectors, which stays bounded, or their difference, which
+  // drifts.
+  probe.operands = is_float(type) ? std::vector{tile(-1), tile(1)}
+                                  : std::vector{Operands{.w = integer_weights(type)}};
+  return probe;
+}
+
+Probe packed_dot(bool is_signed) {
+  return {.id = is_signed ? "i8-dp4a" : "u8-dp4a",
+          .group = "packed-dot",
+          .summary = is_signed ? "Dot products of four signed bytes"
+                               : "Dot products of four unsigned bytes",
+          .type = u32,
+          .wgsl = is_signed ? "x += u32(dot4I8Packed(y, a)); y += u32(dot4I8Packed(x, b));"
+                            : "x += dot4U8Packed(y, a); y += dot4U8Packed(x, b);",
+          .host =
+              [=](Value& x, Value& y, K k) {
+                x = x + dot4_packed(y, k.a, is_signed);
+                y = y + dot4_packed(x, k.b, is_signed);
+              },
+          .operations = 16,
+          .counted = "eight for each dot product with its accumulation",
+          .starts = any_bits,
+          .operands = {pair(u32, 0x9b5dc327, 0x43e17aa9)}};
+}
+
+Probe packed_tile() {
+  const auto row = [](int i) {
+    return fmt::format(
+        "y.{0} + u32(dot4I8Packed(w{1}.x, x.x)) + u32(dot4I8Packed(w{1}.y, x.y)) + "
+        "u32(dot4I8Packed(w{1}.z, x.z)) + u32(dot4I8Packed(w{1}.w, x.w))",
+        "xyzw"[i], i);
+  };
+  std::vector<Value> weights = integer_weights(u32);
+  weights.resize(4);
+  return {.id = "i8-dp4a-matvec",
+          .group = "packed-dot",
+          .summary = "A 4×16 tile of signed bytes times a vector, outputs fed back as inputs",
+          .type = u32,
+          .width = 4,
+          .wgsl = fmt::format("let t = vec4({}, {}, {}, {}); y = x; x = t;", row(0), row(1), row(2),
+                              row(3)),
+          .host =
+              [](Value& x, Value& y, K k) {
+                const auto sum = [&](int i) {
+                  return y[i] + dot(dot4_packed(k.w[i], x, true), {u32, {1, 1, 1, 1}});
+                };
+                y = std::exchange(x, vec4(sum(0), sum(1), sum(2), sum(3)));
+              },
+          .operations = 128,
+          .counted = "eight for each of 16 dot products with its accumulation",
+          .starts = any_bits,
+          .operands = {{.w = weights}}};
+}
+
+/// Error bounds grow with every step of a function, and f16's outgrow a step's effect the soonest.
+int function_chain(Type type) { return type == f16 ? 8 : 32; }
+
+/// A function alone would settle on a fixed point and forget its steps. Here it is added to its own
+/// argument: while timing a is 1/2, which keeps x bounded, and when checking it is also 1, a sum.
+Probe function_plus_add(Type type, std::string_view short_name, std::string summary,
+                        std::string_view call, Value (*function)(const Value& x, const Value& b),
+                        double b = 1) {
+  return {.id = id(type, short_name),
+          .group = "special",
+          .summary = std::move(summary),
+          .type = type,
+          .wgsl = fmt::format("x = a * x + {};", call),
+          .host = [=](Value& x, Value&, K k) { x = k.a * x + function(x, k.b); },
+          .operations = 2,
+          .counted = "the function and the add, whose fused multiply is not counted",
+          .starts = {1, 2, 0x1p-8},
+          .operands = {pair(type, 0.5, b), pair(type, 1, b)},
+          .longest_chain = function_chain(type),
+          .unit = "OP/s"};
+}
+
+Probe square_root(Type type) {
+  return function_plus_add(type, "sqrt", "Square roots", "sqrt(x)",
+                           [](const Value& x, const Value&) { return sqrt(x); });
+}
+
+Probe division(Type type) {
+  return function_plus_add(
+      type, "div", "Division by a divisor that changes every step", "b / x",
+      [](const Value& x, const Value& b) { return b / x; }, 3);
+}
+
+Probe integer_division() {
+  return {.id = "i32-div",
+          .group = "special",
+          .summary = "Division by a divisor that changes every step",
+          .type = i32,
+          .wgsl = "x += a / x;",
+          .host = [](Value& x, Value&, K k) { x = x + k.a / x; },
+          .operations = 2,
+          .counted =
+              "the division and the add; the guard against zero that WGSL requires is not counted",
+          .starts = {0x1p10, 0x1p16},
+          .operands = {{.a = {i32, {0x3fffffdd}}}},
+          .longest_chain = 8};
+}
+
+Probe sine_and_cosine(Type type) {
+  return {.id = id(type, "sincos"),
+          .group = "special",
+          .summary = "Sines and cosines",
+          .type = type,
+          .wgsl = "x = sin(cos(x)); y += x;",
+          .host =
+              [](Value& x, Value& y, K) {
+                x = sin(cos(x));
+                y = y + x;
+              },
+          .operations = 2,
+          .counted = "the sine and the cosine; the sum that remembers them is not counted",
+          .starts = {-1, 1, 0x1p-8},
+          .longest_chain = function_chain(type) / (type == f16 ? 1 : 2),
+          .unit = "OP/s"};
+}
+
+// Something always stands between a conversion and its inverse, or a compiler would drop the pair.
+std::vector<Probe> conversions() {
+  const auto scale_and_add = [](double a, double b) { return Operands{{f32, {a}}, {i32, {b}}}; };
+  const std::vector integer_operands{scale_and_add(-1, 5), scale_and_add(1, 3),
+                                     scale_and_add(0.75, 50)};
+  return {
+      {.id = "i32-f32-convert",
+       .group = "conversion",
+       .summary = "Round trips from i32 to f32",
+       .type = i32,
+       .wgsl = "x = i32(f32(x) * a) + b;",
+       .host = [](Value& x, Value&, K k) { x = convert(i32, convert(f32, x) * k.a) + k.b; },
+       .operations = 4,
+       .counted = "two conversions, a multiply and an add",
+       .starts = small_whole,
+       .operands = integer_operands,
+       .longest_chain = 32},
+      {.id = "i32-f16-convert",
+       .group = "conversion",
+       .summary = "Round trips from i32 to packed f16",
+       .type = i32,
+       .width = 2,
+       .wgsl = "x = vec2i(unpack2x16float(pack2x16float(vec2f(x) * a) ^ zero)) + b;",
+       .host = [](Value& x, Value&,
+                  K k) { x = convert(i32, convert(f16, convert(f32, x) * k.a)) + k.b; },
+       .operations = 12,
+       .counted = "four conversions, a multiply and an add for each of two values",
+       .starts = small_whole,
+       .operands = integer_operands,
+       .longest_chain = 32},
+      {.id = "f32-f16-convert",
+       .group = "conversion",
+       .summary = "Round trips from f32 to packed f16",
+       .type = f32,
+       .width = 2,
+       .wgsl = "x = unpack2x16float(pack2x16float(x * a + b) ^ zero);",
+       .host = [](Value& x, Value&, K k) { x = convert(f32, convert(f16, x * k.a + k.b)); },
+       .operations = 8,
+       .counted = "two conversions and a multiply-add for each of two values",
+       .starts = small_whole,
+       .operands = {pair(f32, -1, 0.75), pair(f32, 1, 3)},
+       .longest_chain = 64,
+       .unit = "OP/s"},
+  };
+}
+
+}  // namespace
+
+std::vector<Benchmark> arithmetic_probes() {
+  std::vector<Benchmark> all;
+  const auto add = [&](const Probe& probe) { all.push_back(make_benchmark(probe)); };
+  for (const Type type : {f32, f16, f64, i32}) {
+    add(multiply_add(type, 1));
+    if (type == f64) continue;
+    add(multiply_add(type, 4));
+    add(matrix_times_vector(type));
+    add(weight_tile(type));
+  }
+  add(packed_dot(true));
+  add(packed_dot(false));
+  add(packed_tile());
+  for (const Type type : {f32, f16}) {
+    add(square_root(type));
+    add(sine_and_cosine(type));
+    add(division(type));
+  }
+  add(integer_division());
+  for (const Probe& probe : conversions()) add(probe);
+  return all;
+}
+
+Kernel warm_up_load() {
+  Probe probe = multiply_add(f32, 1);
+  probe.id = "warm-up";
+  return make_benchmark(probe).kernels.front();
+}
+
+}  // namespace gpuassay::bench

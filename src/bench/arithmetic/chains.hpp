@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bench/arithmetic/probe.hpp"
+
+namespace gpuassay::bench {
+
+/// A probe laid out as a kernel. Thread t's chain c begins at start (t % period + c), so the host
+/// follows only a few dozen chains to know the answer of every thread.
+struct Chains {
+  static constexpr int period = 31;
+
+  Probe probe;
+  int chains = 0;
+  /// Of each chain, in one trip of the loop.
+  int steps = 0;
+  int threads = 0;
+
+  /// 2 if the step uses `y`, else 1.
+  int variables() const;
+  /// Outputs are of this type: f16 is widened, which is exact.
+  Type output_type() const { return probe.type == Type::f16 ? Type::f32 : probe.type; }
+  /// Each thread writes every component of every chain, then the trips that it counted.
+  int outputs_per_thread() const { return chains * variables() * probe.width + 1; }
+  int words_per_output() const {
+    return probe.type == Type::f64 || probe.type == Type::i64 ? 2 : 1;
+  }
+
+  gpu::Shader shader() const;
+
+  /// The variables of each start in turn.
+  std::vector<Value> starts(std::uint32_t seed) const;
+  /// What they become after `count` steps.
+  std::vector<Value> advance(std::vector<Value> state, const Operands& operands,
+                             std::uint64_t count) const;
+};
+
+/// Appends the four words that stand for `value` in the shader's inputs.
+void encode(const Value& value, Words& words);
+
+/// The operands in the order of the shader's table, the absent ones included.
+std::vector<Value> in_order(const Operands& operands);
+
+}  // namespace gpuassay::bench

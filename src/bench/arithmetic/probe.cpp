@@ -1,0 +1,210 @@
+// Sizes, runs and checks an arithmetic probe.
+#include "bench/arithmetic/probe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <memory>
+
+#include "bench/arithmetic/chains.hpp"
+#include "gpuassay/error.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+struct Shape {
+  /// Scalars in flight in each thread.
+  int lanes;
+  int operations_per_trip;
+  int threads;
+};
+
+// Longer trips dilute the loop's cost until they outgrow the instruction cache, and more lanes hide
+// more latency until they cost occupancy. Where each turns depends on the device.
+constexpr std::array shapes{Shape{8, 2048, 128}, Shape{16, 4096, 128}, Shape{8, 1024, 256}};
+
+/// Enough that the last, partly filled wave of workgroups is a small part of a run on a large GPU.
+constexpr std::uint64_t most_threads = std::uint64_t{1} << 22;
+/// Enough that a thread's loads and stores are a small part of its work.
+constexpr std::uint64_t ample_trips = 16;
+/// Some drivers end any loop after 65,535 iterations.
+constexpr std::uint64_t most_trips = 1 << 15;
+constexpr std::uint64_t short_trips = 2;
+
+struct Grid {
+  std::uint64_t workgroups;
+  std::uint64_t trips;
+};
+
+/// One probe in one shape on one device.
+class Runner {
+ public:
+  Runner(Workbench& bench, const Chains& chains, const gpu::Shader& shader)
+      : bench_(bench), chains_(chains), shader_(shader), starts_(chains.starts(bench.seed())) {
+    Words words;
+    for (const Value& value : starts_) encode(value, words);
+    start_words_ = bench.device().upload(words);
+  }
+
+  gpu::Dispatch dispatch(Grid grid, const Operands& operands) const {
+    Words parameters{static_cast<std::uint32_t>(grid.trips),
+                     static_cast<std::uint32_t>(grid.workgroups), 0, 0};
+    for (const Value& value : in_order(operands)) encode(value, parameters);
+    return bench_.device().prepare(shader_, parameters, {start_words_, output(grid)},
+                                   grid.workgroups);
+  }
+
+  void check(Grid timed) {
+    const std::vector<Operands>& sets = chains_.probe.operands;
+    if (short_runs_.empty()) {
+      for (const Operands& operands : sets) {
+        for (std::uint64_t trips = 1; trips <= short_trips; ++trips) {
+          short_runs_.push_back(
+              chains_.advance(trips == 1 ? starts_ : short_runs_.back(), operands, chains_.steps));
+        }
+      }
+      // Integers are exact at any length, so one chain is followed to the end of the timed run.
+      if (!is_float(chains_.probe.type)) {
+        long_run_ = chains_.advance({starts_.begin(), starts_.begin() + chains_.variables()},
+                                    sets.front(), timed.trips * chains_.steps);
+      }
+    }
+    for (std::size_t i = 0; i < short_runs_.size(); ++i) {
+      expect({.workgroups = 2, .trips = i % short_trips + 1}, sets[i / short_trips],
+             short_runs_[i]);
+    }
+    expect(timed, sets.front(), long_run_);
+  }
+
+ private:
+  std::uint64_t words_per_thread() const {
+    return static_cast<std::uint64_t>(chains_.outputs_per_thread()) * chains_.words_per_output();
+  }
+
+  gpu::Bytes output(Grid grid) const {
+    return bench_.target().slice(0, grid.workgroups * chains_.threads * words_per_thread(), 4);
+  }
+
+  /// `expected` holds the final values of the first starts. The other chains need only be finite.
+  void expect(Grid grid, const Operands& operands, const std::vector<Value>& expected) const {
+    bench_.run_poisoned({dispatch(grid, operands)}, output(grid));
+    const Value trips(chains_.output_type(), {static_cast<double>(grid.trips)});
+    const int count = chains_.outputs_per_thread();
+    const int width = chains_.probe.width;
+    bench_.check_periodic(
+        output(grid), Chains::period * words_per_thread(), [&](const Words& words) {
+          for (int thread = 0; thread < Chains::period; ++thread) {
+            for (int slot = 0; slot < count; ++slot) {
+              const int value = thread * chains_.variables() + slot / width;
+              const Scalar* scalar =
+                  value < std::ssize(expected) ? &expected[value].lanes[slot % width] : nullptr;
+              if (slot == count - 1) scalar = trips.lanes.data();
+              expect_scalar(words, thread * count + slot, scalar,
+                            slot == count - 1 ? " trips" : "");
+            }
+          }
+        });
+  }
+
+  void expect_scalar(const Words& words, std::size_t index, const Scalar* expected,
+                     std::string_view unit) const {
+    const Type type = chains_.output_type();
+    const std::uint32_t low = words[index * chains_.words_per_output()];
+    const std::uint64_t bits =
+        chains_.words_per_output() == 1 ? low : (std::uint64_t{words[index * 2 + 1]} << 32) | low;
+    if (!is_float(type)) {
+      const auto found =
+          type == Type::i32 ? static_cast<std::int32_t>(low) : static_cast<std::int64_t>(bits);
+      if (expected == nullptr || found == expected->integer) return;
+      wrong_answer(index, low, fmt::format("{}{}", expected->integer, unit), fmt::to_string(found));
+    }
+    const double found =
+        type == Type::f32 ? std::bit_cast<float>(low) : std::bit_cast<double>(bits);
+    if (expected == nullptr) {
+      if (std::isfinite(found) && low != gpu::poison) return;
+      wrong_answer(index, low, "a finite number", fmt::to_string(found));
+    }
+    const Interval range = expected->range;
+    if (range.contains(found)) return;
+    wrong_answer(index, low,
+                 range.low == range.high ? fmt::format("{}{}", range.low, unit)
+                                         : fmt::format("{} to {}", range.low, range.high),
+                 fmt::to_string(found));
+  }
+
+  Workbench& bench_;
+  Chains chains_;
+  gpu::Shader shader_;
+  std::vector<Value> starts_;
+  gpu::Bytes start_words_;
+  std::vector<std::vector<Value>> short_runs_;
+  std::vector<Value> long_run_;
+};
+
+std::uint64_t most_workgroups(const Workbench& bench, const Chains& chains) {
+  const std::uint64_t fitting =
+      bench.target().size / 4 / chains.words_per_output() / chains.outputs_per_thread();
+  return std::min(fitting, most_threads) / chains.threads;
+}
+
+/// `size` is workgroups times trips. Small sizes go to workgroups first, to fill the device.
+Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
+             std::uint64_t size) {
+  const std::uint64_t most = most_workgroups(bench, chains);
+  const std::uint64_t trips =
+      std::max(std::min(1 + size / 256, ample_trips), gpu::divide_up(size, most));
+  const Grid grid{size / trips, trips};
+  const auto runner = std::make_shared<Runner>(bench, chains, shader);
+  const std::uint64_t threads = grid.workgroups * chains.threads;
+  return {.work = static_cast<double>(threads * trips) * chains.chains * chains.steps *
+                  chains.probe.operations,
+          .tuned = {{"threads", std::int64_t(threads)}, {"trips", std::int64_t(trips)}},
+          .run = bench.timed({runner->dispatch(grid, chains.probe.operands.front())}),
+          .check = [=] { runner->check(grid); }};
+}
+
+Kernel make_kernel(const Probe& probe, const Shape& shape) {
+  const int count = std::max(1, shape.lanes / probe.width);
+  const int steps =
+      std::clamp(shape.operations_per_trip / (count * probe.operations), 1, probe.longest_chain);
+  const Chains chains{probe, count, steps, shape.threads};
+  const gpu::Shader shader = chains.shader();
+  return {
+      .shader = shader,
+      .shape = {{"chains", count}, {"steps_per_trip", steps}, {"workgroup_size", shape.threads}},
+      .sizes =
+          [=](const Workbench& bench) {
+            return measure::SizeRange{.most = most_workgroups(bench, chains) * most_trips};
+          },
+      .job = [=](Workbench& bench,
+                 std::uint64_t size) { return make_job(bench, chains, shader, size); }};
+}
+
+}  // namespace
+
+Benchmark make_benchmark(const Probe& probe) {
+  const bool floats = is_float(probe.type);
+  Benchmark benchmark{
+      .id = probe.id,
+      .group = probe.group,
+      .unit = !probe.unit.empty() ? probe.unit : (floats ? "FLOP/s" : "OP/s"),
+      .summary = probe.summary,
+      .counted = fmt::format("The step is `{}`. It counts as {} operations: {}. The loop and each "
+                             "thread's first loads and last stores are not counted.",
+                             probe.wgsl, probe.operations, probe.counted),
+      .checked = fmt::format(
+          "The timed pipeline runs one and two trips on operands that make the result depend on "
+          "every step, and each chain must {}. In the timed run every thread must count all its "
+          "trips, and {}.",
+          floats ? "end inside the interval that WGSL's accuracy rules allow" : "equal the host's",
+          floats ? "end finite" : "one chain is followed to its end on the host")};
+  if (probe.type == Type::f16) benchmark.needs = {Feature::f16};
+  if (probe.type == Type::f64) benchmark.needs = {Feature::f64};
+  if (probe.type == Type::i64) benchmark.needs = {Feature::i64};
+  for (const Shape& shape : shapes) benchmark.kernels.push_back(make_kernel(probe, shape));
+  return benchmark;
+}
+
+}  // namespace gpuassay::bench

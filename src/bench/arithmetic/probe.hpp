@@ -1,0 +1,55 @@
+// An arithmetic probe: many threads, each running a few independent chains of one step. The shader,
+// the work count and the reference all come from this one description.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bench/arithmetic/value.hpp"
+#include "bench/benchmark.hpp"
+
+namespace gpuassay::bench {
+
+/// Values that reach the shader at run time, so that no compiler can fold them. WGSL knows them as
+/// `a`, `b` and `w0`, `w1`, …, and also has `zero`, a u32.
+struct Operands {
+  Value a{};
+  Value b{};
+  std::vector<Value> w{};
+};
+
+/// Chains start from seeded multiples of `step`, from `low` up to `high`.
+struct Starts {
+  double low = 0;
+  double high = 0;
+  double step = 1;
+};
+
+struct Probe {
+  std::string id;
+  std::string group;
+  std::string summary;
+  /// The type and vector width of a chain's state: `x`, and `y` if the step names it.
+  Type type = Type::f32;
+  int width = 1;
+  /// One step, as WGSL statements and on the host.
+  std::string wgsl;
+  std::function<void(Value& x, Value& y, const Operands& k)> host;
+  /// The operations that one step counts as, and why.
+  int operations = 0;
+  std::string counted;
+  Starts starts;
+  /// The first set is timed, so it must keep a chain of any length finite. All are checked on short
+  /// chains, and at least one must give a result that depends on every step.
+  std::vector<Operands> operands{{}};
+  /// The most steps in a row that the check can tell from one fewer, given the type's error bounds.
+  int longest_chain = 256;
+  /// "FLOP/s" for floats and "OP/s" for integers, if left empty.
+  std::string unit{};
+};
+
+Benchmark make_benchmark(const Probe& probe);
+
+}  // namespace gpuassay::bench

@@ -1,0 +1,52 @@
+// What the catalogue says about a benchmark, and what the runner needs from it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bench/workbench.hpp"
+#include "gpu/shader.hpp"
+#include "measure/calibration.hpp"
+#include "measure/result.hpp"
+
+namespace gpuassay::bench {
+
+/// A kernel at one size, ready to run.
+struct Job {
+  /// Operations, bytes or whatever the benchmark's unit counts, in one run.
+  double work = 0;
+  measure::Fields tuned{};
+  std::vector<std::string> notes{};
+  std::function<measure::Timing()> run;
+  /// Runs the timed pipeline on poisoned outputs. Throws device_incorrect on a wrong answer.
+  std::function<void()> check;
+};
+
+/// One shape of a benchmark. Calibration keeps the one that is fastest on the device.
+struct Kernel {
+  gpu::Shader shader;
+  measure::Fields shape{};
+  std::function<measure::SizeRange(const Workbench&)> sizes = [](const Workbench&) {
+    return measure::SizeRange{};
+  };
+  std::function<Job(Workbench&, std::uint64_t size)> job;
+};
+
+struct Benchmark {
+  std::string id;
+  /// The heading that it stands under. A glob may name it too.
+  std::string group;
+  std::string unit;
+  measure::Better better = measure::Better::higher;
+  std::vector<Feature> needs{};
+  /// For `list` and `explain`.
+  std::string summary;
+  std::string counted;
+  std::string checked;
+  /// The first suits most devices, and is the only one that a quick run uses.
+  std::vector<Kernel> kernels;
+};
+
+}  // namespace gpuassay::bench

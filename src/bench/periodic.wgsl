@@ -1,0 +1,28 @@
+// Compares every word with its counterpart in the first period. It counts the words that agree, so
+// that a run of this shader that does nothing cannot pass.
+struct Parameters { period: u32 }
+struct Verdict { equal: atomic<u32>, first_unequal: atomic<u32> }
+
+@group(0) @binding(0) var<uniform> parameters: Parameters;
+@group(0) @binding(1) var<storage, read> words: array<u32>;
+@group(0) @binding(2) var<storage, read_write> verdict: Verdict;
+
+@compute @workgroup_size({{ threads }})
+fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,
+        @builtin(num_workgroups) groups: vec3u) {
+  let first = group_index(id, groups) * {{ tile }}u;
+  let end = min(first + {{ tile }}u, arrayLength(&words));
+  let stride = {{ threads }}u % parameters.period;
+  var counterpart = (first + lane) % parameters.period;
+  var equal = 0u;
+  for (var i = first + lane; i < end; i += {{ threads }}u) {
+    if words[i] != words[counterpart] {
+      atomicMin(&verdict.first_unequal, i);
+      break;
+    }
+    equal++;
+    counterpart += stride;
+    counterpart -= select(0u, parameters.period, counterpart >= parameters.period);
+  }
+  atomicAdd(&verdict.equal, equal);
+}

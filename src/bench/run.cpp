@@ -1,0 +1,238 @@
+#include "bench/run.hpp"
+
+#include <fmt/format.h>
+
+#include "bench/families.hpp"
+#include "bench/forecast.hpp"
+#include "bench/trial.hpp"
+#include "gpuassay/error.hpp"
+#include "measure/statistics.hpp"
+#include "primitives/engine.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+using measure::Seconds;
+using measure::Status;
+
+class Run {
+ public:
+  Run(const gpu::Device& device, std::span<const Benchmark> benchmarks,
+      const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events)
+      : device_(device),
+        benchmarks_(benchmarks),
+        settings_(settings),
+        clock_(clock),
+        events_(events) {}
+
+  void execute() {
+    std::vector<std::size_t> runnable;
+    for (std::size_t i = 0; i < benchmarks_.size(); ++i) {
+      if (!skip_if_unsupported(i)) runnable.push_back(i);
+    }
+    if (runnable.empty()) return;
+    const auto count = static_cast<double>(runnable.size());
+    const Seconds sample = settings_.sample_time;
+    forecast_.expect(Forecast::calibrate, count, sample * (settings_.tune_shapes ? 6 : 4));
+    forecast_.expect(Forecast::sample, count * settings_.sampler.min_rounds,
+                     sample * 1.5 + settings_.sampler.idle_gap);
+
+    compile(runnable);
+    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed);
+    const Calibrator calibrator(bench);
+    warm_up(calibrator);
+    std::vector<Active> active;
+    for (const std::size_t i : runnable) {
+      if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
+    }
+    sample_all(calibrator, active);
+  }
+
+ private:
+  struct Active {
+    std::size_t benchmark;
+    Trial trial;
+    int samples_left = 0;
+  };
+
+  void report(std::string activity, std::optional<std::size_t> benchmark = {}) const {
+    events_.progress({std::move(activity), benchmark, forecast_.left()});
+  }
+
+  void step_done(Forecast::Step step) {
+    const Seconds now = clock_.now();
+    forecast_.done(step, now - std::exchange(last_step_, now));
+  }
+
+  std::span<const Kernel> kernels_of(std::size_t i) const {
+    const std::vector<Kernel>& kernels = benchmarks_[i].kernels;
+    return {kernels.data(), settings_.tune_shapes ? kernels.size() : 1};
+  }
+
+  bool skip_if_unsupported(std::size_t i) const {
+    for (const Feature feature : benchmarks_[i].needs) {
+      if (device_.adapter().has(feature)) continue;
+      measure::Row row = blank_row(benchmarks_[i]);
+      row.status = Status::skipped;
+      row.reason = fmt::format("needs the {} feature", name(feature));
+      events_.finished(i, row);
+      return true;
+    }
+    return false;
+  }
+
+  void compile(const std::vector<std::size_t>& runnable) {
+    std::vector<gpu::Shader> shaders = Workbench::shaders();
+    shaders.push_back(load_.shader);
+    for (const std::size_t i : runnable) {
+      for (const Kernel& kernel : kernels_of(i)) shaders.push_back(kernel.shader);
+    }
+    forecast_.expect(Forecast::compile, static_cast<double>(shaders.size()), Seconds(0.02));
+    report("compiling");
+    device_.precompile(shaders, [&] {
+      step_done(Forecast::compile);
+      report("compiling");
+    });
+    forecast_.remaining(Forecast::compile, 0);
+  }
+
+  void warm_up(const Calibrator& calibrator) {
+    report("warming up");
+    calibrator.warm_up(load_, settings_.sample_time);
+    last_step_ = clock_.now();
+  }
+
+  /// Finishes `row` with the exception that is being handled, and passes it on if no benchmark can
+  /// run any more.
+  void fail(std::size_t i, measure::Row row, const std::exception& exception) const {
+    const auto* error = dynamic_cast<const Error*>(&exception);
+    const bool wrong = error != nullptr && error->code() == ErrorCode::device_incorrect;
+    row.status = wrong ? Status::wrong : Status::error;
+    row.reason = exception.what();
+    events_.finished(i, row);
+    if (error != nullptr && error->code() == ErrorCode::device_lost) throw Error(*error);
+  }
+
+  measure::Row describe(std::size_t i, const Trial& trial) const {
+    measure::Row row = blank_row(benchmarks_[i]);
+    row.tuned = trial.kernel->shape;
+    row.tuned.insert(trial.job.tuned.begin(), trial.job.tuned.end());
+    row.notes = trial.job.notes;
+    row.wgsl_hash = fmt::format("{:016x}", device_.source_hash(trial.kernel->shader));
+    row.timer = trial.timer.timer();
+    row.work_per_sample = trial.job.work;
+    return row;
+  }
+
+  std::optional<Trial> calibrate(const Calibrator& calibrator, std::size_t i) {
+    report("calibrating", i);
+    measure::Row row = blank_row(benchmarks_[i]);
+    std::optional<Trial> trial;
+    try {
+      trial = calibrator.calibrate(kernels_of(i), settings_.sample_time);
+      row = describe(i, *trial);
+      trial->job.check();
+    } catch (const std::exception& exception) {
+      trial.reset();
+      fail(i, row, exception);
+    }
+    step_done(Forecast::calibrate);
+    return trial;
+  }
+
+  void finish(const Active& active, const measure::Series& series) const {
+    report("checking", active.benchmark);
+    measure::Row row = describe(active.benchmark, active.trial);
+    try {
+      if (series.error) std::rethrow_exception(series.error);
+      active.trial.job.check();
+    } catch (const std::exception& exception) {
+      return fail(active.benchmark, row, exception);
+    }
+    row.status = Status::ok;
+    row.series = series;
+    if (!measure::confirmed_best(series.kept.ns)) {
+      row.notes.emplace_back("no two samples agree within 5%");
+    }
+    events_.finished(active.benchmark, row);
+  }
+
+  void sample_all(const Calibrator& calibrator, std::vector<Active>& all) {
+    const int min_rounds = settings_.sampler.min_rounds;
+    std::vector<measure::Subject> subjects;
+    for (Active& active : all) {
+      active.samples_left = min_rounds;
+      subjects.emplace_back([&] {
+        report("sampling", active.benchmark);
+        return active.trial.read();
+      });
+    }
+
+    // A long pause is cut into pieces, so that the caller keeps hearing from the run. A discrete
+    // card drops its clocks during one, which must not pass for throttling.
+    measure::Clock clock = clock_;
+    clock.sleep = [&](Seconds time) {
+      constexpr Seconds piece{0.25};
+      for (Seconds left = time; left > Seconds::zero(); left -= piece) {
+        if (time > piece) events_.progress({"cooling down", {}, forecast_.left() + left});
+        clock_.sleep(std::min(left, piece));
+      }
+      if (time > piece && device_.adapter().type == AdapterType::discrete) warm_up(calibrator);
+    };
+
+    measure::sample(subjects, settings_.sampler, clock,
+                    {.sampled =
+                         [&](std::size_t i, const measure::Series& series) {
+                           const int wanted = min_rounds - static_cast<int>(series.kept.ns.size());
+                           all[i].samples_left = series.finished() ? 0 : std::max(1, wanted);
+                           step_done(Forecast::sample);
+                           double left = 0;
+                           for (const Active& active : all) left += active.samples_left;
+                           forecast_.remaining(Forecast::sample, left);
+                         },
+                     .finished = [&](std::size_t i,
+                                     const measure::Series& series) { finish(all[i], series); }});
+  }
+
+  const gpu::Device& device_;
+  std::span<const Benchmark> benchmarks_;
+  const measure::Settings& settings_;
+  const measure::Clock& clock_;
+  const RunEvents& events_;
+  Kernel load_ = warm_up_load();
+  Forecast forecast_;
+  Seconds last_step_ = clock_.now();
+};
+
+}  // namespace
+
+measure::Row blank_row(const Benchmark& benchmark) {
+  return {.id = benchmark.id,
+          .group = benchmark.group,
+          .unit = benchmark.unit,
+          .better = benchmark.better};
+}
+
+measure::Settings default_settings(AdapterType type, bool quick) {
+  constexpr std::uint64_t mebibyte = 1 << 20;
+  measure::Settings settings{.memory_budget =
+                                 (type == AdapterType::discrete ? 2560 : 800) * mebibyte};
+  // A pause lets a laptop or phone shed heat, but would make a discrete card drop its clocks.
+  if (type == AdapterType::integrated || type == AdapterType::unknown) {
+    settings.sampler.idle_gap = Seconds(0.1);
+  }
+  if (quick) {
+    settings.sample_time = Seconds(0.002);
+    settings.tune_shapes = false;
+    settings.sampler.min_rounds = settings.sampler.max_rounds = 2;
+    settings.sampler.stable_rounds = 1;
+  }
+  return settings;
+}
+
+void run(const Context& context, std::span<const Benchmark> benchmarks,
+         const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events) {
+  Run(context.engine().checked_device(), benchmarks, settings, clock, events).execute();
+}
+
+}  // namespace gpuassay::bench

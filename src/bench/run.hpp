@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "bench/benchmark.hpp"
+#include "gpuassay/context.hpp"
+
+namespace gpuassay::bench {
+
+struct Progress {
+  /// What is about to be done, such as "sampling".
+  std::string activity;
+  /// The benchmark that it is done to, if it is one alone.
+  std::optional<std::size_t> benchmark;
+  measure::Seconds left{};
+};
+
+struct RunEvents {
+  std::function<void(const Progress&)> progress = [](const Progress&) {};
+  /// Once for each benchmark, as soon as its row is final.
+  std::function<void(std::size_t benchmark, const measure::Row&)> finished;
+};
+
+/// The row of a benchmark that has not run.
+measure::Row blank_row(const Benchmark& benchmark);
+
+/// The defaults that suit a device of this type.
+measure::Settings default_settings(AdapterType type, bool quick);
+
+/// Compiles, calibrates, checks, samples, and checks again. One benchmark's failure goes in its
+/// row; a failed self-check or a lost device is thrown.
+void run(const Context& context, std::span<const Benchmark> benchmarks,
+         const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events);
+
+}  // namespace gpuassay::bench

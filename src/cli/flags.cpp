@@ -1,0 +1,156 @@
+#include "cli/flags.hpp"
+
+#include <algorithm>
+
+namespace gpuassay::cli {
+namespace {
+
+using measure::Seconds;
+using measure::Settings;
+
+/// A bare number is seconds.
+CLI::Validator duration() {
+  const std::map<std::string, double> units{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}};
+  return CLI::AsNumberWithUnit(units).description("");
+}
+
+/// "5%" and "0.05" are the same.
+CLI::Validator share() {
+  return {[](std::string& text) {
+            double number = 0;
+            if (text.ends_with('%') &&
+                CLI::detail::lexical_cast(text.substr(0, text.size() - 1), number)) {
+              text = CLI::detail::to_string(number / 100);
+            }
+            return std::string();
+          },
+          ""};
+}
+
+/// Adds flags that each change one setting, whatever its default turns out to be.
+class SettingFlags {
+ public:
+  SettingFlags(CLI::App& command, RunRequest& request) : command_(command), request_(request) {}
+
+  template <class Parsed, class Apply>
+  CLI::Option* add(const std::string& flag, const std::string& help, Apply apply) {
+    return command_.add_option_function<Parsed>(
+        flag,
+        [&request = request_, apply](const Parsed& value) {
+          request.overrides.emplace_back([=](Settings& settings) { apply(settings, value); });
+        },
+        help);
+  }
+
+  void count(const std::string& flag, int measure::SamplerSettings::* field,
+             const std::string& help) {
+    add<int>(flag, help, [=](Settings& s, int value) { s.sampler.*field = value; })->type_name("N");
+  }
+
+  void fraction(const std::string& flag, double measure::SamplerSettings::* field,
+                const std::string& help) {
+    add<double>(flag, help, [=](Settings& s, double value) { s.sampler.*field = value; })
+        ->transform(share())
+        ->type_name("SHARE");
+  }
+
+  void time(const std::string& flag, Seconds measure::SamplerSettings::* field,
+            const std::string& help) {
+    add<double>(flag, help, [=](Settings& s, double value) { s.sampler.*field = Seconds(value); })
+        ->transform(duration())
+        ->type_name("TIME");
+  }
+
+ private:
+  CLI::App& command_;
+  RunRequest& request_;
+};
+
+}  // namespace
+
+void add_json_flag(CLI::App& command, JsonTarget& target) {
+  command
+      .add_option_function<std::string>(
+          "--json", [&target](const std::string& path) { target = path; },
+          "Write JSON to FILE; - is standard output")
+      ->type_name("FILE");
+}
+
+void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
+  command.option_defaults()->group("Adapter");
+  command
+      .add_option("--adapter", choice.index_or_name, "An index from `devices`, or part of a name")
+      ->type_name("NAME");
+  std::map<std::string, Backend> backends;
+  for (const Backend backend : {Backend::vulkan, Backend::metal, Backend::dx12, Backend::gl}) {
+    backends.emplace(name(backend), backend);
+  }
+  command
+      .add_option_function<std::string>(
+          "--backend",
+          [&choice, backends](const std::string& text) { choice.backend = backends.at(text); },
+          "Consider only this back end")
+      ->transform(CLI::IsMember(backends, CLI::ignore_case))
+      ->type_name("");
+  command.add_flag("--require-gpu", choice.require_gpu, "Refuse a software adapter");
+}
+
+void add_sampling_flags(CLI::App& command, RunRequest& request) {
+  using Sampler = measure::SamplerSettings;
+  command.option_defaults()->group("Sampling");
+  SettingFlags flags(command, request);
+  // Each of these two moves the other's default out of its way. Both given, they must agree.
+  flags
+      .add<int>("--min-rounds", "Kept samples before a benchmark may finish [3]",
+                [](Settings& s, int value) {
+                  s.sampler.min_rounds = value;
+                  s.sampler.max_rounds = std::max(s.sampler.max_rounds, value);
+                })
+      ->type_name("N");
+  flags
+      .add<int>("--max-rounds", "Kept samples at most [10]",
+                [&command](Settings& s, int value) {
+                  s.sampler.max_rounds = value;
+                  if (command.count("--min-rounds") == 0)
+                    s.sampler.min_rounds = std::max(1, std::min(s.sampler.min_rounds, value));
+                })
+      ->type_name("N");
+  flags.count("--stable-rounds", &Sampler::stable_rounds,
+              "Samples that must not improve the best [2]");
+  flags.fraction("--improvement-tolerance", &Sampler::improvement_tolerance,
+                 "A gain that still counts as stable [1%]");
+  flags.fraction("--throttle-threshold", &Sampler::throttle_threshold,
+                 "A sample this much slower is set aside [20%]");
+  flags.fraction("--throttled-fraction", &Sampler::throttled_fraction,
+                 "The share set aside that marks a round as throttled [50%]");
+  flags.time("--cooldown", &Sampler::cooldown, "Pause after a throttled round [3s]");
+  flags.count("--max-cooldowns", &Sampler::max_cooldowns, "Pauses before giving up [3]");
+  flags.time("--idle-gap", &Sampler::idle_gap,
+             "Pause between samples [100ms on integrated and unknown adapters]");
+  flags
+      .add<double>("--sample-time", "What calibration aims for [10ms]",
+                   [](Settings& s, double value) { s.sample_time = Seconds(value); })
+      ->transform(duration())
+      ->check(CLI::Range(0.0001, 0.25).description(""))
+      ->type_name("TIME");
+  flags
+      .add<std::uint32_t>("--seed", "For the inputs and the order of samples [random]",
+                          [](Settings& s, std::uint32_t value) { s.sampler.seed = value; })
+      ->type_name("N");
+  flags
+      .add<std::uint64_t>("--memory-budget",
+                          "Device memory to use, 64MiB or more [2560MiB if discrete, else 800MiB]",
+                          [](Settings& s, std::uint64_t value) { s.memory_budget = value; })
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->check(CLI::Range(std::uint64_t{64} << 20, std::uint64_t{1} << 50).description(""))
+      ->type_name("SIZE");
+  command
+      .add_option_function<double>(
+          "--timeout", [&request](double value) { request.timeout = Seconds(value); },
+          "Give up on a device that does not answer [60s]")
+      ->transform(duration())
+      ->check(CLI::Range(0.5, 86400.0).description(""))
+      ->type_name("TIME");
+}
+
+}  // namespace gpuassay::cli

@@ -1,0 +1,29 @@
+// wgpu-native can abort on a lost device and block for good on a hung kernel, so the command
+// touches a device only from a child process, which reports what it has as it goes.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "gpuassay/error.hpp"
+#include "measure/result_json.hpp"
+
+namespace gpuassay::cli {
+
+using Send = std::function<void(const Json&)>;
+
+struct Isolated {
+  /// Runs in the child.
+  std::function<void(const Send&)> work;
+  /// These two run in the parent: one for each message, the other several times a second.
+  std::function<void(const Json&)> receive;
+  std::function<void()> tick = [] {};
+  /// How long the child may go without a message.
+  measure::Seconds timeout{60};
+};
+
+/// Returns what the work threw, or device_lost if the child crashed or hung. A signal ends the
+/// child at once and is no error; os::caught_signal() tells.
+std::optional<Error> run_isolated(const Isolated& job);
+
+}  // namespace gpuassay::cli

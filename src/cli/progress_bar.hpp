@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "measure/sampler.hpp"
+
+namespace gpuassay::cli {
+
+/// One line on standard error, shown only if that is a terminal, and wiped at the end.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void update(std::string label, measure::Seconds left);
+  /// Redraws, at most ten times a second.
+  void draw();
+
+ private:
+  using Time = std::chrono::steady_clock::time_point;
+
+  Time start_ = std::chrono::steady_clock::now();
+  Time drawn_{};
+  std::string label_ = "opening the device";
+  std::optional<measure::Seconds> left_;
+  double fraction_ = 0;
+};
+
+}  // namespace gpuassay::cli

@@ -1,0 +1,39 @@
+#include "gpu/shader.hpp"
+
+#include <fmt/format.h>
+#include <inja/inja.hpp>
+
+#include "gpu/common.wgsl.hpp"
+#include "gpuassay/error.hpp"
+
+namespace gpuassay::gpu {
+namespace {
+
+inja::json to_json(const std::map<std::string, ShaderValue>& values) {
+  auto json = inja::json::object();
+  for (const auto& entry : values) {
+    std::visit([&](const auto& value) { json[entry.first] = value; }, entry.second);
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string Shader::key() const {
+  return fmt::format("{}\n{}\n{}", source.name, label, to_json(values).dump());
+}
+
+std::string Shader::render() const {
+  inja::Environment environment;
+  environment.set_trim_blocks(true);
+  environment.set_lstrip_blocks(true);
+  environment.set_search_included_templates_in_files(false);
+  try {
+    return fmt::format("{}\n{}", environment.render(source.text, to_json(values)),
+                       wgsl::common.text);
+  } catch (const inja::InjaError& error) {
+    throw Error(ErrorCode::shader_compile, fmt::format("shader {}: {}", name(), error.what()));
+  }
+}
+
+}  // namespace gpuassay::gpu

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace gpuassay::gpu {
+
+/// A .wgsl file, which is an Inja template. The build embeds each as `wgsl::<its name>`.
+struct ShaderTemplate {
+  std::string_view name;
+  std::string_view text;
+};
+
+using ShaderValue = std::variant<bool, std::int64_t, std::string, std::vector<std::string>>;
+
+/// A template with its values. The entry point is `main`, and the bindings are in group 0.
+struct Shader {
+  ShaderTemplate source;
+  std::map<std::string, ShaderValue> values{};
+  /// For messages and the shader rewriter; the template's name if empty.
+  std::string label{};
+
+  std::string name() const { return label.empty() ? std::string(source.name) : label; }
+
+  /// Equal for two shaders only if their name and WGSL are.
+  std::string key() const;
+
+  /// The WGSL, with the helpers of common.wgsl after it.
+  std::string render() const;
+};
+
+}  // namespace gpuassay::gpu

@@ -1,0 +1,86 @@
+// What a run found. docs/results.md describes the file that holds it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "gpuassay/adapter.hpp"
+#include "gpuassay/self_check.hpp"
+#include "measure/sampler.hpp"
+#include "measure/timer.hpp"
+
+namespace gpuassay::measure {
+
+using Field = std::variant<bool, std::int64_t, double, std::string>;
+using Fields = std::map<std::string, Field>;
+
+enum class Status { ok, unverified, skipped, not_run, wrong, error };
+enum class Better { higher, lower };
+
+std::string name(Status status);
+std::string name(Stop stop);
+
+/// Work per second where higher is better, and seconds per unit of work where lower is.
+struct Figures {
+  /// From the best sample that a second one confirms.
+  double value = 0;
+  /// From the median of all samples, those set aside included.
+  double sustained = 0;
+};
+
+struct Row {
+  std::string id;
+  /// What was asked for. With the id, it identifies the row.
+  Fields params;
+  std::string group;
+  std::string unit;
+  Better better = Better::higher;
+
+  Status status = Status::not_run;
+  /// Why there is no value.
+  std::string reason;
+  /// Cautions about the value.
+  std::vector<std::string> notes;
+
+  /// What calibration chose.
+  Fields tuned;
+  std::string wgsl_hash;
+  Timer timer = Timer::timestamp;
+  double work_per_sample = 0;
+  Series series;
+
+  /// Only rows that are ok or unverified have any.
+  std::optional<Figures> figures() const;
+};
+
+struct Settings {
+  SamplerSettings sampler;
+  /// What calibration aims for.
+  Seconds sample_time{0.010};
+  /// Whether each probe tries several kernel shapes and keeps the fastest.
+  bool tune_shapes = true;
+  std::uint64_t memory_budget = 0;
+};
+
+struct Result {
+  /// Whether every benchmark that was asked for came to its own end.
+  bool complete = false;
+  /// Why not.
+  std::string failure;
+  std::string host;
+  std::string started;
+  double seconds = 0;
+  std::string tool_version;
+  std::string runtime;
+  Settings settings;
+  std::uint64_t peak_memory = 0;
+  std::optional<AdapterInfo> adapter;
+  std::optional<SelfCheck> self_check;
+  std::vector<Row> rows;
+};
+
+}  // namespace gpuassay::measure

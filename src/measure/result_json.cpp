@@ -1,0 +1,238 @@
+#include "measure/result_json.hpp"
+
+#include "measure/statistics.hpp"
+
+namespace gpuassay {
+
+// A name that a reader does not know becomes the first entry.
+NLOHMANN_JSON_SERIALIZE_ENUM(Backend, {{Backend::unknown, name(Backend::unknown)},
+                                       {Backend::vulkan, name(Backend::vulkan)},
+                                       {Backend::metal, name(Backend::metal)},
+                                       {Backend::dx12, name(Backend::dx12)},
+                                       {Backend::gl, name(Backend::gl)}})
+NLOHMANN_JSON_SERIALIZE_ENUM(AdapterType, {{AdapterType::unknown, name(AdapterType::unknown)},
+                                           {AdapterType::discrete, name(AdapterType::discrete)},
+                                           {AdapterType::integrated, name(AdapterType::integrated)},
+                                           {AdapterType::cpu, name(AdapterType::cpu)}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Limits, buffer_bytes, storage_binding_bytes,
+                                                storage_offset_alignment, workgroup_storage_bytes,
+                                                workgroup_invocations, workgroups_per_dimension)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SelfCheck::Mismatch, output, index, expected,
+                                                actual, never_written)
+
+std::string to_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+void to_json(Json& json, const AdapterInfo& adapter) {
+  json = {{"index", adapter.index},         {"name", adapter.name},
+          {"backend", adapter.backend},     {"type", adapter.type},
+          {"driver", adapter.driver},       {"software", adapter.is_software()},
+          {"vendor_id", adapter.vendor_id}, {"device_id", adapter.device_id},
+          {"features", Json::array()},      {"limits", adapter.limits}};
+  for (const Feature feature : adapter.features) json["features"].push_back(name(feature));
+}
+
+void from_json(const Json& json, AdapterInfo& adapter) {
+  adapter = {.index = json.at("index"),
+             .name = json.at("name"),
+             .backend = json.at("backend"),
+             .type = json.at("type"),
+             .driver = json.at("driver"),
+             .vendor_id = json.value("vendor_id", 0U),
+             .device_id = json.value("device_id", 0U),
+             .limits = json.value("limits", Limits{})};
+  const auto names = json.value("features", std::vector<std::string>{});
+  std::ranges::copy_if(all_features, std::back_inserter(adapter.features), [&](Feature feature) {
+    return std::ranges::find(names, name(feature)) != names.end();
+  });
+}
+
+namespace measure {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::error, "error"},
+                                      {Status::ok, "ok"},
+                                      {Status::unverified, "unverified"},
+                                      {Status::skipped, "skipped"},
+                                      {Status::not_run, "not_run"},
+                                      {Status::wrong, "wrong"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Stop, {{Stop::max_rounds, "max-rounds"},
+                                    {Stop::converged, "converged"},
+                                    {Stop::throttled, "throttled"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Better, {{Better::higher, "higher"}, {Better::lower, "lower"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Timer, {{Timer::wall, "wall"}, {Timer::timestamp, "timestamp"}})
+
+std::string name(Status status) { return Json(status); }
+std::string name(Stop stop) { return Json(stop); }
+
+namespace {
+
+Json write_fields(const Fields& fields) {
+  Json json = Json::object();
+  for (const auto& field : fields) {
+    std::visit([&](const auto& value) { json[field.first] = value; }, field.second);
+  }
+  return json;
+}
+
+Fields read_fields(const Json& json) {
+  Fields fields;
+  for (const auto& [key, value] : json.items()) {
+    if (value.is_boolean()) fields[key] = value.get<bool>();
+    if (value.is_number_integer()) fields[key] = value.get<std::int64_t>();
+    if (value.is_number_float()) fields[key] = value.get<double>();
+    if (value.is_string()) fields[key] = value.get<std::string>();
+  }
+  return fields;
+}
+
+Json write_statistics(const std::vector<double>& samples) {
+  const Summary summary = summarize(samples);
+  Json json{{"min", summary.min},
+            {"median", summary.median},
+            {"mean", summary.mean},
+            {"max", summary.max}};
+  if (summary.deviation && summary.interval95) {
+    json["stddev"] = *summary.deviation;
+    json["ci95"] = {summary.mean - *summary.interval95, summary.mean + *summary.interval95};
+  }
+  return json;
+}
+
+Json write_settings(const Settings& settings) {
+  const SamplerSettings& sampler = settings.sampler;
+  return {{"seed", sampler.seed},
+          {"min_rounds", sampler.min_rounds},
+          {"max_rounds", sampler.max_rounds},
+          {"stable_rounds", sampler.stable_rounds},
+          {"improvement_tolerance", sampler.improvement_tolerance},
+          {"throttle_threshold", sampler.throttle_threshold},
+          {"throttled_fraction", sampler.throttled_fraction},
+          {"cooldown_s", sampler.cooldown.count()},
+          {"max_cooldowns", sampler.max_cooldowns},
+          {"idle_gap_s", sampler.idle_gap.count()},
+          {"sample_time_s", settings.sample_time.count()},
+          {"tune_shapes", settings.tune_shapes},
+          {"memory_budget_bytes", settings.memory_budget}};
+}
+
+Settings read_settings(const Json& json) {
+  return {.sampler = {.min_rounds = json.at("min_rounds"),
+                      .max_rounds = json.at("max_rounds"),
+                      .stable_rounds = json.at("stable_rounds"),
+                      .improvement_tolerance = json.at("improvement_tolerance"),
+                      .throttle_threshold = json.at("throttle_threshold"),
+                      .throttled_fraction = json.at("throttled_fraction"),
+                      .cooldown = Seconds(json.at("cooldown_s").get<double>()),
+                      .max_cooldowns = json.at("max_cooldowns"),
+                      .idle_gap = Seconds(json.at("idle_gap_s").get<double>()),
+                      .seed = json.at("seed")},
+          .sample_time = Seconds(json.at("sample_time_s").get<double>()),
+          .tune_shapes = json.at("tune_shapes"),
+          .memory_budget = json.at("memory_budget_bytes")};
+}
+
+Json write_self_check(const SelfCheck& check) {
+  Json json{{"ok", check.ok()}, {"elements", check.elements}, {"time_ns", check.time.count()}};
+  if (check.mismatch) json["mismatch"] = *check.mismatch;
+  return json;
+}
+
+SelfCheck read_self_check(const Json& json, const AdapterInfo& adapter) {
+  SelfCheck check{.adapter = adapter,
+                  .elements = json.value("elements", std::uint64_t{0}),
+                  .time = std::chrono::nanoseconds(json.value("time_ns", std::int64_t{0}))};
+  if (!json.at("ok").get<bool>()) check.mismatch = json.value("mismatch", SelfCheck::Mismatch{});
+  return check;
+}
+
+}  // namespace
+
+void to_json(Json& json, const Row& row) {
+  json = {{"id", row.id},
+          {"params", write_fields(row.params)},
+          {"group", row.group},
+          {"status", row.status},
+          {"verified", row.status == Status::ok}};
+  if (!row.reason.empty()) json["reason"] = row.reason;
+  if (const auto figures = row.figures()) {
+    json["value"] = figures->value;
+    json["sustained"] = figures->sustained;
+  }
+  json["unit"] = row.unit;
+  json["better"] = row.better;
+  if (!row.notes.empty()) json["notes"] = row.notes;
+  if (!row.tuned.empty()) json["tuned"] = write_fields(row.tuned);
+  if (!row.wgsl_hash.empty()) json["wgsl_hash"] = row.wgsl_hash;
+  const Series& series = row.series;
+  if (series.kept.ns.empty()) return;
+  json["timer"] = row.timer;
+  json["work_per_sample"] = row.work_per_sample;
+  json["samples_ns"] = series.kept.ns;
+  json["discarded_ns"] = series.set_aside.ns;
+  json["samples_at_s"] = series.kept.at_seconds;
+  json["discarded_at_s"] = series.set_aside.at_seconds;
+  json["suspended_samples"] = series.dropped;
+  json["statistics_ns"] = write_statistics(series.kept.ns);
+  if (series.stop) json["stop"] = *series.stop;
+}
+
+void from_json(const Json& json, Row& row) {
+  const auto numbers = [&](const char* key) { return json.value(key, std::vector<double>{}); };
+  row = {.id = json.at("id"),
+         .params = read_fields(json.at("params")),
+         .group = json.value("group", ""),
+         .unit = json.value("unit", ""),
+         .better = json.value("better", Better::higher),
+         .status = json.at("status"),
+         .reason = json.value("reason", ""),
+         .notes = json.value("notes", std::vector<std::string>{}),
+         .tuned = read_fields(json.value("tuned", Json::object())),
+         .wgsl_hash = json.value("wgsl_hash", ""),
+         .timer = json.value("timer", Timer::wall),
+         .work_per_sample = json.value("work_per_sample", 0.0),
+         .series = {.kept = {numbers("samples_ns"), numbers("samples_at_s")},
+                    .set_aside = {numbers("discarded_ns"), numbers("discarded_at_s")},
+                    .dropped = json.value("suspended_samples", 0)}};
+  if (json.contains("stop")) row.series.stop = json["stop"].get<Stop>();
+}
+
+void to_json(Json& json, const Result& result) {
+  json = {{"format", "gpuassay-result"},
+          {"version", 1},
+          {"kind", "run"},
+          {"complete", result.complete}};
+  if (!result.failure.empty()) json["failure"] = result.failure;
+  json["host"] = result.host;
+  json["started"] = result.started;
+  json["duration_s"] = result.seconds;
+  json["tool_version"] = result.tool_version;
+  json["runtime"] = result.runtime;
+  json["adapter"] = result.adapter ? Json(*result.adapter) : Json();
+  json["self_check"] = result.self_check ? write_self_check(*result.self_check) : Json();
+  json["settings"] = write_settings(result.settings);
+  json["peak_memory_bytes"] = result.peak_memory;
+  json["results"] = result.rows;
+}
+
+void from_json(const Json& json, Result& result) {
+  result = {.complete = json.at("complete"),
+            .failure = json.value("failure", ""),
+            .host = json.at("host"),
+            .started = json.value("started", ""),
+            .seconds = json.value("duration_s", 0.0),
+            .tool_version = json.value("tool_version", ""),
+            .runtime = json.value("runtime", ""),
+            .peak_memory = json.value("peak_memory_bytes", std::uint64_t{0}),
+            .rows = json.at("results")};
+  if (json.contains("settings")) result.settings = read_settings(json["settings"]);
+  if (json.at("adapter").is_null()) return;
+  const AdapterInfo adapter = json["adapter"];
+  result.adapter = adapter;
+  if (!json.at("self_check").is_null()) {
+    result.self_check = read_self_check(json["self_check"], adapter);
+  }
+}
+
+}  // namespace measure
+}  // namespace gpuassay

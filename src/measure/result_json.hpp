@@ -1,0 +1,26 @@
+// The result model as JSON, in the form of the result file.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "measure/result.hpp"
+
+namespace gpuassay {
+
+using Json = nlohmann::ordered_json;
+
+/// Indented, with a final newline. Bytes that are not UTF-8, as a driver may give, are replaced.
+std::string to_text(const Json& json);
+
+void to_json(Json& json, const AdapterInfo& adapter);
+void from_json(const Json& json, AdapterInfo& adapter);
+
+namespace measure {
+
+void to_json(Json& json, const Row& row);
+void from_json(const Json& json, Row& row);
+void to_json(Json& json, const Result& result);
+void from_json(const Json& json, Result& result);
+
+}  // namespace measure
+}  // namespace gpuassay

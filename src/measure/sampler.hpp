@@ -1,0 +1,93 @@
+// Round-robin sampling. Running one benchmark to its end before the next would charge a laptop's
+// heat to whatever came last, so each round takes one sample of every unfinished benchmark.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace gpuassay::measure {
+
+using Seconds = std::chrono::duration<double>;
+
+struct SamplerSettings {
+  /// Kept samples before a benchmark may finish.
+  int min_rounds = 3;
+  /// Kept samples at most. Twice as many attempts also end a benchmark.
+  int max_rounds = 10;
+  /// A benchmark has converged when this many last kept samples improved the best by no more than
+  /// the tolerance.
+  int stable_rounds = 2;
+  double improvement_tolerance = 0.01;
+  /// A sample this much slower than the confirmed best is set aside.
+  double throttle_threshold = 0.20;
+  /// A round is throttled when this share of its samples, and at least two, were set aside.
+  double throttled_fraction = 0.50;
+  Seconds cooldown{3};
+  int max_cooldowns = 3;
+  /// The least pause between samples.
+  Seconds idle_gap{0};
+  /// Decides the order within each round.
+  std::uint32_t seed = 0;
+};
+
+/// Throws invalid_argument, naming the setting.
+void validate(const SamplerSettings& settings);
+
+/// The sampler's view of the machine.
+struct Clock {
+  std::function<Seconds()> now;
+  std::function<void(Seconds)> sleep;
+  /// Whether the process was stopped, or the machine slept, since the last call.
+  std::function<bool()> was_suspended;
+
+  /// The steady clock, on a machine that is never suspended.
+  static Clock steady();
+};
+
+struct Reading {
+  double ns = 0;
+  /// The benchmark changed its timer, so its earlier samples cannot stand beside this one.
+  bool starts_over = false;
+};
+
+/// Takes one sample. If it throws, that benchmark ends and the others go on.
+using Subject = std::function<Reading()>;
+
+enum class Stop { converged, max_rounds, throttled };
+
+/// Durations, and for each the time since sampling began.
+struct Samples {
+  std::vector<double> ns;
+  std::vector<double> at_seconds;
+};
+
+struct Series {
+  Samples kept;
+  Samples set_aside;
+  /// Samples dropped because the process was suspended during them.
+  int dropped = 0;
+  std::optional<Stop> stop;
+  std::exception_ptr error;
+
+  bool finished() const { return stop || error; }
+};
+
+/// Each may be left empty.
+struct SamplerEvents {
+  std::function<void(std::size_t subject, const Series&)> sampled;
+  std::function<void(std::size_t subject, const Series&)> finished;
+  std::function<void(int round, bool throttled)> round_ended;
+  std::function<void(Seconds)> cooling_down;
+  /// Asked before each sample. Once it is true, unfinished series are returned with no stop.
+  std::function<bool()> cancelled;
+};
+
+std::vector<Series> sample(std::span<const Subject> subjects, const SamplerSettings& settings,
+                           const Clock& clock, const SamplerEvents& events = {});
+
+}  // namespace gpuassay::measure

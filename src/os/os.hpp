@@ -1,0 +1,53 @@
+// Every call to the operating system. A port replaces posix.cpp.
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gpuassay::os {
+
+std::string host_name();
+
+/// The width in columns, or nothing if `stream` is not a terminal.
+std::optional<int> terminal_width(std::FILE* stream);
+
+/// Shell-style matching, with `*`, `?` and `[…]`.
+bool glob_matches(const std::string& pattern, const std::string& text);
+
+/// Throws Error (io) unless replace_file can be expected to work.
+void require_writable(const std::filesystem::path& path);
+
+/// Writes the file whole or not at all. Throws Error (io).
+void replace_file(const std::filesystem::path& path, std::string_view content);
+
+/// From now on Ctrl-C, SIGTERM, a hang-up and a closed pipe are noted in place of ending the
+/// process.
+void catch_signals();
+
+/// The number of the first signal that was noted, or 0.
+int caught_signal();
+
+/// A test of whether the process was stopped, or the machine slept, since it was last called.
+std::function<bool()> watch_suspension();
+
+using SendLine = std::function<void(std::string_view)>;
+
+struct ChildWatch {
+  std::function<void(std::string_view)> on_line;
+  /// Called about ten times a second with the time that has passed since the last line, not
+  /// counting time during which this process was stopped. The child is killed if it returns false.
+  std::function<bool(std::chrono::duration<double> silence)> keep_waiting;
+};
+
+/// Runs `body` in a copy of this process, which must not have started any thread, and hands the
+/// lines that it sends to `watch`. Whatever the child prints goes to standard error. Returns how
+/// the child ended, unless `body` returned.
+std::optional<std::string> run_child(const std::function<void(const SendLine&)>& body,
+                                     const ChildWatch& watch);
+
+}  // namespace gpuassay::os

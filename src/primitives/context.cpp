@@ -1,0 +1,39 @@
+#include "gpuassay/context.hpp"
+
+#include "gpuassay/error.hpp"
+#include "primitives/engine.hpp"
+
+namespace gpuassay {
+
+const SelfCheck& primitives::Engine::self_check() {
+  const std::scoped_lock lock(mutex_);
+  if (!verdict_) verdict_ = run_self_check(device_);
+  return *verdict_;
+}
+
+const gpu::Device& primitives::Engine::checked_device() {
+  const SelfCheck& verdict = self_check();
+  if (!verdict.ok()) throw Error(ErrorCode::device_incorrect, describe(verdict));
+  return device_;
+}
+
+Context::Context(const ContextOptions& options)
+    : engine_(std::make_shared<primitives::Engine>(options)) {}
+
+const AdapterInfo& Context::adapter() const { return engine_->device().adapter(); }
+
+const SelfCheck& Context::self_check() const { return engine_->self_check(); }
+
+detail::Bytes Context::allocate_bytes(std::size_t count, std::size_t item_size) const {
+  return engine_->device().allocate(count, item_size);
+}
+
+void Context::write_bytes(const detail::Bytes& to, std::span<const std::byte> from) const {
+  engine_->device().write(to, from);
+}
+
+void Context::read_bytes(const detail::Bytes& from, std::span<std::byte> to) const {
+  engine_->device().read(from, to);
+}
+
+}  // namespace gpuassay

@@ -1,0 +1,132 @@
+#include "report/table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "measure/statistics.hpp"
+
+namespace gpuassay::report {
+namespace {
+
+using measure::Row;
+using measure::Status;
+
+std::string adapter_line(const AdapterInfo& adapter, const Style& style) {
+  return fmt::format("{} ({}, {}, driver {})", style(Tone::strong, printable(adapter.name)),
+                     name(adapter.backend), name(adapter.type), printable(adapter.driver));
+}
+
+std::string heading(const measure::Result& result, const Style& style) {
+  if (!result.adapter) return {};
+  std::string text = adapter_line(*result.adapter, style) + "\n";
+  if (result.adapter->is_software()) {
+    text +=
+        style(Tone::caution, "Software adapter: these figures describe the CPU, not a GPU.") + "\n";
+  }
+  if (result.self_check) {
+    text += fmt::format("Self-check {}\n", result.self_check->ok() ? style(Tone::good, "passed")
+                                                                   : style(Tone::bad, "FAILED"));
+  }
+  return text;
+}
+
+/// With the number's end and the unit's start lined up down the column.
+std::string figure(double value, const std::string& unit) {
+  const std::string text = si(value, unit);
+  const std::size_t space = text.find(' ');
+  return fmt::format("{:>5} {:<7}", text.substr(0, space), text.substr(space + 1));
+}
+
+std::string remarks(const Row& row) {
+  std::vector<std::string> parts;
+  if (const std::size_t count = row.series.set_aside.ns.size(); count > 0) {
+    parts.push_back(fmt::format("{} set aside", count));
+  }
+  if (row.series.stop == measure::Stop::throttled) parts.emplace_back("throttled");
+  if (row.timer == measure::Timer::wall) parts.emplace_back("wall clock");
+  parts.insert(parts.end(), row.notes.begin(), row.notes.end());
+  return parts.empty() ? "" : printable(fmt::format("  {}", fmt::join(parts, "; ")));
+}
+
+std::string row_text(const Row& row, const Style& style) {
+  const auto figures = row.figures();
+  if (!figures) {
+    const bool failed = row.status == Status::wrong || row.status == Status::error;
+    return fmt::format("{}: {}", style(failed ? Tone::bad : Tone::faint, name(row.status)),
+                       printable(row.reason));
+  }
+  const measure::Summary summary = measure::summarize(row.series.kept.ns);
+  const std::string spread =
+      summary.deviation ? fmt::format("{:.1f}%", 100 * *summary.deviation / summary.mean) : "";
+  return fmt::format(
+      "{}  {}  {:>6}  {:>7}  {}{}", style(Tone::strong, figure(figures->value, row.unit)),
+      figure(figures->sustained, row.unit), spread, row.series.kept.ns.size(),
+      row.status == Status::ok ? style(Tone::good, "verified") : style(Tone::bad, "UNVERIFIED"),
+      style(Tone::caution, remarks(row)));
+}
+
+std::string tally(const measure::Result& result) {
+  std::map<Status, int> counts;
+  for (const Row& row : result.rows) ++counts[row.status];
+  std::vector<std::string> parts;
+  for (const auto& [status, count] : counts) {
+    const std::string word = status == Status::not_run ? "not run" : name(status);
+    parts.push_back(fmt::format("{} {}", count, status == Status::ok ? "verified" : word));
+  }
+  const bool software = result.adapter && result.adapter->is_software();
+  return fmt::format("{} in {:.1f} s{}{}\n", fmt::join(parts, ", "), result.seconds,
+                     software ? ", on a software adapter" : "",
+                     result.complete ? "" : " (incomplete)");
+}
+
+}  // namespace
+
+std::string result_table(const measure::Result& result, const Style& style) {
+  std::size_t width = 0;
+  for (const Row& row : result.rows) width = std::max({width, row.id.size(), row.group.size()});
+
+  std::string text = heading(result, style);
+  const std::string* group = nullptr;
+  for (const Row& row : result.rows) {
+    if (row.status == Status::not_run) continue;
+    if (group == nullptr) {
+      text +=
+          "\n" + style(Tone::faint, fmt::format("  {:{}}  {:13}  {:13}  {:>6}  {:>7}", "", width,
+                                                "best", "sustained", "stddev", "samples"));
+    }
+    if (group == nullptr || *group != row.group) {
+      text += "\n" + style(Tone::strong, printable(row.group)) + "\n";
+    }
+    group = &row.group;
+    text += fmt::format("  {:{}}  {}\n", printable(row.id), width, row_text(row, style));
+  }
+  return text + "\n" + tally(result);
+}
+
+std::string adapter_list(std::span<const AdapterInfo> adapters, std::optional<std::size_t> chosen,
+                         const Style& style) {
+  std::string text;
+  for (const AdapterInfo& adapter : adapters) {
+    text += fmt::format("{}: {}{}{}\n", adapter.index, adapter_line(adapter, style),
+                        adapter.is_software() ? style(Tone::caution, " software") : "",
+                        adapter.index == chosen ? style(Tone::good, " default") : "");
+    if (!adapter.runs_compute()) {
+      text += "   cannot run compute shaders\n";
+      continue;
+    }
+    std::vector<std::string_view> features(adapter.features.size());
+    std::ranges::transform(adapter.features, features.begin(), [](Feature f) { return name(f); });
+    if (features.empty()) features.emplace_back("none");
+    const Limits& limits = adapter.limits;
+    text += fmt::format("   features: {}\n", fmt::join(features, ", "));
+    text += fmt::format("   limits:   buffer {}, binding {}, workgroup of {} threads and {}\n",
+                        binary_size(limits.buffer_bytes), binary_size(limits.storage_binding_bytes),
+                        limits.workgroup_invocations, binary_size(limits.workgroup_storage_bytes));
+  }
+  return text;
+}
+
+}  // namespace gpuassay::report

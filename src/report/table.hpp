@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "measure/result.hpp"
+#include "report/text.hpp"
+
+namespace gpuassay::report {
+
+/// The report of a run: the device, the rows under their groups, and a closing count.
+std::string result_table(const measure::Result& result, const Style& style);
+
+/// Each adapter with its driver, features and limits. `chosen` is marked as the default.
+std::string adapter_list(std::span<const AdapterInfo> adapters, std::optional<std::size_t> chosen,
+                         const Style& style);
+
+}  // namespace gpuassay::report

@@ -1,0 +1,62 @@
+#include "report/text.hpp"
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <sstream>
+#include <utility>
+
+namespace gpuassay::report {
+
+std::string si(double value, std::string_view unit) {
+  constexpr std::array prefixes{"p", "n", "µ", "m", "", "k", "M", "G", "T", "P"};
+  std::size_t prefix = value == 0 ? 4 : 0;
+  double scaled = value * 1e12;
+  for (; std::abs(scaled) >= 999.95 && prefix + 1 < prefixes.size(); ++prefix) scaled /= 1000;
+  return fmt::format("{:#.4g} {}{}", scaled, prefixes.at(prefix), unit);
+}
+
+std::string binary_size(std::uint64_t bytes) {
+  constexpr std::array prefixes{"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
+  std::size_t prefix = 0;
+  auto scaled = static_cast<double>(bytes);
+  for (; scaled >= 1023.5; ++prefix) scaled /= 1024;
+  return fmt::format("{:.4g} {}B", scaled, prefixes.at(prefix));
+}
+
+std::string printable(std::string_view text) {
+  std::string clean(text);
+  std::ranges::replace_if(
+      clean, [](unsigned char c) { return (c < 0x20 && c != '\n') || c == 0x7f; }, ' ');
+  return clean;
+}
+
+std::string wrap(std::string_view text, std::size_t indent, std::size_t width) {
+  std::istringstream words{std::string(text)};
+  std::string lines;
+  std::string line;
+  const auto end_line = [&] { lines += std::string(indent, ' ') + std::exchange(line, {}) + "\n"; };
+  for (std::string word; words >> word;) {
+    if (!line.empty() && indent + line.size() + 1 + word.size() > width) end_line();
+    line += line.empty() ? word : " " + word;
+  }
+  end_line();
+  return lines;
+}
+
+std::string Style::operator()(Tone tone, std::string_view text) const {
+  if (!colour || text.empty()) return std::string(text);
+  const std::array<fmt::text_style, 6> styles{
+      {{},
+       fmt::emphasis::bold,
+       fmt::emphasis::faint,
+       fmt::fg(fmt::terminal_color::green),
+       fmt::fg(fmt::terminal_color::yellow),
+       fmt::emphasis::bold | fmt::fg(fmt::terminal_color::red)}};
+  return fmt::format(styles.at(static_cast<std::size_t>(tone)), "{}", text);
+}
+
+}  // namespace gpuassay::report

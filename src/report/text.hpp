@@ -1,0 +1,30 @@
+// Numbers and lines as a terminal shows them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace gpuassay::report {
+
+/// Four significant digits with an SI prefix: "65.42 TFLOP/s", "312.0 ns".
+std::string si(double value, std::string_view unit);
+
+/// A size with a binary prefix: "48 KiB", "2.5 GiB".
+std::string binary_size(std::uint64_t bytes);
+
+/// `text` with control characters made harmless, for names and messages that come from a driver.
+std::string printable(std::string_view text);
+
+/// Breaks `text` at spaces into lines of at most `width`, each indented and ended.
+std::string wrap(std::string_view text, std::size_t indent, std::size_t width);
+
+enum class Tone { plain, strong, faint, good, caution, bad };
+
+struct Style {
+  bool colour = false;
+
+  std::string operator()(Tone tone, std::string_view text) const;
+};
+
+}  // namespace gpuassay::report
