@@ -24,7 +24,7 @@ lint: configure .env-lint/ready
 	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" \
 	  $(LINT)/clang-tidy -p build --quiet --extra-arg=--gcc-toolchain="$(CURDIR)/.env" \
 	  --extra-arg=--sysroot="$(CURDIR)/.env/x86_64-conda-linux-gnu/sysroot" \
-	  --extra-arg=-fno-caret-diagnostics
+	  --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option
 
 format: .env-lint/ready
 	@$(LINT)/clang-format -i $(SOURCES)

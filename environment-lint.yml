@@ -6,3 +6,4 @@ channels:
 dependencies:
   - clang-tools=21.1.8
   - clang-format=21.1.8
+  - clang-21=21.1.8  # For the built-in headers that clang-tidy reads.

@@ -25,6 +25,8 @@ if(NOT WGPU_INCLUDE_DIR OR NOT WGPU_LIBRARY)
   message(FATAL_ERROR "wgpu-native 27 is missing: run `make build`, or unpack an archive from "
                       "github.com/gfx-rs/wgpu-native/releases and add it to CMAKE_PREFIX_PATH.")
 endif()
-add_library(wgpu::native UNKNOWN IMPORTED)
-set_target_properties(wgpu::native PROPERTIES IMPORTED_LOCATION "${WGPU_LIBRARY}"
-                                              INTERFACE_INCLUDE_DIRECTORIES "${WGPU_INCLUDE_DIR}")
+# The library has no soname, so linking it by its path would write that path into every program.
+add_library(wgpu::native SHARED IMPORTED)
+set_target_properties(wgpu::native PROPERTIES
+  IMPORTED_LOCATION "${WGPU_LIBRARY}" IMPORTED_IMPLIB "${WGPU_LIBRARY}" IMPORTED_NO_SONAME ON
+  INTERFACE_INCLUDE_DIRECTORIES "${WGPU_INCLUDE_DIR}")

@@ -1,0 +1,19 @@
+include(GoogleTest)
+
+# One program for each layer, from the folder of its name.
+function(gpuassay_tests layer)
+  file(GLOB sources CONFIGURE_DEPENDS "${layer}/*.cpp")
+  add_executable(${layer}_tests ${sources})
+  target_include_directories(${layer}_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(${layer}_tests PRIVATE gpuassay_${layer} GTest::gmock_main fmt::fmt
+                                               nlohmann_json::nlohmann_json)
+  gpuassay_warnings(${layer}_tests)
+  if(NOT MSVC)
+    target_compile_options(${layer}_tests PRIVATE -O0)  # They build three times as fast.
+  endif()
+  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+foreach(layer os measure gpu primitives bench report cli)
+  gpuassay_tests(${layer})
+endforeach()

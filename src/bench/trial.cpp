@@ -19,36 +19,36 @@ double empty_submit_ns(const Workbench& bench) {
 
 Calibrator::Calibrator(Workbench& bench) : bench_(bench), overhead_ns_(empty_submit_ns(bench)) {}
 
-std::pair<Trial, std::uint64_t> Calibrator::size(const Kernel& kernel, measure::Seconds time,
-                                                 std::uint64_t start) const {
+std::pair<Trial, double> Calibrator::size(const Kernel& kernel, measure::Seconds time) const {
   Trial trial{.kernel = &kernel, .timer = measure::CrossCheckedTimer(overhead_ns_)};
   std::uint64_t made_at = 0;
+  std::optional<measure::Timing> last;
   // Sizing goes by the wall clock: timestamps that read short would lead it into the watchdog.
-  const auto time_ns = [&](std::uint64_t size) {
+  measure::calibrate(kernel.sizes(bench_), nanoseconds(time), [&](std::uint64_t size) {
     if (std::exchange(made_at, size) != size) trial.job = kernel.job(bench_, size);
-    return trial.job.run().wall_ns - overhead_ns_;
-  };
-  measure::calibrate(kernel.sizes(bench_), nanoseconds(time), time_ns, start);
-  return {std::move(trial), made_at};
+    return last.emplace(trial.job.run()).wall_ns - overhead_ns_;
+  });
+  const measure::Reading reading = trial.timer.read([&] {
+    const auto unused = std::exchange(last, std::nullopt);
+    return unused ? *unused : trial.job.run();
+  });
+  const double rate = trial.job.work / reading.ns;
+  return {std::move(trial), rate};
 }
 
 Trial Calibrator::calibrate(std::span<const Kernel> kernels, measure::Seconds sample_time) const {
-  const Kernel* fastest = &kernels.front();
-  std::uint64_t start = 1;
-  double best_rate = 0;
-  for (const Kernel& kernel : kernels.first(kernels.size() > 1 ? kernels.size() : 0)) {
-    auto [trial, found] = size(kernel, sample_time / 4, 1);
-    const double rate = trial.job.work / std::min(trial.read().ns, trial.read().ns);
-    if (rate <= best_rate) continue;
-    best_rate = rate;
-    fastest = &kernel;
-    start = found;
+  // Shapes are compared at full size: in a shorter run the last wave of workgroups outweighs the
+  // differences between them.
+  auto fastest = size(kernels.front(), sample_time);
+  for (const Kernel& kernel : kernels.subspan(1)) {
+    auto candidate = size(kernel, sample_time);
+    if (candidate.second > fastest.second) fastest = std::move(candidate);
   }
-  return size(*fastest, sample_time, start).first;
+  return std::move(fastest.first);
 }
 
 void Calibrator::warm_up(const Kernel& kernel, measure::Seconds sample_time) const {
-  Trial trial = size(kernel, sample_time, 1).first;
+  Trial trial = size(kernel, sample_time).first;
   measure::warm_up(nanoseconds(measure::Seconds(0.1)), [&] { return trial.read().ns; });
 }
 

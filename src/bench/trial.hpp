@@ -28,9 +28,8 @@ class Calibrator {
   void warm_up(const Kernel& kernel, measure::Seconds sample_time) const;
 
  private:
-  /// Also returns the size, so that a later search can start there.
-  std::pair<Trial, std::uint64_t> size(const Kernel& kernel, measure::Seconds time,
-                                       std::uint64_t start) const;
+  /// Also returns the work per nanosecond of its last run.
+  std::pair<Trial, double> size(const Kernel& kernel, measure::Seconds time) const;
 
   Workbench& bench_;
   double overhead_ns_;

@@ -1,6 +1,10 @@
 #include "cli/flags.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace gpuassay::cli {
 namespace {
@@ -8,21 +12,38 @@ namespace {
 using measure::Seconds;
 using measure::Settings;
 
-/// A bare number is seconds.
-CLI::Validator duration() {
-  const std::map<std::string, double> units{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}};
-  return CLI::AsNumberWithUnit(units).description("");
+/// Turns a number with one of `units`, or with none, into a plain number. CLI11's own transform
+/// rounds to six digits, which would change a size.
+CLI::Validator with_units(const std::map<std::string, double>& units, const std::string& example) {
+  return {[=](std::string& text) {
+            double number = 0;
+            const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+            const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(parsed.ptr));
+            if (parsed.ec != std::errc{} || !std::isfinite(number) ||
+                !(unit.empty() || units.contains(unit))) {
+              return fmt::format("expected something like {}, not \"{}\"", example, text);
+            }
+            text = fmt::format("{:.15g}", unit.empty() ? number : number * units.at(unit));
+            return std::string();
+          },
+          ""};
 }
 
-/// "5%" and "0.05" are the same.
-CLI::Validator share() {
-  return {[](std::string& text) {
-            double number = 0;
-            if (text.ends_with('%') &&
-                CLI::detail::lexical_cast(text.substr(0, text.size() - 1), number)) {
-              text = CLI::detail::to_string(number / 100);
-            }
-            return std::string();
+CLI::Validator duration() {
+  return with_units({{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}}, "50ms or 1.5s");
+}
+
+CLI::Validator share() { return with_units({{"%", 0.01}}, "5% or 0.05"); }
+
+CLI::Validator byte_count() {
+  return with_units(
+      {{"mb", 1e6}, {"gb", 1e9}, {"m", 0x1p20}, {"g", 0x1p30}, {"mib", 0x1p20}, {"gib", 0x1p30}},
+      "512MiB or 2.5GiB");
+}
+
+CLI::Validator within(double least, double most, const std::string& range) {
+  return {[=](const std::string& text) {
+            return CLI::Range(least, most)(text).empty() ? std::string() : "must be " + range;
           },
           ""};
 }
@@ -131,25 +152,25 @@ void add_sampling_flags(CLI::App& command, RunRequest& request) {
       .add<double>("--sample-time", "What calibration aims for [10ms]",
                    [](Settings& s, double value) { s.sample_time = Seconds(value); })
       ->transform(duration())
-      ->check(CLI::Range(0.0001, 0.25).description(""))
+      ->check(within(0.0001, 0.25, "from 0.1ms to 250ms"))
       ->type_name("TIME");
   flags
       .add<std::uint32_t>("--seed", "For the inputs and the order of samples [random]",
                           [](Settings& s, std::uint32_t value) { s.sampler.seed = value; })
       ->type_name("N");
   flags
-      .add<std::uint64_t>("--memory-budget",
-                          "Device memory to use, 64MiB or more [2560MiB if discrete, else 800MiB]",
-                          [](Settings& s, std::uint64_t value) { s.memory_budget = value; })
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
-      ->check(CLI::Range(std::uint64_t{64} << 20, std::uint64_t{1} << 50).description(""))
+      .add<double>(
+          "--memory-budget", "Device memory to use, 64MB or more [2.5GiB if discrete, else 800MiB]",
+          [](Settings& s, double value) { s.memory_budget = static_cast<std::uint64_t>(value); })
+      ->transform(byte_count())
+      ->check(within(64e6, 0x1p50, "64MB or more"))
       ->type_name("SIZE");
   command
       .add_option_function<double>(
           "--timeout", [&request](double value) { request.timeout = Seconds(value); },
           "Give up on a device that does not answer [60s]")
       ->transform(duration())
-      ->check(CLI::Range(0.5, 86400.0).description(""))
+      ->check(within(1, 86400, "from 1s to a day"))
       ->type_name("TIME");
 }
 

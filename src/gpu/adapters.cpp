@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "gpu/native.hpp"
 
@@ -28,6 +29,17 @@ AdapterType type_of(WGPUAdapterType type) {
   }
 }
 
+/// NVIDIA's headless GL reports compute limits for a 3.3 context, whose shading language has no
+/// compute shaders. Only the version at the start of the driver string tells.
+bool is_old_desktop_gl(const AdapterInfo& info) {
+  int major = 0;
+  int minor = 0;
+  char dot = 0;
+  std::istringstream version(info.driver);
+  return info.backend == Backend::gl && version >> major >> dot >> minor &&
+         std::pair(major, minor) < std::pair(4, 3);
+}
+
 AdapterInfo describe(WGPUAdapter adapter, std::size_t index) {
   WGPUAdapterInfo native{};
   wgpuAdapterGetInfo(adapter, &native);
@@ -49,6 +61,7 @@ AdapterInfo describe(WGPUAdapter adapter, std::size_t index) {
                                                    limits.maxComputeWorkgroupSizeX),
                  .workgroups_per_dimension = limits.maxComputeWorkgroupsPerDimension}};
   wgpuAdapterInfoFreeMembers(native);
+  if (is_old_desktop_gl(info)) info.limits.workgroups_per_dimension = 0;
   for (const Feature feature : all_features) {
     if (wgpuAdapterHasFeature(adapter, native_name(feature))) info.features.push_back(feature);
   }

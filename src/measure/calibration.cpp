@@ -13,8 +13,8 @@ constexpr double longest_safe_ns = 250e6;
 }  // namespace
 
 Calibrated calibrate(const SizeRange& range, double target_ns,
-                     const std::function<double(std::uint64_t)>& time_ns, std::uint64_t start) {
-  Calibrated now{.size = start};
+                     const std::function<double(std::uint64_t)>& time_ns) {
+  Calibrated now;
   double predicted_ns = 0;
   while (true) {
     now.ns = time_ns(now.size);

@@ -18,11 +18,10 @@ struct Calibrated {
   double ns = 0;
 };
 
-/// Grows the size from `start`, by at most 4 times a step so that a slow device never meets its
+/// Grows the size from 1, by at most 4 times a step so that a slow device never meets its
 /// watchdog, until `time_ns` gives about `target_ns`.
 Calibrated calibrate(const SizeRange& range, double target_ns,
-                     const std::function<double(std::uint64_t size)>& time_ns,
-                     std::uint64_t start = 1);
+                     const std::function<double(std::uint64_t size)>& time_ns);
 
 /// Repeats a load until its time stops falling, that is, until the device's clocks have settled.
 /// It spends at least `least_ns` and gives up after 20 times that.

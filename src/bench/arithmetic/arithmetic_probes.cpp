@@ -28,14 +28,15 @@ Probe multiply_add(Type type, int width) {
                                     : "Multiply-adds in 4-wide vectors",
               .type = type,
               .width = width,
-              .wgsl = "x = x * a + b;",
-              .host = [](Value& x, Value&, K k) { x = x * k.a + k.b; },
+              // With a third operand, the register file holds an H200's f64 rate 8% down.
+              .wgsl = "x = x * a + a;",
+              .host = [](Value& x, Value&, K k) { x = x * k.a + k.a; },
               .operations = 2 * width,
               .counted = "two for each multiply-add",
               .starts = small_whole};
   if (is_float(type)) {
     // Exact for ever; exact, and counting the steps; and rounding at every step.
-    probe.operands = {pair(type, -1, 0.75), pair(type, 1, 3), pair(type, 1023.0 / 1024, 0.375)};
+    probe.operands = {{.a = {type, {-1}}}, {.a = {type, {1}}}, {.a = {type, {1023.0 / 1024}}}};
     return probe;
   }
   // A compiler may merge integer steps that are linear. These are not, and they lose no bits.
@@ -146,7 +147,8 @@ Probe packed_dot(bool is_signed) {
           .operations = 16,
           .counted = "eight for each dot product with its accumulation",
           .starts = any_bits,
-          .operands = {pair(u32, 0x9b5dc327, 0x43e17aa9)}};
+          .operands = {pair(u32, 0x9b5dc327, 0x43e17aa9)},
+          .operations_per_instruction = 8};
 }
 
 Probe packed_tile() {
@@ -175,7 +177,8 @@ Probe packed_tile() {
           .operations = 128,
           .counted = "eight for each of 16 dot products with its accumulation",
           .starts = any_bits,
-          .operands = {{.w = weights}}};
+          .operands = {{.w = weights}},
+          .operations_per_instruction = 8};
 }
 
 /// Error bounds grow with every step of a function, and f16's outgrow a step's effect the soonest.

@@ -17,13 +17,12 @@ namespace {
 struct Shape {
   /// Scalars in flight in each thread.
   int lanes;
-  int operations_per_trip;
-  int threads;
+  int instructions_per_trip;
 };
 
 // Longer trips dilute the loop's cost until they outgrow the instruction cache, and more lanes hide
 // more latency until they cost occupancy. Where each turns depends on the device.
-constexpr std::array shapes{Shape{8, 2048, 128}, Shape{16, 4096, 128}, Shape{8, 1024, 256}};
+constexpr std::array shapes{Shape{8, 1024}, Shape{4, 1024}, Shape{8, 2048}, Shape{16, 512}};
 
 /// Enough that the last, partly filled wave of workgroups is a small part of a run on a large GPU.
 constexpr std::uint64_t most_threads = std::uint64_t{1} << 22;
@@ -84,7 +83,7 @@ class Runner {
   }
 
   gpu::Bytes output(Grid grid) const {
-    return bench_.target().slice(0, grid.workgroups * chains_.threads * words_per_thread(), 4);
+    return bench_.target().slice(0, grid.workgroups * Chains::threads * words_per_thread(), 4);
   }
 
   /// `expected` holds the final values of the first starts. The other chains need only be finite.
@@ -146,7 +145,7 @@ class Runner {
 std::uint64_t most_workgroups(const Workbench& bench, const Chains& chains) {
   const std::uint64_t fitting =
       bench.target().size / 4 / chains.words_per_output() / chains.outputs_per_thread();
-  return std::min(fitting, most_threads) / chains.threads;
+  return std::min(fitting, most_threads) / Chains::threads;
 }
 
 /// `size` is workgroups times trips. Small sizes go to workgroups first, to fill the device.
@@ -157,7 +156,7 @@ Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
       std::max(std::min(1 + size / 256, ample_trips), gpu::divide_up(size, most));
   const Grid grid{size / trips, trips};
   const auto runner = std::make_shared<Runner>(bench, chains, shader);
-  const std::uint64_t threads = grid.workgroups * chains.threads;
+  const std::uint64_t threads = grid.workgroups * Chains::threads;
   return {.work = static_cast<double>(threads * trips) * chains.chains * chains.steps *
                   chains.probe.operations,
           .tuned = {{"threads", std::int64_t(threads)}, {"trips", std::int64_t(trips)}},
@@ -167,19 +166,19 @@ Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
 
 Kernel make_kernel(const Probe& probe, const Shape& shape) {
   const int count = std::max(1, shape.lanes / probe.width);
-  const int steps =
-      std::clamp(shape.operations_per_trip / (count * probe.operations), 1, probe.longest_chain);
-  const Chains chains{probe, count, steps, shape.threads};
+  const int steps = std::clamp(
+      shape.instructions_per_trip * probe.operations_per_instruction / (count * probe.operations),
+      1, probe.longest_chain);
+  const Chains chains{probe, count, steps};
   const gpu::Shader shader = chains.shader();
-  return {
-      .shader = shader,
-      .shape = {{"chains", count}, {"steps_per_trip", steps}, {"workgroup_size", shape.threads}},
-      .sizes =
-          [=](const Workbench& bench) {
-            return measure::SizeRange{.most = most_workgroups(bench, chains) * most_trips};
-          },
-      .job = [=](Workbench& bench,
-                 std::uint64_t size) { return make_job(bench, chains, shader, size); }};
+  return {.shader = shader,
+          .shape = {{"chains", count}, {"steps_per_trip", steps}},
+          .sizes =
+              [=](const Workbench& bench) {
+                return measure::SizeRange{.most = most_workgroups(bench, chains) * most_trips};
+              },
+          .job = [=](Workbench& bench,
+                     std::uint64_t size) { return make_job(bench, chains, shader, size); }};
 }
 
 }  // namespace
@@ -203,7 +202,12 @@ Benchmark make_benchmark(const Probe& probe) {
   if (probe.type == Type::f16) benchmark.needs = {Feature::f16};
   if (probe.type == Type::f64) benchmark.needs = {Feature::f64};
   if (probe.type == Type::i64) benchmark.needs = {Feature::i64};
-  for (const Shape& shape : shapes) benchmark.kernels.push_back(make_kernel(probe, shape));
+  for (const Shape& shape : shapes) {
+    Kernel kernel = make_kernel(probe, shape);
+    if (std::ranges::count(benchmark.kernels, kernel.shape, &Kernel::shape) == 0) {
+      benchmark.kernels.push_back(std::move(kernel));
+    }
+  }
   return benchmark;
 }
 

@@ -44,6 +44,8 @@ struct Probe {
   /// The first set is timed, so it must keep a chain of any length finite. All are checked on short
   /// chains, and at least one must give a result that depends on every step.
   std::vector<Operands> operands{{}};
+  /// Roughly; it only decides how far the step is unrolled.
+  int operations_per_instruction = 2;
   /// The most steps in a row that the check can tell from one fewer, given the type's error bounds.
   int longest_chain = 256;
   /// "FLOP/s" for floats and "OP/s" for integers, if left empty.

@@ -99,16 +99,16 @@ std::vector<Benchmark> linear_memory_probes() {
       "The output is poisoned first. The host compares the first 1 MiB with the pattern, and the "
       "device shows that every later word repeats it.";
   return {
-      linear("read", {{256, 8}, {256, 4}, {128, 16}, {256, 32}},
+      linear("read", {{256, 8}, {256, 2}, {64, 32}},
              {.summary = "Reading device memory in order",
               .counted = "Bytes read. The one word that each workgroup writes is not counted.",
               .checked = "Each workgroup sums the seeded, incompressible words that it reads, and "
                          "every sum must equal the host's."}),
-      linear("write", {{256, 1}, {256, 2}, {128, 4}, {256, 8}},
+      linear("write", {{256, 1}, {128, 2}, {256, 8}},
              {.summary = "Writing device memory in order",
               .counted = "Bytes written. Making the incompressible words is not counted.",
               .checked = every_word}),
-      linear("copy", {{256, 1}, {256, 2}, {128, 4}, {256, 8}},
+      linear("copy", {{256, 1}, {128, 2}, {256, 8}},
              {.summary = "Copying device memory in a shader",
               .counted = "Bytes read plus bytes written.",
               .checked = every_word}),

@@ -1,0 +1,100 @@
+#include <set>
+
+#include "support/backends.hpp"
+#include "support/benchmarks.hpp"
+#include "support/errors.hpp"
+#include "support/mutation.hpp"
+
+namespace gpuassay::test {
+namespace {
+
+using measure::Status;
+
+class Catalogue : public OnBackend {};
+GPUASSAY_ON_BACKENDS(Catalogue);
+
+TEST_P(Catalogue, EveryRowIsVerifiedOrLacksAFeature) {
+  const Context context(options());
+  const auto all = bench::catalogue();
+  const auto rows = run_quickly(context, all);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const bool supported =
+        std::ranges::all_of(all[i].needs, [&](Feature f) { return context.adapter().has(f); });
+    EXPECT_EQ(name(rows[i].status), supported ? "ok" : "skipped")
+        << all[i].id << ": " << rows[i].reason;
+    EXPECT_EQ(rows[i].figures().has_value(), supported);
+    EXPECT_EQ(rows[i].reason.empty(), supported);
+  }
+}
+
+TEST(Shapes, AllComputeTheRightAnswer) {
+  const gpu::Device device;
+  bench::Workbench bench(device, small_budget, 2);
+  for (const bench::Benchmark& entry : bench::catalogue()) {
+    if (!std::ranges::all_of(entry.needs, [&](Feature f) { return device.adapter().has(f); }))
+      continue;
+    for (const bench::Kernel& kernel : std::span(entry.kernels).subspan(1)) {
+      EXPECT_NO_THROW(kernel.job(bench, 5).check()) << entry.id;
+    }
+  }
+}
+
+TEST(Entries, AreUniqueAndExplained) {
+  std::set<std::string> ids;
+  for (const bench::Benchmark& entry : bench::catalogue()) {
+    EXPECT_TRUE(ids.insert(entry.id).second) << entry.id;
+    for (const std::string& text :
+         {entry.group, entry.unit, entry.summary, entry.counted, entry.checked}) {
+      EXPECT_FALSE(text.empty()) << entry.id;
+    }
+  }
+}
+
+/// A benchmark that claims to take `ns_per_unit`, and calls `check` to check.
+bench::Kernel pretend(double ns_per_unit, const std::function<void()>& check = [] {}) {
+  return {.shader = bench::Workbench::shaders().front(),
+          .shape = {{"ns_per_unit", ns_per_unit}},
+          .job = [=](bench::Workbench&, std::uint64_t size) {
+            const double ns = ns_per_unit * static_cast<double>(size);
+            return bench::Job{.work = static_cast<double>(size),
+                              .run = [=] { return measure::Timing{ns, ns}; },
+                              .check = check};
+          }};
+}
+
+TEST(Run, KeepsTheFastestShape) {
+  const std::vector<bench::Benchmark> one{
+      {.id = "one", .kernels = {pretend(8), pretend(2), pretend(4)}}};
+  measure::Row row;
+  bench::run(Context(), one, {.memory_budget = small_budget}, measure::Clock::steady(),
+             {.finished = [&](std::size_t, const measure::Row& finished) { row = finished; }});
+  EXPECT_EQ(row.tuned.at("ns_per_unit"), measure::Field(2.0));
+  EXPECT_DOUBLE_EQ(row.figures().value_or(measure::Figures{}).value, 0.5e9);
+}
+
+TEST(Run, ChecksAgainAfterTheLastSample) {
+  int checks = 0;
+  const auto fails_later = [&] {
+    if (++checks == 2) throw Error(ErrorCode::device_incorrect, "gone bad");
+  };
+  const measure::Row row =
+      run_quickly(Context(), {{.id = "one", .kernels = {pretend(1, fails_later)}}}).front();
+  EXPECT_EQ(row.status, Status::wrong);
+  EXPECT_FALSE(row.figures());
+}
+
+TEST(Run, AShaderThatDoesNotCompileIsOneRowsError) {
+  const Context context({.rewrite_shader = mutate("f32-div", "b /", "b ?")});
+  const auto rows = run_quickly(context, {benchmark("f32-div"), benchmark("f32-sqrt")});
+  EXPECT_EQ(rows[0].status, Status::error);
+  EXPECT_EQ(rows[1].status, Status::ok);
+}
+
+TEST(Run, ALostDeviceEndsIt) {
+  const auto lose = [] { throw Error(ErrorCode::device_lost, "gone"); };
+  EXPECT_THAT([&] { run_quickly(Context(), {{.id = "one", .kernels = {pretend(1, lose)}}}); },
+              throws(ErrorCode::device_lost));
+}
+
+}  // namespace
+}  // namespace gpuassay::test

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+
+#include "bench/catalogue.hpp"
+#include "bench/run.hpp"
+
+namespace gpuassay::test {
+
+inline constexpr std::uint64_t small_budget = 64 << 20;
+
+inline bench::Benchmark benchmark(const std::string& id) {
+  const auto all = bench::catalogue();
+  return all.at(std::ranges::find(all, id, &bench::Benchmark::id) - all.begin());
+}
+
+/// The rows of a quick run.
+inline std::vector<measure::Row> run_quickly(const Context& context,
+                                             const std::vector<bench::Benchmark>& benchmarks) {
+  measure::Settings settings = bench::default_settings(AdapterType::cpu, true);
+  settings.memory_budget = small_budget;
+  std::vector<measure::Row> rows(benchmarks.size());
+  bench::run(context, benchmarks, settings, measure::Clock::steady(),
+             {.finished = [&](std::size_t i, const measure::Row& row) { rows[i] = row; }});
+  return rows;
+}
+
+/// An id as the name of a test.
+inline std::string test_name(std::string id) {
+  std::ranges::replace(id, '-', '_');
+  return id;
+}
+
+}  // namespace gpuassay::test

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "gpuassay/context.hpp"
+
+namespace gpuassay::test {
+
+/// Replaces the first `from` in the shaders named `shader`. A mutation that no longer fits its
+/// shader leaves the answer right, which fails the test that expects a wrong one.
+inline ShaderRewriter mutate(const std::string& shader, const std::string& from,
+                             const std::string& to) {
+  return [=](std::string_view name, std::string wgsl) {
+    const std::size_t at = wgsl.find(from);
+    if (name == shader && at != std::string::npos) wgsl.replace(at, from.size(), to);
+    return wgsl;
+  };
+}
+
+/// A scan that leaves word 4097 of its output alone, and one that gets every tile but the first
+/// wrong.
+inline ShaderRewriter scan_that_skips_a_word() {
+  return mutate("scan", "if first + 1u < parameters.count {",
+                "if first != 4096u && first + 1u < parameters.count {");
+}
+
+inline ShaderRewriter scan_that_loses_the_carry() {
+  return mutate("scan", "let offset = offsets[tile] + ", "let offset = ");
+}
+
+}  // namespace gpuassay::test
