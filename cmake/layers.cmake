@@ -5,7 +5,7 @@ function(gpuassay_warnings target)
     # Options are structs with defaults, so an initializer that leaves fields out is intended.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                              -Wno-sign-conversion -Wno-missing-field-initializers)
-    # GCC gives this one falsely for copies of std::variant. clang-tidy's analyzer covers it.
+    # GCC gives this one falsely for copies of std::variant. Clang's -Wall covers it under clang-tidy.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR

@@ -134,6 +134,7 @@ Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>&
 
   auto group = std::make_shared<BindGroup>(state_, &pipeline_for(*state_, shader), buffers);
   std::vector<WGPUBindGroupEntry> entries;
+  entries.reserve(buffers.size() + 1);
   for (std::uint32_t i = 0; i < buffers.size(); ++i) {
     entries.push_back(storage_entry(*state_, i + 1, buffers[i]));
   }

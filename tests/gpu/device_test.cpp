@@ -55,7 +55,7 @@ TEST_P(Device, ADispatchPastOneDimensionRunsEachWorkgroupOnce) {
 TEST_P(Device, AShaderIsCompiledOnce) {
   std::atomic<int> compiled = 0;
   const gpu::Device device(
-      options([&](std::string_view, std::string wgsl) { return ++compiled, wgsl; }));
+      options([&](std::string_view, const std::string& wgsl) { return ++compiled, wgsl; }));
   device.precompile(std::vector{numbering(), numbering("*"), numbering()}, [] {});
   EXPECT_NE(device.source_hash(numbering()), device.source_hash(numbering("*")));
   EXPECT_EQ(compiled, 2);

@@ -20,14 +20,15 @@ GPUASSAY_ON_BACKENDS(SelfChecks);
 TEST_P(SelfChecks, RunOnceAndOnlyWhenNeeded) {
   int compiled = 0;
   const Context context(
-      options([&](std::string_view, std::string wgsl) { return ++compiled, wgsl; }));
+      options([&](std::string_view, const std::string& wgsl) { return ++compiled, wgsl; }));
   EXPECT_EQ(context.download(context.upload(std::vector{1.5F})), std::vector{1.5F});
   EXPECT_EQ(compiled, 0);
-  const SelfCheck first = context.self_check();
+  const SelfCheck& first = context.self_check();
+  const auto time = first.time;
   EXPECT_TRUE(first.ok());
   EXPECT_EQ(first.elements, 32 * primitives::scan_tile + 1);
   EXPECT_EQ(first.adapter.name, context.adapter().name);
-  EXPECT_EQ(context.self_check().time, first.time);
+  EXPECT_EQ(context.self_check().time, time);
 }
 
 TEST_P(SelfChecks, NameAWordThatWasNeverWritten) {

@@ -40,8 +40,11 @@ struct Grid {
 /// One probe in one shape on one device.
 class Runner {
  public:
-  Runner(Workbench& bench, const Chains& chains, const gpu::Shader& shader)
-      : bench_(bench), chains_(chains), shader_(shader), starts_(chains.starts(bench.seed())) {
+  Runner(Workbench& bench, const Chains& chains, gpu::Shader shader)
+      : bench_(bench),
+        chains_(chains),
+        shader_(std::move(shader)),
+        starts_(chains.starts(bench.seed())) {
     Words words;
     for (const Value& value : starts_) encode(value, words);
     start_words_ = bench.device().upload(words);
