@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,20 +23,28 @@ struct Job {
   std::function<measure::Timing()> run;
   /// Runs the timed pipeline on poisoned outputs. Throws device_incorrect on a wrong answer.
   std::function<void()> check;
+  /// Adds to the row what the output of the last check tells about the device.
+  std::function<void(measure::Row&)> observe{};
+  /// Its time is mostly the host's.
+  bool host_bound = false;
 };
 
 /// One shape of a benchmark. Calibration keeps the one that is fastest on the device.
 struct Kernel {
-  gpu::Shader shader;
+  /// Missing where the work is done by copies alone.
+  std::optional<gpu::Shader> shader{};
   measure::Fields shape{};
   std::function<measure::SizeRange(const Workbench&)> sizes = [](const Workbench&) {
     return measure::SizeRange{};
   };
+  /// Throws too_large, which skips the row, if the device or the memory budget cannot hold it.
   std::function<Job(Workbench&, std::uint64_t size)> job;
 };
 
 struct Benchmark {
   std::string id;
+  /// The points of a curve share an id and differ here.
+  measure::Fields params{};
   /// The heading that it stands under. A glob may name it too.
   std::string group;
   std::string unit;

@@ -3,10 +3,9 @@ struct Parameters { seed: u32, poison: u32 }
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read_write> output: array<u32>;
 
-{{ pattern }}
+{{ helpers }}
 @compute @workgroup_size({{ threads }})
-fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,
-        @builtin(num_workgroups) groups: vec3u) {
+fn main({{ builtins }}) {
   let first = group_index(id, groups) * {{ tile }}u;
   let end = min(first + {{ tile }}u, arrayLength(&output));
   for (var i = first + lane; i < end; i += {{ threads }}u) {

@@ -8,8 +8,7 @@ struct Verdict { equal: atomic<u32>, first_unequal: atomic<u32> }
 @group(0) @binding(2) var<storage, read_write> verdict: Verdict;
 
 @compute @workgroup_size({{ threads }})
-fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,
-        @builtin(num_workgroups) groups: vec3u) {
+fn main({{ builtins }}) {
   let first = group_index(id, groups) * {{ tile }}u;
   let end = min(first + {{ tile }}u, arrayLength(&words));
   let stride = {{ threads }}u % parameters.period;

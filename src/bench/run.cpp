@@ -39,13 +39,13 @@ class Run {
 
     compile(runnable);
     Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed);
-    const Calibrator calibrator(bench);
-    warm_up(calibrator);
+
+    warm_up(bench);
     std::vector<Active> active;
     for (const std::size_t i : runnable) {
-      if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
+      if (auto trial = calibrate(bench, i)) active.push_back({i, std::move(*trial)});
     }
-    sample_all(calibrator, active);
+    sample_all(bench, active);
   }
 
  private:
@@ -83,10 +83,11 @@ class Run {
 
   void compile(const std::vector<std::size_t>& runnable) {
     std::vector<gpu::Shader> shaders = Workbench::shaders();
-    shaders.push_back(load_.shader);
-    for (const std::size_t i : runnable) {
-      for (const Kernel& kernel : kernels_of(i)) shaders.push_back(kernel.shader);
-    }
+    const auto add = [&](const Kernel& kernel) {
+      if (kernel.shader) shaders.push_back(*kernel.shader);
+    };
+    add(load_);
+    for (const std::size_t i : runnable) std::ranges::for_each(kernels_of(i), add);
     forecast_.expect(Forecast::compile, static_cast<double>(shaders.size()), Seconds(0.02));
     report("compiling");
     device_.precompile(shaders, [&] {
@@ -96,21 +97,22 @@ class Run {
     forecast_.remaining(Forecast::compile, 0);
   }
 
-  void warm_up(const Calibrator& calibrator) {
+  void warm_up(Workbench& bench) {
     report("warming up");
-    calibrator.warm_up(load_, settings_.sample_time);
+    bench::warm_up(bench, load_, settings_.sample_time);
     last_step_ = clock_.now();
   }
 
-  /// Finishes `row` with the exception that is being handled, and passes it on if no benchmark can
-  /// run any more.
+  /// Finishes `row` with `exception`, and passes that on if no benchmark can run any more.
   void fail(std::size_t i, measure::Row row, const std::exception& exception) const {
     const auto* error = dynamic_cast<const Error*>(&exception);
-    const bool wrong = error != nullptr && error->code() == ErrorCode::device_incorrect;
-    row.status = wrong ? Status::wrong : Status::error;
+    const auto is = [&](ErrorCode code) { return error != nullptr && error->code() == code; };
+    row.status = Status::error;
+    if (is(ErrorCode::device_incorrect)) row.status = Status::wrong;
+    if (is(ErrorCode::too_large)) row.status = Status::skipped;
     row.reason = exception.what();
     events_.finished(i, row);
-    if (error != nullptr && error->code() == ErrorCode::device_lost) throw Error(*error);
+    if (is(ErrorCode::device_lost)) throw Error(*error);
   }
 
   measure::Row describe(std::size_t i, const Trial& trial) const {
@@ -118,18 +120,20 @@ class Run {
     row.tuned = trial.kernel->shape;
     row.tuned.insert(trial.job.tuned.begin(), trial.job.tuned.end());
     row.notes = trial.job.notes;
-    row.wgsl_hash = fmt::format("{:016x}", device_.source_hash(trial.kernel->shader));
+    if (const auto& shader = trial.kernel->shader) {
+      row.wgsl_hash = fmt::format("{:016x}", device_.source_hash(*shader));
+    }
     row.timer = trial.timer.timer();
     row.work_per_sample = trial.job.work;
     return row;
   }
 
-  std::optional<Trial> calibrate(const Calibrator& calibrator, std::size_t i) {
+  std::optional<Trial> calibrate(Workbench& bench, std::size_t i) {
     report("calibrating", i);
     measure::Row row = blank_row(benchmarks_[i]);
     std::optional<Trial> trial;
     try {
-      trial = calibrator.calibrate(kernels_of(i), settings_.sample_time);
+      trial = bench::calibrate(bench, kernels_of(i), settings_.sample_time);
       row = describe(i, *trial);
       trial->job.check();
     } catch (const std::exception& exception) {
@@ -146,6 +150,7 @@ class Run {
     try {
       if (series.error) std::rethrow_exception(series.error);
       active.trial.job.check();
+      if (active.trial.job.observe) active.trial.job.observe(row);
     } catch (const std::exception& exception) {
       return fail(active.benchmark, row, exception);
     }
@@ -157,7 +162,7 @@ class Run {
     events_.finished(active.benchmark, row);
   }
 
-  void sample_all(const Calibrator& calibrator, std::vector<Active>& all) {
+  void sample_all(Workbench& bench, std::vector<Active>& all) {
     const int min_rounds = settings_.sampler.min_rounds;
     std::vector<measure::Subject> subjects;
     for (Active& active : all) {
@@ -177,7 +182,7 @@ class Run {
         if (time > piece) events_.progress({"cooling down", {}, forecast_.left() + left});
         clock_.sleep(std::min(left, piece));
       }
-      if (time > piece && device_.adapter().type == AdapterType::discrete) warm_up(calibrator);
+      if (time > piece && device_.adapter().type == AdapterType::discrete) warm_up(bench);
     };
 
     measure::sample(subjects, settings_.sampler, clock,
@@ -208,6 +213,7 @@ class Run {
 
 measure::Row blank_row(const Benchmark& benchmark) {
   return {.id = benchmark.id,
+          .params = benchmark.params,
           .group = benchmark.group,
           .unit = benchmark.unit,
           .better = benchmark.better};

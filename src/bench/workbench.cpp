@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 #include "bench/fill.wgsl.hpp"
-#include "bench/pattern.wgsl.hpp"
+#include "bench/helpers.wgsl.hpp"
 #include "bench/periodic.wgsl.hpp"
 #include "gpuassay/error.hpp"
 
@@ -17,9 +19,7 @@ constexpr std::int64_t threads = 128;
 constexpr std::int64_t tile_words = threads * 128;
 
 gpu::Shader tiled(gpu::ShaderTemplate source) {
-  return {
-      source,
-      {{"threads", threads}, {"tile", tile_words}, {"pattern", std::string(wgsl::pattern.text)}}};
+  return probe_shader(source, "", {{"threads", threads}, {"tile", tile_words}});
 }
 
 std::uint64_t tiles_of(const gpu::Bytes& bytes) {
@@ -46,6 +46,20 @@ Words pattern(std::uint32_t seed) {
   return words;
 }
 
+gpu::Shader probe_shader(gpu::ShaderTemplate source, std::string label,
+                         std::map<std::string, gpu::ShaderValue> values) {
+  if (source.text.find("{{ helpers }}") != std::string_view::npos) {
+    values["helpers"] =
+        fmt::format("const PATTERN_PERIOD = {}u;\n\n{}", pattern_period, wgsl::helpers.text);
+  }
+  return {source, std::move(values), std::move(label)};
+}
+
+void expect_words(std::span<const std::uint32_t> found, std::span<const std::uint32_t> expected) {
+  const auto [word, wanted] = std::ranges::mismatch(found, expected);
+  if (word != found.end()) wrong_word(word - found.begin(), *wanted, *word);
+}
+
 void wrong_answer(std::uint64_t index, std::uint32_t bits, const std::string& expected,
                   const std::string& found) {
   throw Error(ErrorCode::device_incorrect,
@@ -56,7 +70,12 @@ void wrong_answer(std::uint64_t index, std::uint32_t bits, const std::string& ex
 }
 
 Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed)
-    : device_(std::move(device)), stopwatch_(device_), seed_(seed) {
+    : device_(std::move(device)),
+      stopwatch_(device_),
+      seed_(seed),
+      pattern_(pattern(seed)),
+      sums_before_(pattern_.size() + 1) {
+  std::partial_sum(pattern_.begin(), pattern_.end(), sums_before_.begin() + 1);
   const Limits& limits = device_.adapter().limits;
   // Shaders index bytes and words with 32 bits.
   std::uint64_t mebibytes = std::min({budget / 5 * 2, limits.storage_binding_bytes,
@@ -73,6 +92,32 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
     }
   }
   device_.submit({fill(source_, false), fill(target_, true)});
+
+  // The least, so that taking it off a wall-clock time cannot flatter the device.
+  std::array<double, 16> empty_submits{};
+  std::ranges::generate(empty_submits, [&] { return stopwatch_.time({}).wall_ns; });
+  overhead_ns_ = std::ranges::min(empty_submits);
+}
+
+std::uint32_t Workbench::source_sum(std::uint64_t first, std::uint64_t count) const {
+  const auto before = [&](std::uint64_t word) {
+    return static_cast<std::uint32_t>(word / (4 * pattern_period) * sums_before_.back()) +
+           sums_before_[word % (4 * pattern_period)];
+  };
+  return before(first + count) - before(first);
+}
+
+Words Workbench::source_sums(std::uint64_t length, std::uint64_t count) const {
+  Words sums(count);
+  for (std::uint64_t i = 0; i < count; ++i) sums[i] = source_sum(i * length, length);
+  return sums;
+}
+
+void Workbench::require_room(std::uint64_t bytes) const {
+  if (bytes <= source_.size) return;
+  throw Error(ErrorCode::too_large,
+              fmt::format("needs a buffer of {} MiB; the device and the memory budget allow {} MiB",
+                          gpu::divide_up(bytes, mebibyte), source_.size / mebibyte));
 }
 
 std::vector<gpu::Shader> Workbench::shaders() { return {tiled(wgsl::fill), tiled(wgsl::periodic)}; }
@@ -82,10 +127,12 @@ gpu::Dispatch Workbench::fill(const gpu::Bytes& bytes, bool poison) const {
                          tiles_of(bytes));
 }
 
-std::function<measure::Timing()> Workbench::timed(gpu::Commands commands) const {
-  return [this, commands = std::move(commands)] {
+std::function<measure::Timing()> Workbench::timed(gpu::Commands commands,
+                                                  gpu::Commands untimed) const {
+  return [this, commands = std::move(commands), untimed = std::move(untimed)] {
+    if (!untimed.empty()) device_.submit(untimed);
     const gpu::Elapsed elapsed = stopwatch_.time(commands);
-    return measure::Timing{elapsed.wall_ns, elapsed.timestamp_ns};
+    return measure::Timing{elapsed.wall_ns, elapsed.timestamp_ns, overhead_ns_};
   };
 }
 
@@ -117,10 +164,8 @@ void Workbench::check_periodic(const gpu::Bytes& output, std::uint64_t period,
 
 void Workbench::check_equal(const gpu::Bytes& output,
                             std::span<const std::uint32_t> expected) const {
-  check_periodic(output, expected.size(), [&](const Words& words) {
-    const auto [found, wanted] = std::ranges::mismatch(words, expected);
-    if (found != words.end()) wrong_word(found - words.begin(), *wanted, *found);
-  });
+  check_periodic(output, expected.size(),
+                 [&](const Words& words) { expect_words(words, expected); });
 }
 
 }  // namespace gpuassay::bench

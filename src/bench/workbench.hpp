@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -15,11 +16,19 @@ namespace gpuassay::bench {
 using Words = std::vector<std::uint32_t>;
 
 /// The pattern repeats after this many groups of four words. A prime, so that no indexing mistake
-/// by a power of two lands on an equal word, and 1 MiB long, far past what memory compression sees.
-inline constexpr std::uint64_t pattern_period = 65521;
+/// by a power of two lands on an equal word, and 64 KiB long, far past what memory compression
+/// sees.
+inline constexpr std::uint64_t pattern_period = 4093;
 
-/// One period of the incompressible words that `pattern` in pattern.wgsl gives for `seed`.
+/// One period of the incompressible words that `pattern` in helpers.wgsl gives for `seed`.
 Words pattern(std::uint32_t seed);
+
+/// A shader whose template may place the functions of helpers.wgsl with `{{ helpers }}`.
+gpu::Shader probe_shader(gpu::ShaderTemplate source, std::string label,
+                         std::map<std::string, gpu::ShaderValue> values = {});
+
+/// Throws device_incorrect at the first word that differs. `expected` is at least as long.
+void expect_words(std::span<const std::uint32_t> found, std::span<const std::uint32_t> expected);
 
 /// Throws device_incorrect for element `index`, whose low word holds `bits`.
 [[noreturn]] void wrong_answer(std::uint64_t index, std::uint32_t bits, const std::string& expected,
@@ -30,6 +39,7 @@ Words pattern(std::uint32_t seed);
 class Workbench {
  public:
   /// Takes two fifths of `budget` for each large buffer, or less if the device allows no more.
+  /// What benchmarks allocate for themselves stays under half of one such buffer.
   Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed);
 
   /// The shaders that its own methods use.
@@ -43,8 +53,30 @@ class Workbench {
   /// As large as the source, for any benchmark to write. It keeps nothing between runs.
   const gpu::Bytes& target() const { return target_; }
 
-  /// A function that times `commands`.
-  std::function<measure::Timing()> timed(gpu::Commands commands) const;
+  /// What the source holds at `index`, and the wrapping sum of `count` words from `first`.
+  std::uint32_t source_word(std::uint64_t index) const {
+    return pattern_[index % (4 * pattern_period)];
+  }
+  std::uint32_t source_sum(std::uint64_t first, std::uint64_t count) const;
+  /// The sums of the source's first `count` runs of `length` words.
+  Words source_sums(std::uint64_t length, std::uint64_t count = pattern_period) const;
+
+  /// Throws too_large if the large buffers are smaller than `bytes`.
+  void require_room(std::uint64_t bytes) const;
+
+  /// What `make` gives, made once for each `key`: for what is too dear to make at each size.
+  template <class Make>
+  auto shared(const std::string& key, const Make& make) {
+    std::any& slot = shared_[key];
+    if (!slot.has_value()) slot = make();
+    return std::any_cast<decltype(make())>(slot);
+  }
+
+  /// Writes the source's words, or the poison word, to `bytes`.
+  gpu::Dispatch fill(const gpu::Bytes& bytes, bool poison) const;
+
+  /// A function that submits `untimed`, then times `commands`.
+  std::function<measure::Timing()> timed(gpu::Commands commands, gpu::Commands untimed = {}) const;
 
   /// Fills `output` with the poison word, then runs `commands`.
   void run_poisoned(const gpu::Commands& commands, const gpu::Bytes& output) const;
@@ -58,13 +90,15 @@ class Workbench {
   void check_equal(const gpu::Bytes& output, std::span<const std::uint32_t> expected) const;
 
  private:
-  gpu::Dispatch fill(const gpu::Bytes& bytes, bool poison) const;
-
   gpu::Device device_;
   gpu::Stopwatch stopwatch_;
   std::uint32_t seed_;
   gpu::Bytes source_;
   gpu::Bytes target_;
+  Words pattern_;
+  Words sums_before_;
+  double overhead_ns_ = 0;
+  std::map<std::string, std::any> shared_;
 };
 
 }  // namespace gpuassay::bench

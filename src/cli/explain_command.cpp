@@ -43,7 +43,7 @@ std::string explanation(const bench::Benchmark& benchmark, const Json& entry) {
 
 int explain(const ExplainRequest& request) {
   const Output output(request.json);
-  const std::vector<bench::Benchmark> matches = select_benchmarks({request.id});
+  const std::vector<bench::Benchmark> matches = one_for_each_id(select_benchmarks({request.id}));
   if (matches.size() > 1) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("\"{}\" matches {} benchmarks; name one, such as {}", request.id,
@@ -51,7 +51,12 @@ int explain(const ExplainRequest& request) {
   }
   const bench::Benchmark& benchmark = matches.front();
   Json entry = describe(benchmark);
-  if (request.wgsl) entry["wgsl"] = benchmark.kernels.front().shader.render();
+  if (request.wgsl) {
+    const auto& shader = benchmark.kernels.front().shader;
+    if (!shader)
+      throw Error(ErrorCode::invalid_argument, "--wgsl: " + benchmark.id + " uses no shader");
+    entry["wgsl"] = shader->render();
+  }
   output.deliver(request.wgsl ? entry["wgsl"].get<std::string>() : explanation(benchmark, entry),
                  entry);
   return exit_done;

@@ -34,6 +34,12 @@ std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& 
   return all;
 }
 
+std::vector<bench::Benchmark> one_for_each_id(std::vector<bench::Benchmark> benchmarks) {
+  const auto later_points = std::ranges::unique(benchmarks, {}, &bench::Benchmark::id);
+  benchmarks.erase(later_points.begin(), later_points.end());
+  return benchmarks;
+}
+
 Json describe(const bench::Benchmark& benchmark) {
   Json entry{{"id", benchmark.id},           {"group", benchmark.group},
              {"unit", benchmark.unit},       {"summary", benchmark.summary},

@@ -14,6 +14,9 @@ namespace gpuassay::cli {
 /// mistake.
 std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs);
 
+/// Keeps the first point of each curve.
+std::vector<bench::Benchmark> one_for_each_id(std::vector<bench::Benchmark> benchmarks);
+
 /// A benchmark's entry in the JSON of `list` and `explain`.
 Json describe(const bench::Benchmark& benchmark);
 

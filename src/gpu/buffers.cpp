@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "gpu/native.hpp"
+#include "gpu/staging.hpp"
 
 namespace gpuassay {
 
@@ -36,16 +37,15 @@ void require_equal_sizes(std::uint64_t device_bytes, std::uint64_t host_bytes) {
 
 }  // namespace
 
-Allocation::Allocation(std::shared_ptr<DeviceState> owner, Owned<WGPUBuffer> buffer,
-                       std::uint64_t bytes)
-    : device(std::move(owner)), handle(std::move(buffer)), size(bytes) {
+Claim::Claim(std::shared_ptr<DeviceState> owner, std::uint64_t bytes)
+    : device(std::move(owner)), size(bytes) {
   const std::uint64_t live = device->live_bytes += size;
   std::uint64_t peak = device->peak_bytes;
   while (peak < live && !device->peak_bytes.compare_exchange_weak(peak, live)) {
   }
 }
 
-Allocation::~Allocation() { device->live_bytes -= size; }
+Claim::~Claim() { device->live_bytes -= size; }
 
 Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t size,
                     WGPUBufferUsage usage, std::span<const std::byte> initial) {
@@ -61,7 +61,9 @@ Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t si
                 initial.size());
     wgpuBufferUnmap(handle.get());
   }
-  return {std::make_shared<Allocation>(device, std::move(handle), descriptor.size), 0, size};
+  auto allocation = std::make_shared<Allocation>(device, descriptor.size);
+  allocation->handle = std::move(handle);
+  return {std::move(allocation), 0, size};
 }
 
 WGPUBuffer handle_of(const Bytes& bytes, const DeviceState& device) {
@@ -72,8 +74,14 @@ WGPUBuffer handle_of(const Bytes& bytes, const DeviceState& device) {
   return bytes.allocation->handle.get();
 }
 
-void with_mapped(const Bytes& bytes, WGPUMapMode mode,
-                 const std::function<void(std::span<std::byte>)>& use) {
+Bytes make_staging(const Device& device, std::uint64_t size, Direction direction) {
+  return create_buffer(device.state(), size,
+                       direction == Direction::upload
+                           ? WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc
+                           : WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
+}
+
+void with_mapped(const Bytes& bytes, const std::function<void(std::span<std::byte>)>& use) {
   struct Reply {
     bool mapped = false;
     std::string message;
@@ -82,6 +90,9 @@ void with_mapped(const Bytes& bytes, WGPUMapMode mode,
   DeviceState& device = *bytes.allocation->device;
   WGPUBuffer buffer = bytes.allocation->handle.get();
   const std::uint64_t size = whole_words(bytes.size);
+  const WGPUMapMode mode = (wgpuBufferGetUsage(buffer) & WGPUBufferUsage_MapWrite) != 0
+                               ? WGPUMapMode_Write
+                               : WGPUMapMode_Read;
   device.guarded(ErrorCode::invalid_argument, "mapping a buffer", [&] {
     wgpuBufferMapAsync(
         buffer, mode, bytes.offset, size,
@@ -144,14 +155,13 @@ void Device::read(const Bytes& from, std::span<std::byte> to) const {
   require_equal_sizes(from.size, to.size());
   if (to.empty()) return;
   const std::uint64_t lead = from.offset % 4;
-  const Bytes staging =
-      create_buffer(state_, whole_words(lead + std::min(transfer_piece, to.size())),
-                    WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
+  const Bytes staging = make_staging(*this, whole_words(lead + std::min(transfer_piece, to.size())),
+                                     Direction::download);
   for (std::uint64_t done = 0; done < to.size(); done += transfer_piece) {
     const std::uint64_t size = std::min(transfer_piece, to.size() - done);
     const Bytes words = staging.slice(0, whole_words(lead + size));
     submit({Copy{{from.allocation, from.offset + done - lead, words.size}, words}});
-    with_mapped(words, WGPUMapMode_Read,
+    with_mapped(words,
                 [&](std::span<std::byte> mapped) { std::memcpy(&to[done], &mapped[lead], size); });
   }
 }

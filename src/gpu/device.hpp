@@ -15,6 +15,10 @@
 namespace gpuassay::gpu {
 
 struct DeviceState;
+struct TextureState;
+
+/// From make_texture.
+using Texture = std::shared_ptr<const TextureState>;
 
 /// What outputs are filled with before a checked dispatch, so that an unwritten word shows.
 inline constexpr std::uint32_t poison = 0xdeadbeef;
@@ -45,7 +49,7 @@ class Device {
   void write(const Bytes& to, std::span<const std::byte> from) const;
   /// Waits for all submitted work.
   void read(const Bytes& from, std::span<std::byte> to) const;
-  /// The most bytes that this device's buffers have held at one time.
+  /// The most bytes that this device's buffers and textures have held at one time.
   std::uint64_t peak_bytes() const;
 
   template <class T>
@@ -69,9 +73,11 @@ class Device {
   std::uint64_t source_hash(const Shader& shader) const;
 
   /// Binds `parameters` as the uniform at binding 0 and `buffers` as storage from binding 1 on, and
-  /// folds `workgroups` into two dimensions if one is too short (see common.wgsl).
+  /// folds `workgroups` into two dimensions if one is too short (see common.wgsl). A texture, and
+  /// then its sampler, follow the buffers.
   Dispatch prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
-                   const std::vector<Bytes>& buffers, std::uint64_t workgroups) const;
+                   const std::vector<Bytes>& buffers, std::uint64_t workgroups,
+                   const Texture& texture = {}) const;
 
   /// Returns without waiting.
   void submit(const Commands& commands) const;

@@ -35,6 +35,9 @@ struct Release {
   void operator()(WGPUComputePassEncoder handle) const { wgpuComputePassEncoderRelease(handle); }
   void operator()(WGPUCommandBuffer handle) const { wgpuCommandBufferRelease(handle); }
   void operator()(WGPUQuerySet handle) const { wgpuQuerySetRelease(handle); }
+  void operator()(WGPUTexture handle) const { wgpuTextureRelease(handle); }
+  void operator()(WGPUTextureView handle) const { wgpuTextureViewRelease(handle); }
+  void operator()(WGPUSampler handle) const { wgpuSamplerRelease(handle); }
 };
 
 template <class Handle>
@@ -93,16 +96,26 @@ struct DeviceState {
   std::atomic<std::uint64_t> peak_bytes = 0;
 };
 
-struct Allocation {
-  Allocation(std::shared_ptr<DeviceState> owner, Owned<WGPUBuffer> buffer, std::uint64_t bytes);
-  Allocation(const Allocation&) = delete;
-  Allocation& operator=(const Allocation&) = delete;
-  ~Allocation();
+/// Keeps a device alive, and counts `size` bytes toward its memory use.
+struct Claim {
+  Claim(std::shared_ptr<DeviceState> owner, std::uint64_t bytes);
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim();
 
   std::shared_ptr<DeviceState> device;
-  Owned<WGPUBuffer> handle;
   std::uint64_t size;
 };
+
+struct Allocation : Claim {
+  using Claim::Claim;
+
+  Owned<WGPUBuffer> handle;
+};
+
+/// Binds the texture, and its sampler if it has one, after `entries`, which start at binding 1.
+void append_entries(const TextureState& texture, const DeviceState& device,
+                    std::vector<WGPUBindGroupEntry>& entries);
 
 /// `initial` fills the start of the buffer. The size is rounded up to whole words.
 Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t size,
@@ -111,14 +124,11 @@ Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t si
 /// The buffer behind `bytes`. Throws invalid_argument if there is none, or it is another device's.
 WGPUBuffer handle_of(const Bytes& bytes, const DeviceState& device);
 
-/// Maps a host-visible buffer once the device is done with it, for the length of `use`.
-void with_mapped(const Bytes& bytes, WGPUMapMode mode,
-                 const std::function<void(std::span<std::byte>)>& use);
-
 struct BindGroup {
   std::shared_ptr<DeviceState> device;
   const Pipeline* pipeline = nullptr;
   std::vector<Bytes> buffers;
+  Texture texture;
   Owned<WGPUBindGroup> handle;
 };
 

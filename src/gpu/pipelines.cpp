@@ -21,6 +21,11 @@ std::uint64_t hash(std::string_view source) {
 std::unique_ptr<Pipeline> compile(DeviceState& device, const Shader& shader) {
   std::string wgsl = shader.render();
   if (device.rewrite_shader) wgsl = device.rewrite_shader(shader.name(), std::move(wgsl));
+  // WGSL requires this line, and wgpu-native rejects it. Blanks keep the positions in messages.
+  constexpr std::string_view directive = "enable subgroups;";
+  if (const std::size_t at = wgsl.find(directive); at != std::string::npos) {
+    wgsl.replace(at, directive.size(), directive.size(), ' ');
+  }
   const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                     .code = view(wgsl)};
   const WGPUShaderModuleDescriptor module_descriptor{.nextInChain = &source.chain};
@@ -123,7 +128,8 @@ std::uint64_t Device::source_hash(const Shader& shader) const {
 }
 
 Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
-                         const std::vector<Bytes>& buffers, std::uint64_t workgroups) const {
+                         const std::vector<Bytes>& buffers, std::uint64_t workgroups,
+                         const Texture& texture) const {
   const std::uint64_t side = adapter().limits.workgroups_per_dimension;
   // group_index() is a u32, and folding adds less than one workgroup a row.
   const std::uint64_t most = std::min<std::uint64_t>(side * side, 0xffff0000);
@@ -132,12 +138,14 @@ Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>&
                 fmt::format("{} workgroups are over this device's limit of {}", workgroups, most));
   }
 
-  auto group = std::make_shared<BindGroup>(state_, &pipeline_for(*state_, shader), buffers);
+  auto group =
+      std::make_shared<BindGroup>(state_, &pipeline_for(*state_, shader), buffers, texture);
   std::vector<WGPUBindGroupEntry> entries;
   entries.reserve(buffers.size() + 1);
   for (std::uint32_t i = 0; i < buffers.size(); ++i) {
     entries.push_back(storage_entry(*state_, i + 1, buffers[i]));
   }
+  if (texture) append_entries(*texture, *state_, entries);
   if (!parameters.empty()) {
     const Bytes& uniform = group->buffers.emplace_back(
         create_buffer(state_, divide_up(parameters.size(), 4) * 16, WGPUBufferUsage_Uniform,

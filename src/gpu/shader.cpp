@@ -28,9 +28,12 @@ std::string Shader::render() const {
   environment.set_trim_blocks(true);
   environment.set_lstrip_blocks(true);
   environment.set_search_included_templates_in_files(false);
+  inja::json data = to_json(values);
+  data["builtins"] =
+      "@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,\n"
+      "        @builtin(num_workgroups) groups: vec3u";
   try {
-    return fmt::format("{}\n{}", environment.render(source.text, to_json(values)),
-                       wgsl::common.text);
+    return fmt::format("{}\n{}", environment.render(source.text, data), wgsl::common.text);
   } catch (const inja::InjaError& error) {
     throw Error(ErrorCode::shader_compile, fmt::format("shader {}: {}", name(), error.what()));
   }

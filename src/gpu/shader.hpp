@@ -18,6 +18,7 @@ struct ShaderTemplate {
 using ShaderValue = std::variant<bool, std::int64_t, std::string, std::vector<std::string>>;
 
 /// A template with its values. The entry point is `main`, and the bindings are in group 0.
+/// `{{ builtins }}` declares the parameters `lane`, `id` and `groups`.
 struct Shader {
   ShaderTemplate source;
   std::map<std::string, ShaderValue> values{};

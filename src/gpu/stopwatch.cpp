@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "gpu/native.hpp"
+#include "gpu/staging.hpp"
 
 namespace gpuassay::gpu {
 
@@ -22,7 +23,7 @@ Stopwatch::Stopwatch(Device device) : device_(std::move(device)) {
   const auto& state = device_.state();
   queries_ = std::make_shared<Queries>(
       create_buffer(state, sizeof(Ticks), WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc),
-      create_buffer(state, sizeof(Ticks), WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst));
+      make_staging(device_, sizeof(Ticks), Direction::download));
   const WGPUQuerySetDescriptor descriptor{.type = WGPUQueryType_Timestamp, .count = 2};
   state->guarded(ErrorCode::unsupported, "creating timestamp queries", [&] {
     queries_->set.reset(wgpuDeviceCreateQuerySet(state->handle.get(), &descriptor));
@@ -55,7 +56,7 @@ Elapsed Stopwatch::time(const Commands& commands) const {
   if (!stamped) return {.wall_ns = wall.count()};
 
   Ticks ticks{};
-  with_mapped(queries_->readable, WGPUMapMode_Read, [&](std::span<std::byte> mapped) {
+  with_mapped(queries_->readable, [&](std::span<std::byte> mapped) {
     std::memcpy(ticks.data(), mapped.data(), sizeof ticks);
   });
   const auto span = static_cast<std::int64_t>(ticks[1] - ticks[0]);

@@ -83,7 +83,7 @@ class Sampler {
     return indices;
   }
 
-  double read_awake(const Subject& subject, Series& series) {
+  Reading read_awake(const Subject& subject, Series& series) {
     for (int attempt = 0; attempt < most_retries; ++attempt) {
       const Seconds pause = last_sample_ + settings_.idle_gap - clock_.now();
       if (pause > Seconds::zero()) clock_.sleep(pause);
@@ -91,24 +91,26 @@ class Sampler {
       const Reading reading = subject();
       last_sample_ = clock_.now();
       if (reading.starts_over) series.kept = series.set_aside = {};
-      if (!clock_.was_suspended()) return reading.ns;
+      if (!clock_.was_suspended()) return reading;
       ++series.dropped;
     }
     throw std::runtime_error(
         fmt::format("the process was suspended during {} samples in a row", most_retries));
   }
 
-  /// Returns whether the sample was set aside.
+  /// Returns whether the sample was set aside in a way that heat could explain.
   bool take_sample(std::size_t subject) {
     Series& series = series_[subject];
-    bool slow = false;
+    bool suggests_heat = false;
     try {
-      const double ns = read_awake(subjects_[subject], series);
+      const Reading reading = read_awake(subjects_[subject], series);
+      const double ns = reading.ns;
       if (!std::isfinite(ns) || ns <= 0) {
         throw std::runtime_error(fmt::format("the timer gave {} ns", ns));
       }
       const std::optional<double> best = confirmed_best(series.kept.ns);
-      slow = best && ns > *best * (1 + settings_.throttle_threshold);
+      const bool slow = best && ns > *best * (1 + settings_.throttle_threshold);
+      suggests_heat = slow && !reading.host_bound;
       Samples& samples = slow ? series.set_aside : series.kept;
       samples.ns.push_back(ns);
       samples.at_seconds.push_back((last_sample_ - start_).count());
@@ -118,7 +120,7 @@ class Sampler {
     }
     if (!series.error) notify(events_.sampled, subject, series);
     if (series.finished()) notify(events_.finished, subject, series);
-    return slow;
+    return suggests_heat;
   }
 
   std::span<const Subject> subjects_;

@@ -53,6 +53,8 @@ struct Reading {
   double ns = 0;
   /// The benchmark changed its timer, so its earlier samples cannot stand beside this one.
   bool starts_over = false;
+  /// The time is mostly the host's, so a slow one says nothing about the device's heat.
+  bool host_bound = false;
 };
 
 /// Takes one sample. If it throws, that benchmark ends and the others go on.

@@ -13,20 +13,22 @@ enum class Timer { timestamp, wall };
 struct Timing {
   double wall_ns = 0;
   std::optional<double> timestamp_ns;
+  /// The part of the wall time that an empty submit takes too. Work that is timed on the host, such
+  /// as a round trip, has none.
+  double overhead_ns = 0;
+
+  double net_wall_ns() const { return wall_ns - overhead_ns; }
 };
 
 /// Times one benchmark by timestamps for as long as the wall clock bears them out, and from then on
 /// by the wall clock less the cost of an empty submit.
 class CrossCheckedTimer {
  public:
-  explicit CrossCheckedTimer(double overhead_ns) : overhead_ns_(overhead_ns) {}
-
   Reading read(const std::function<Timing()>& run);
 
   Timer timer() const { return timer_; }
 
  private:
-  double overhead_ns_;
   Timer timer_ = Timer::timestamp;
 };
 

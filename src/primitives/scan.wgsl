@@ -28,8 +28,7 @@ fn workgroup_inclusive_sum(lane: u32, value: u32) -> u32 {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,
-        @builtin(num_workgroups) groups: vec3u) {
+fn main({{ builtins }}) {
   let tile = group_index(id, groups);
   if tile >= parameters.tiles { return; }
   let first = (tile * THREADS + lane) * {{ items }}u;

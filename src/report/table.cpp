@@ -33,11 +33,19 @@ std::string heading(const measure::Result& result, const Style& style) {
   return text;
 }
 
-/// With the number's end and the unit's start lined up down the column.
-std::string figure(double value, const std::string& unit) {
-  const std::string text = si(value, unit);
-  const std::size_t space = text.find(' ');
-  return fmt::format("{:>5} {:<7}", text.substr(0, space), text.substr(space + 1));
+/// The id with what was asked for.
+std::string label(const Row& row) {
+  std::string text = row.id;
+  for (const auto& param : row.params) {
+    const auto* number = std::get_if<std::int64_t>(&param.second);
+    if (number != nullptr && param.first.ends_with("_bytes")) {
+      text += " " + binary_size(*number);
+    } else {
+      std::visit([&](const auto& value) { text += fmt::format(" {}={}", param.first, value); },
+                 param.second);
+    }
+  }
+  return printable(text);
 }
 
 std::string remarks(const Row& row) {
@@ -51,7 +59,10 @@ std::string remarks(const Row& row) {
   return parts.empty() ? "" : printable(fmt::format("  {}", fmt::join(parts, "; ")));
 }
 
-std::string row_text(const Row& row, const Style& style) {
+std::string row_text(const Row& row, std::size_t figure_width, const Style& style) {
+  const auto figure = [&](double value) {
+    return fmt::format("{:{}}", si(value, printable(row.unit)), figure_width);
+  };
   const auto figures = row.figures();
   if (!figures) {
     const bool failed = row.status == Status::wrong || row.status == Status::error;
@@ -62,8 +73,8 @@ std::string row_text(const Row& row, const Style& style) {
   const std::string spread =
       summary.deviation ? fmt::format("{:.1f}%", 100 * *summary.deviation / summary.mean) : "";
   return fmt::format(
-      "{}  {}  {:>6}  {:>7}  {}{}", style(Tone::strong, figure(figures->value, row.unit)),
-      figure(figures->sustained, row.unit), spread, row.series.kept.ns.size(),
+      "{}  {}  {:>6}  {:>7}  {}{}", style(Tone::strong, figure(figures->value)),
+      figure(figures->sustained), spread, row.series.kept.ns.size(),
       row.status == Status::ok ? style(Tone::good, "verified") : style(Tone::bad, "UNVERIFIED"),
       style(Tone::caution, remarks(row)));
 }
@@ -86,22 +97,26 @@ std::string tally(const measure::Result& result) {
 
 std::string result_table(const measure::Result& result, const Style& style) {
   std::size_t width = 0;
-  for (const Row& row : result.rows) width = std::max({width, row.id.size(), row.group.size()});
+  std::size_t figure_width = 9;
+  for (const Row& row : result.rows) {
+    width = std::max(width, label(row).size());
+    figure_width = std::max(figure_width, row.unit.size() + 7);
+  }
 
   std::string text = heading(result, style);
   const std::string* group = nullptr;
   for (const Row& row : result.rows) {
     if (row.status == Status::not_run) continue;
     if (group == nullptr) {
-      text +=
-          "\n" + style(Tone::faint, fmt::format("  {:{}}  {:13}  {:13}  {:>6}  {:>7}", "", width,
-                                                "best", "sustained", "stddev", "samples"));
+      text += "\n" + style(Tone::faint, fmt::format("  {:{}}  {:{}}  {:{}}  {:>6}  {:>7}", "",
+                                                    width, "best", figure_width, "sustained",
+                                                    figure_width, "stddev", "samples"));
     }
     if (group == nullptr || *group != row.group) {
       text += "\n" + style(Tone::strong, printable(row.group)) + "\n";
     }
     group = &row.group;
-    text += fmt::format("  {:{}}  {}\n", printable(row.id), width, row_text(row, style));
+    text += fmt::format("  {:{}}  {}\n", label(row), width, row_text(row, figure_width, style));
   }
   return text + "\n" + tally(result);
 }

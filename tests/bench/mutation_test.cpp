@@ -70,7 +70,7 @@ INSTANTIATE_TEST_SUITE_P(Shader, Mutated, testing::ValuesIn(mutations()), [](con
 std::vector<std::string> chain_probes() {
   std::vector<std::string> ids;
   for (const bench::Benchmark& entry : bench::catalogue()) {
-    if (entry.kernels.front().shader.source.name == "chains") ids.push_back(entry.id);
+    if (entry.kernels.front().shape.contains("steps_per_trip")) ids.push_back(entry.id);
   }
   return ids;
 }

@@ -98,6 +98,14 @@ TEST_F(Sampler, TwoSlowSamplesAmongManyAreNotHeat) {
   EXPECT_THAT(sleeps, IsEmpty());
 }
 
+TEST_F(Sampler, SlowSamplesOfTheHostAreNotHeat) {
+  const Subject on_host = [noisy = scripted({100, 100, 150, 100})] {
+    return Reading{.ns = noisy().ns, .host_bound = true};
+  };
+  EXPECT_THAT(run({on_host, on_host})[0].set_aside.ns, ElementsAre(150));
+  EXPECT_THAT(sleeps, IsEmpty());
+}
+
 TEST_F(Sampler, ADeviceThatHeatsGetsACooldownAndRecovers) {
   recovers = true;
   std::vector<bool> throttled;

@@ -83,28 +83,29 @@ TEST(WarmUp, OutlastsRisingClocksAndGivesUpOnEndlessOnes) {
 
 /// The first reading of a timer whose work takes these times in turn, and the timer that it used.
 std::pair<double, Timer> first_reading(const std::vector<Timing>& timings) {
-  CrossCheckedTimer timer(50);
+  CrossCheckedTimer timer;
   std::size_t next = 0;
   const Reading reading = timer.read([&] { return timings[std::min(next++, timings.size() - 1)]; });
   return {reading.ns, timer.timer()};
 }
 
 TEST(Timer, TrustsTimestampsThatTheWallClockBearsOut) {
-  EXPECT_EQ(first_reading({{1060, 1000}}), std::pair(1000.0, Timer::timestamp));
-  EXPECT_EQ(first_reading({{9000, 1001}, {1060, 1000}}), std::pair(1000.0, Timer::timestamp));
+  EXPECT_EQ(first_reading({{1060, 1000, 50}}), std::pair(1000.0, Timer::timestamp));
+  EXPECT_EQ(first_reading({{9000, 1001, 50}, {1060, 1000, 50}}),
+            std::pair(1000.0, Timer::timestamp));
 }
 
 TEST(Timer, FallsBackToTheWallClockLessTheOverhead) {
   for (const std::optional<double> stamp : {std::optional<double>{}, {0}, {-4}, {2000}, {25}}) {
-    EXPECT_EQ(first_reading({{1060, stamp}}), std::pair(1010.0, Timer::wall));
+    EXPECT_EQ(first_reading({{1060, stamp, 50}}), std::pair(1010.0, Timer::wall));
   }
 }
 
 TEST(Timer, StartsOverOnceAndNeverGoesBack) {
-  CrossCheckedTimer timer(50);
-  EXPECT_FALSE(timer.read([] { return Timing{1060, 1000}; }).starts_over);
-  EXPECT_TRUE(timer.read([] { return Timing{1060, 0}; }).starts_over);
-  const Reading later = timer.read([] { return Timing{1060, 1000}; });
+  CrossCheckedTimer timer;
+  EXPECT_FALSE(timer.read([] { return Timing{1060, 1000, 50}; }).starts_over);
+  EXPECT_TRUE(timer.read([] { return Timing{1060, 0, 50}; }).starts_over);
+  const Reading later = timer.read([] { return Timing{1060, 1000, 50}; });
   EXPECT_FALSE(later.starts_over);
   EXPECT_EQ(later.ns, 1010);
 }

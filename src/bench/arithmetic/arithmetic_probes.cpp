@@ -1,6 +1,10 @@
 // Every arithmetic probe. docs/adding-a-probe.md explains an entry.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
+#include <utility>
+
 #include "bench/arithmetic/probe.hpp"
 #include "bench/families.hpp"
 
@@ -185,33 +189,39 @@ Probe packed_tile() {
 int function_chain(Type type) { return type == f16 ? 8 : 32; }
 
 /// A function alone would settle on a fixed point and forget its steps. Here it is added to its own
-/// argument: while timing a is 1/2, which keeps x bounded, and when checking it is also 1, a sum.
+/// argument: while timing a is 3/4, which keeps x bounded, and when checking it is also 1, a sum.
 Probe function_plus_add(Type type, std::string_view short_name, std::string summary,
-                        std::string_view call, Value (*function)(const Value& x, const Value& b),
+                        std::string_view call, Value (*function)(const Value& x, K k),
                         double b = 1) {
   return {.id = id(type, short_name),
           .group = "special",
           .summary = std::move(summary),
           .type = type,
           .wgsl = fmt::format("x = a * x + {};", call),
-          .host = [=](Value& x, Value&, K k) { x = k.a * x + function(x, k.b); },
+          .host = [=](Value& x, Value&, K k) { x = k.a * x + function(x, k); },
           .operations = 2,
           .counted = "the function and the add, whose fused multiply is not counted",
-          .starts = {1, 2, 0x1p-8},
-          .operands = {pair(type, 0.5, b), pair(type, 1, b)},
+          .starts = {1.5, 2.5, 0x1p-8},
+          .operands = {pair(type, 0.75, b), pair(type, 1, b)},
           .longest_chain = function_chain(type),
           .unit = "OP/s"};
 }
 
-Probe square_root(Type type) {
-  return function_plus_add(type, "sqrt", "Square roots", "sqrt(x)",
-                           [](const Value& x, const Value&) { return sqrt(x); });
-}
-
-Probe division(Type type) {
-  return function_plus_add(
-      type, "div", "Division by a divisor that changes every step", "b / x",
-      [](const Value& x, const Value& b) { return b / x; }, 3);
+std::vector<Probe> functions(Type type) {
+  using X = const Value&;
+  return {
+      function_plus_add(type, "sqrt", "Square roots", "sqrt(x)", [](X x, K) { return sqrt(x); }),
+      function_plus_add(type, "rsqrt", "Reciprocal square roots", "inverseSqrt(x)",
+                        [](X x, K) { return inverse_sqrt(x); }),
+      function_plus_add(
+          type, "div", "Division by a divisor that changes every step", "b / x",
+          [](X x, K k) { return k.b / x; }, 3),
+      function_plus_add(type, "log", "Natural logarithms", "log(x)", [](X x, K) { return log(x); }),
+      function_plus_add(type, "exp", "Exponentials", "exp(-x)", [](X x, K) { return exp(-x); }),
+      function_plus_add(
+          type, "pow", "Powers with an exponent given at run time", "pow(x, b)",
+          [](X x, K k) { return pow(x, k.b); }, 0.375),
+  };
 }
 
 Probe integer_division() {
@@ -293,28 +303,147 @@ std::vector<Probe> conversions() {
   };
 }
 
+Probe builtin_fma() {
+  Probe probe = multiply_add(f32, 1);
+  probe.id = "f32-fma-builtin";
+  probe.summary = "Multiply-adds through fma()";
+  probe.wgsl = "x = fma(x, a, a);";
+  return probe;
+}
+
+Probe fma_latency() {
+  Probe probe = multiply_add(f32, 1);
+  probe.id = "f32-fma-latency";
+  probe.summary = "The latency of a multiply-add";
+  probe.latency = true;
+  return probe;
+}
+
+/// x climbs by a until it is positive, and then falls by the far larger -b.
+Probe selection(std::string probe_id, std::string group, int width, std::string summary,
+                std::string wgsl) {
+  return {.id = std::move(probe_id),
+          .group = std::move(group),
+          .summary = std::move(summary),
+          .width = width,
+          .wgsl = std::move(wgsl),
+          .host = [](Value& x, Value&, K k) { x = x + select_positive(k.a, k.b, x); },
+          .operations = 3 * width,
+          .counted = "a comparison, a choice and an add for each component",
+          .starts = small_whole,
+          .operands = {pair(f32, 37, -100)},
+          .longest_chain = 32,
+          .unit = "OP/s"};
+}
+
+std::vector<Probe> selections() {
+  // Wide bounds count the steps; narrow ones are reached from both sides.
+  const std::vector bounds{pair(f32, 3, 50), pair(f32, -3, 50), pair(f32, 1, 4096)};
+  return {
+      selection("f32-select", "selection", 1, "select() on a comparison",
+                "x += select(a, b, x > 0.0);"),
+      {.id = "f32-clamp",
+       .group = "selection",
+       .summary = "clamp() between bounds given at run time",
+       .wgsl = "x = clamp(x + a, -b, b);",
+       .host = [](Value& x, Value&, K k) { x = min(max(x + k.a, -k.b), k.b); },
+       .operations = 3,
+       .counted = "an add, a minimum and a maximum",
+       .starts = small_whole,
+       .operands = bounds,
+       .longest_chain = 32,
+       .unit = "OP/s"},
+      {.id = "f32-minmax",
+       .group = "selection",
+       .summary = "min() and max()",
+       .wgsl = "x = min(x + a, b); y = max(y - a, -b);",
+       .host =
+           [](Value& x, Value& y, K k) {
+             x = min(x + k.a, k.b);
+             y = max(y - k.a, -k.b);
+           },
+       .operations = 4,
+       .counted = "two adds, a minimum and a maximum",
+       .starts = small_whole,
+       .operands = bounds,
+       .longest_chain = 32,
+       .unit = "OP/s"},
+  };
+}
+
+Probe bit_operation(std::string_view short_name, std::string summary, std::string_view call,
+                    int operations, std::uint32_t (*function)(std::uint32_t)) {
+  return {.id = id(u32, short_name),
+          .group = "bits",
+          .summary = std::move(summary),
+          .type = u32,
+          .wgsl = fmt::format("x += {};", call),
+          .host = [=](Value& x, Value&, K) { x = x + on_bits(x, function); },
+          .operations = operations + 1,
+          .counted = "one for each built-in function or operator",
+          .starts = any_bits,
+          .operands = {{.a = {u32, {5}}}},
+          .longest_chain = 16};
+}
+
+std::uint32_t reversed(std::uint32_t x) {
+  std::uint32_t bits = 0;
+  for (int bit = 0; bit < 32; ++bit) bits |= ((x >> bit) & 1) << (31 - bit);
+  return bits;
+}
+
+std::vector<Probe> bit_operations() {
+  using Bits = std::uint32_t;
+  return {
+      bit_operation("shift", "Shifts by an amount given at run time", "x >> a", 1,
+                    [](Bits x) { return x >> 5; }),
+      bit_operation("countonebits", "Population counts", "countOneBits(x)", 1,
+                    [](Bits x) -> Bits { return std::popcount(x); }),
+      bit_operation("firstleadingbit", "Finding the highest set bit", "firstLeadingBit(x)", 1,
+                    [](Bits x) -> Bits { return 31 - std::countl_zero(x); }),
+      bit_operation("reversebits", "Bit reversals", "reverseBits(x)", 1, reversed),
+      bit_operation("packunpack", "Unpacking four normalised bytes and packing them again",
+                    "pack4x8unorm(unpack4x8unorm(x).yzwx)", 2,
+                    [](Bits x) { return std::rotr(x, 8); }),
+  };
+}
+
+std::vector<Probe> vector_branches() {
+  std::string branches;
+  for (const char lane : std::string_view("xyzw")) {
+    branches += fmt::format("{1}if x.{0} > 0.0 {{ x.{0} += b; }} else {{ x.{0} += a; }}", lane,
+                            lane == 'x' ? "" : " ");
+  }
+  return {
+      selection("branch-vec4-select", "branch", 4,
+                "A choice in each component of a vector, by select()",
+                "x += select(vec4(a), vec4(b), x > vec4(0.0));"),
+      selection("branch-vec4-if", "branch", 4, "The same choices by four if statements", branches)};
+}
+
 }  // namespace
 
 std::vector<Benchmark> arithmetic_probes() {
   std::vector<Benchmark> all;
-  const auto add = [&](const Probe& probe) { all.push_back(make_benchmark(probe)); };
-  for (const Type type : {f32, f16, f64, i32}) {
-    add(multiply_add(type, 1));
-    if (type == f64) continue;
-    add(multiply_add(type, 4));
-    add(matrix_times_vector(type));
-    add(weight_tile(type));
+  const auto add = [&](const std::vector<Probe>& probes) {
+    std::ranges::transform(probes, std::back_inserter(all), make_benchmark);
+  };
+  for (const Type type : {f32, f16, i32}) {
+    add({multiply_add(type, 1), multiply_add(type, 4), matrix_times_vector(type),
+         weight_tile(type)});
+    if (type == f32) add({builtin_fma(), fma_latency()});
   }
-  add(packed_dot(true));
-  add(packed_dot(false));
-  add(packed_tile());
+  add({multiply_add(f64, 1), multiply_add(i64, 1)});
+  add({packed_dot(true), packed_dot(false), packed_tile()});
   for (const Type type : {f32, f16}) {
-    add(square_root(type));
-    add(sine_and_cosine(type));
-    add(division(type));
+    add(functions(type));
+    add({sine_and_cosine(type)});
   }
-  add(integer_division());
-  for (const Probe& probe : conversions()) add(probe);
+  add({integer_division()});
+  add(conversions());
+  add(selections());
+  add(bit_operations());
+  add(vector_branches());
   return all;
 }
 

@@ -91,7 +91,7 @@ gpu::Shader Chains::shader() const {
            {"output_type", std::string(name(output_type()))},
            {"chains", chains},
            {"steps", steps},
-           {"threads", threads},
+           {"threads", threads()},
            {"period", period}},
           probe.id};
 }

@@ -11,14 +11,14 @@ namespace gpuassay::bench {
 /// follows only a few dozen chains to know the answer of every thread.
 struct Chains {
   static constexpr int period = 31;
-  /// In a workgroup. Small ones even out the load of the last wave.
-  static constexpr int threads = 128;
 
   Probe probe;
   int chains = 0;
   /// Of each chain, in one trip of the loop.
   int steps = 0;
 
+  /// In a workgroup. Small ones even out the load of the last wave.
+  int threads() const { return probe.latency ? 1 : 128; }
   /// 2 if the step uses `y`, else 1.
   int variables() const;
   /// Outputs are of this type: f16 is widened, which is exact.

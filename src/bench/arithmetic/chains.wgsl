@@ -10,8 +10,7 @@ struct Parameters { trips: u32, workgroups: u32, zero: u32, operands: array<vec4
 @group(0) @binding(2) var<storage, read_write> output: array<{{ output_type }}>;
 
 @compute @workgroup_size({{ threads }})
-fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,
-        @builtin(num_workgroups) groups: vec3u) {
+fn main({{ builtins }}) {
   let group = group_index(id, groups);
   if group >= parameters.workgroups { return; }
   let thread = group * {{ threads }}u + lane;

@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "bench/arithmetic/chains.hpp"
-#include "gpuassay/error.hpp"
+#include "bench/looped.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -22,20 +22,9 @@ struct Shape {
 
 // Longer trips dilute the loop's cost until they outgrow the instruction cache, and more lanes hide
 // more latency until they cost occupancy. Where each turns depends on the device.
-constexpr std::array shapes{Shape{8, 1024}, Shape{4, 1024}, Shape{8, 2048}, Shape{16, 512}};
+constexpr std::array shapes{Shape{8, 512}, Shape{4, 1024}, Shape{8, 2048}, Shape{16, 1024}};
 
-/// Enough that the last, partly filled wave of workgroups is a small part of a run on a large GPU.
-constexpr std::uint64_t most_threads = std::uint64_t{1} << 22;
-/// Enough that a thread's loads and stores are a small part of its work.
-constexpr std::uint64_t ample_trips = 16;
-/// Some drivers end any loop after 65,535 iterations.
-constexpr std::uint64_t most_trips = 1 << 15;
 constexpr std::uint64_t short_trips = 2;
-
-struct Grid {
-  std::uint64_t workgroups;
-  std::uint64_t trips;
-};
 
 /// One probe in one shape on one device.
 class Runner {
@@ -74,8 +63,8 @@ class Runner {
       }
     }
     for (std::size_t i = 0; i < short_runs_.size(); ++i) {
-      expect({.workgroups = 2, .trips = i % short_trips + 1}, sets[i / short_trips],
-             short_runs_[i]);
+      expect({.workgroups = gpu::divide_up(256, chains_.threads()), .trips = i % short_trips + 1},
+             sets[i / short_trips], short_runs_[i]);
     }
     expect(timed, sets.front(), long_run_);
   }
@@ -86,7 +75,7 @@ class Runner {
   }
 
   gpu::Bytes output(Grid grid) const {
-    return bench_.target().slice(0, grid.workgroups * Chains::threads * words_per_thread(), 4);
+    return bench_.target().slice(0, grid.workgroups * chains_.threads() * words_per_thread(), 4);
   }
 
   /// `expected` holds the final values of the first starts. The other chains need only be finite.
@@ -97,7 +86,8 @@ class Runner {
     const int width = chains_.probe.width;
     bench_.check_periodic(
         output(grid), Chains::period * words_per_thread(), [&](const Words& words) {
-          for (int thread = 0; thread < Chains::period; ++thread) {
+          for (int thread = 0; thread < std::ssize(words) / count / chains_.words_per_output();
+               ++thread) {
             for (int slot = 0; slot < count; ++slot) {
               const int value = thread * chains_.variables() + slot / width;
               const Scalar* scalar =
@@ -145,30 +135,24 @@ class Runner {
   std::vector<Value> long_run_;
 };
 
-std::uint64_t most_workgroups(const Workbench& bench, const Chains& chains) {
-  const std::uint64_t fitting =
-      bench.target().size / 4 / chains.words_per_output() / chains.outputs_per_thread();
-  return std::min(fitting, most_threads) / Chains::threads;
+GridSizer sizer(const Workbench& bench, const Chains& chains) {
+  if (chains.probe.latency) return GridSizer(1);
+  return {bench, chains.threads(), chains.words_per_output() * chains.outputs_per_thread()};
 }
 
-/// `size` is workgroups times trips. Small sizes go to workgroups first, to fill the device.
 Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
              std::uint64_t size) {
-  const std::uint64_t most = most_workgroups(bench, chains);
-  const std::uint64_t trips =
-      std::max(std::min(1 + size / 256, ample_trips), gpu::divide_up(size, most));
-  const Grid grid{size / trips, trips};
+  const Grid grid = sizer(bench, chains).grid(size);
   const auto runner = std::make_shared<Runner>(bench, chains, shader);
-  const std::uint64_t threads = grid.workgroups * Chains::threads;
-  return {.work = static_cast<double>(threads * trips) * chains.chains * chains.steps *
-                  chains.probe.operations,
-          .tuned = {{"threads", std::int64_t(threads)}, {"trips", std::int64_t(trips)}},
+  const double steps = grid.thread_trips(chains.threads()) * chains.chains * chains.steps;
+  return {.work = steps * (chains.probe.latency ? 1 : chains.probe.operations),
+          .tuned = grid.describe(chains.threads()),
           .run = bench.timed({runner->dispatch(grid, chains.probe.operands.front())}),
           .check = [=] { runner->check(grid); }};
 }
 
 Kernel make_kernel(const Probe& probe, const Shape& shape) {
-  const int count = std::max(1, shape.lanes / probe.width);
+  const int count = probe.latency ? 1 : std::max(1, shape.lanes / probe.width);
   const int steps = std::clamp(
       shape.instructions_per_trip * probe.operations_per_instruction / (count * probe.operations),
       1, probe.longest_chain);
@@ -176,10 +160,7 @@ Kernel make_kernel(const Probe& probe, const Shape& shape) {
   const gpu::Shader shader = chains.shader();
   return {.shader = shader,
           .shape = {{"chains", count}, {"steps_per_trip", steps}},
-          .sizes =
-              [=](const Workbench& bench) {
-                return measure::SizeRange{.most = most_workgroups(bench, chains) * most_trips};
-              },
+          .sizes = [=](const Workbench& bench) { return sizer(bench, chains).sizes(); },
           .job = [=](Workbench& bench,
                      std::uint64_t size) { return make_job(bench, chains, shader, size); }};
 }
@@ -202,6 +183,12 @@ Benchmark make_benchmark(const Probe& probe) {
           "trips, and {}.",
           floats ? "end inside the interval that WGSL's accuracy rules allow" : "equal the host's",
           floats ? "end finite" : "one chain is followed to its end on the host")};
+  if (probe.latency) {
+    benchmark.unit = "s";
+    benchmark.better = measure::Better::lower;
+    benchmark.counted = fmt::format(
+        "The time of one step, `{}`, in a single thread that waits for each result.", probe.wgsl);
+  }
   if (probe.type == Type::f16) benchmark.needs = {Feature::f16};
   if (probe.type == Type::f64) benchmark.needs = {Feature::f64};
   if (probe.type == Type::i64) benchmark.needs = {Feature::i64};

@@ -50,6 +50,8 @@ struct Probe {
   int longest_chain = 256;
   /// "FLOP/s" for floats and "OP/s" for integers, if left empty.
   std::string unit{};
+  /// Time one step of one chain in one thread, in place of the throughput of many.
+  bool latency = false;
 };
 
 Benchmark make_benchmark(const Probe& probe);

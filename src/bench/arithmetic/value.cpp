@@ -61,6 +61,25 @@ Interval inverse_root(const FloatFormat& format, Interval x) {
   return format.within(divide({1, 1}, monotonic(std::sqrt, x)), 2);
 }
 
+Interval exponential(const FloatFormat& format, double (*function)(double), Interval x) {
+  return format.within(monotonic(function, x),
+                       (format.precision == 11 ? 1 : 3) + 2 * x.magnitude());
+}
+
+/// The bound is absolute from 1/2 to 2, where the result passes zero, and 3 ULP elsewhere.
+Interval logarithm(const FloatFormat& format, double (*function)(double), Interval x) {
+  const double near_one = format.precision == 11 ? 0x1p-7 : 0x1p-21;
+  return format.within(monotonic(function, x), x.low < 0.5 || x.high > 2 ? 3 : 0,
+                       x.low <= 2 && x.high >= 0.5 ? near_one : 0);
+}
+
+template <class Choose>
+Value extreme(const Value& a, const Value& b, const Choose& choose) {
+  return binary(a, b, choose, [&](const FloatFormat&, Interval x, Interval y) {
+    return Interval{choose(x.low, y.low), choose(x.high, y.high)};
+  });
+}
+
 /// Sine or cosine, which is 1 at `peak` and -1 half a turn away.
 Value wave(const Value& a, double (*function)(double), double peak) {
   constexpr double pi = std::numbers::pi;
@@ -120,6 +139,8 @@ Value operator-(const Value& a, const Value& b) {
                 });
 }
 
+Value operator-(const Value& a) { return Value(a.type, {0}) - a; }
+
 Value operator*(const Value& a, const Value& b) {
   return binary(a, b, std::multiplies<std::uint64_t>{},
                 [](const FloatFormat& format, Interval x, Interval y) {
@@ -148,6 +169,48 @@ Value dot4_packed(const Value& a, const Value& b, bool is_signed) {
     std::int64_t sum = 0;
     for (const int shift : {0, 8, 16, 24}) sum += byte(x, shift) * byte(y, shift);
     return wrapped(Type::u32, sum);
+  });
+}
+
+Value min(const Value& a, const Value& b) {
+  return extreme(a, b, [](auto x, auto y) { return std::min(x, y); });
+}
+
+Value max(const Value& a, const Value& b) {
+  return extreme(a, b, [](auto x, auto y) { return std::max(x, y); });
+}
+
+Value select_positive(const Value& otherwise, const Value& then, const Value& a) {
+  return each_lane(a.type, a, a, [&](const Scalar& x, const Scalar&) {
+    if ((x.range.low > 0) != (x.range.high > 0))
+      throw std::logic_error("a reference branches on an inexact value");
+    return (x.range.low > 0 ? then : otherwise).lanes[0];
+  });
+}
+
+Value on_bits(const Value& a, const std::function<std::uint32_t(std::uint32_t)>& function) {
+  return each_lane(Type::u32, a, a, [&](const Scalar& x, const Scalar&) {
+    return wrapped(Type::u32, function(static_cast<std::uint32_t>(x.integer)));
+  });
+}
+
+Value inverse_sqrt(const Value& a) { return float_function(a, inverse_root); }
+
+Value exp(const Value& a) {
+  return float_function(
+      a, [](const FloatFormat& format, Interval x) { return exponential(format, std::exp, x); });
+}
+
+Value log(const Value& a) {
+  return float_function(
+      a, [](const FloatFormat& format, Interval x) { return logarithm(format, std::log, x); });
+}
+
+Value pow(const Value& a, const Value& b) {
+  const Value log2 = float_function(
+      a, [](const FloatFormat& format, Interval x) { return logarithm(format, std::log2, x); });
+  return float_function(b * log2, [](const FloatFormat& format, Interval x) {
+    return exponential(format, std::exp2, x);
   });
 }
 

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -48,13 +49,26 @@ Value vec4(const Value& x, const Value& y, const Value& z, const Value& w);
 
 Value operator+(const Value& a, const Value& b);
 Value operator-(const Value& a, const Value& b);
+Value operator-(const Value& a);
 Value operator*(const Value& a, const Value& b);
 Value operator/(const Value& a, const Value& b);
 Value dot(const Value& a, const Value& b);
 /// dot4I8Packed or dot4U8Packed, with the result's bits as a u32.
 Value dot4_packed(const Value& a, const Value& b, bool is_signed);
 
+Value min(const Value& a, const Value& b);
+Value max(const Value& a, const Value& b);
+/// select(otherwise, then, a > 0). The sign of `a` must be certain.
+Value select_positive(const Value& otherwise, const Value& then, const Value& a);
+
+/// `function` applied to each lane of a u32.
+Value on_bits(const Value& a, const std::function<std::uint32_t(std::uint32_t)>& function);
+
 Value sqrt(const Value& a);
+Value inverse_sqrt(const Value& a);
+Value exp(const Value& a);
+Value log(const Value& a);
+Value pow(const Value& a, const Value& b);
 Value sin(const Value& a);
 Value cos(const Value& a);
 

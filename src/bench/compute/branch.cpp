@@ -1,0 +1,71 @@
+// The same arithmetic under a condition that is absent, global, per workgroup or per lane.
+#include <bit>
+
+#include "bench/compute/branch.wgsl.hpp"
+#include "bench/families.hpp"
+#include "bench/looped.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+constexpr int threads = 128;
+constexpr int chains = 4;
+/// The longest run then moves a chain by under 2^24, so it is exact in f32.
+constexpr int steps = 64;
+
+/// What decides the side, besides the trip. A thread's key is even or odd.
+using Key = std::uint32_t (*)(std::uint32_t thread);
+
+Words final_values(const Looped::Run& run, Key key) {
+  Words words;
+  for (std::uint32_t thread = 0; thread < 2 * threads; ++thread) {
+    std::int64_t moved = 0;
+    for (std::uint32_t trip = 0; trip < run.trips; ++trip) {
+      moved += key == nullptr || (trip + key(thread)) % 2 == 0 ? 3 * steps : -steps;
+    }
+    for (std::uint32_t chain = 0; chain < chains; ++chain) {
+      const std::uint32_t start = (thread % threads * 7 + run.seed + chain) % 61;
+      words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(start + moved)));
+    }
+  }
+  return words;
+}
+
+Benchmark branch(const std::string& id, std::string summary, const std::string& condition,
+                 Key key) {
+  return {.id = id,
+          .group = "branch",
+          .unit = "FLOP/s",
+          .summary = std::move(summary),
+          .counted = "Two operations for each multiply-add on the path that a thread takes.",
+          .checked =
+              "One path adds 3 at each step and the other takes 1 away, which is exact, and every "
+              "chain of the whole run must end where the host's does.",
+          .kernels = {looped_kernel(
+              {.shader = {wgsl::branch,
+                          {{"threads", threads},
+                           {"chains", chains},
+                           {"steps", steps},
+                           {"condition", condition}},
+                          id},
+               .threads = threads,
+               .work_per_trip = 2 * chains * steps,
+               .words_per_thread = chains,
+               .period = 2 * threads,
+               .expected = [=](const Looped::Run& run) { return final_values(run, key); }})}};
+}
+
+}  // namespace
+
+std::vector<Benchmark> branch_probes() {
+  return {
+      branch("branch-none", "Multiply-adds with no branch", "true", nullptr),
+      branch("branch-uniform", "A branch that all threads take alike", "(trip + zero) % 2u == 0u",
+             [](std::uint32_t) { return 0U; }),
+      branch("branch-coherent", "A branch that differs between workgroups",
+             "(trip + group) % 2u == 0u", [](std::uint32_t thread) { return thread / threads; }),
+      branch("branch-divergent", "A branch that differs between neighbouring lanes",
+             "(trip + lane) % 2u == 0u", [](std::uint32_t thread) { return thread; })};
+}
+
+}  // namespace gpuassay::bench

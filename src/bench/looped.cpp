@@ -1,0 +1,69 @@
+#include "bench/looped.hpp"
+
+#include <algorithm>
+
+namespace gpuassay::bench {
+namespace {
+
+/// Enough that the last, partly filled wave of workgroups is a small part of a run on a large GPU.
+constexpr std::uint64_t most_threads = std::uint64_t{1} << 22;
+/// Enough that a thread's first loads and last stores are a small part of its work.
+constexpr std::uint64_t ample_trips = 16;
+/// Some drivers end any loop after 65,535 iterations.
+constexpr std::uint64_t most_trips = 1 << 15;
+
+Job looped_job(Workbench& bench, const Looped& looped, Grid grid) {
+  const auto trips = static_cast<std::uint32_t>(grid.trips);
+  const std::uint64_t words = looped.words_per_thread;
+  const gpu::Bytes output = bench.target().slice(0, grid.workgroups * looped.threads * words, 4);
+  const gpu::Dispatch dispatch = bench.device().prepare(
+      looped.shader, {trips, static_cast<std::uint32_t>(grid.workgroups), bench.seed(), 0},
+      {output}, grid.workgroups, looped.texture ? looped.texture(bench) : nullptr);
+  Job job{.work = grid.thread_trips(looped.threads) * looped.work_per_trip,
+          .tuned = grid.describe(looped.threads),
+          .run = bench.timed({dispatch}),
+          .check = [=, &bench] {
+            bench.run_poisoned({dispatch}, output);
+            bench.check_periodic(output, looped.period * words, [&](const Words& found) {
+              expect_words(found, looped.expected({bench.seed(), trips, found}));
+            });
+          }};
+  if (looped.observe) {
+    job.observe = [=, &bench](measure::Row& row) {
+      looped.observe(bench.device().download(output.slice(0, words, 4)), row);
+    };
+  }
+  return job;
+}
+
+}  // namespace
+
+measure::Fields Grid::describe(int threads) const {
+  return {{"threads", std::int64_t(workgroups) * threads}, {"trips", std::int64_t(trips)}};
+}
+
+GridSizer::GridSizer(const Workbench& bench, int threads, int words_per_thread)
+    : GridSizer(std::min(bench.target().size / 4 / words_per_thread, most_threads) / threads) {}
+
+measure::SizeRange GridSizer::sizes() const { return {.most = most_workgroups_ * most_trips}; }
+
+Grid GridSizer::grid(std::uint64_t size) const {
+  // Small sizes go to workgroups first.
+  const std::uint64_t trips =
+      std::max(std::min(1 + size / 256, ample_trips), gpu::divide_up(size, most_workgroups_));
+  return {size / trips, trips};
+}
+
+Kernel looped_kernel(const Looped& looped) {
+  const auto sizer = [=](const Workbench& bench) {
+    return GridSizer(bench, looped.threads, looped.words_per_thread);
+  };
+  return {.shader = looped.shader,
+          .sizes = [=](const Workbench& bench) { return sizer(bench).sizes(); },
+          .job =
+              [=](Workbench& bench, std::uint64_t size) {
+                return looped_job(bench, looped, sizer(bench).grid(size));
+              }};
+}
+
+}  // namespace gpuassay::bench

@@ -1,0 +1,59 @@
+// Kernels whose work is a loop in each thread, sized by the number of workgroups and of trips.
+#pragma once
+
+#include "bench/benchmark.hpp"
+
+namespace gpuassay::bench {
+
+struct Grid {
+  std::uint64_t workgroups = 0;
+  std::uint64_t trips = 0;
+
+  double thread_trips(int threads) const {
+    return static_cast<double>(workgroups * trips) * threads;
+  }
+  measure::Fields describe(int threads) const;
+};
+
+/// Turns calibration's size, which is workgroups times trips, into a grid that fills the device.
+class GridSizer {
+ public:
+  explicit GridSizer(std::uint64_t most_workgroups) : most_workgroups_(most_workgroups) {}
+  /// As many workgroups as are useful, and have room for their output.
+  GridSizer(const Workbench& bench, int threads, int words_per_thread);
+
+  measure::SizeRange sizes() const;
+  Grid grid(std::uint64_t size) const;
+
+ private:
+  std::uint64_t most_workgroups_;
+};
+
+/// A looped kernel whose whole timed run has an exact answer that is cheap to work out.
+///
+/// Its uniform is {trips, workgroups, seed, zero}, and binding 1 is the output.
+struct Looped {
+  /// One run, as the reference sees it.
+  struct Run {
+    std::uint32_t seed;
+    std::uint32_t trips;
+    /// The first period of the output, for facts that only the device knows.
+    const Words& found;
+  };
+
+  gpu::Shader shader;
+  int threads = 256;
+  /// Of one thread.
+  double work_per_trip = 0;
+  int words_per_thread = 1;
+  /// The output repeats after this many threads.
+  int period = threads;
+  /// One period of the output.
+  std::function<Words(const Run&)> expected;
+  std::function<gpu::Texture(Workbench&)> texture{};
+  std::function<void(const Words& first_thread, measure::Row&)> observe{};
+};
+
+Kernel looped_kernel(const Looped& looped);
+
+}  // namespace gpuassay::bench

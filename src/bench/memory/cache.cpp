@@ -1,0 +1,144 @@
+// Bandwidth and latency over the size of the working set. The steps in these curves are the caches.
+#include <algorithm>
+#include <bit>
+
+#include "bench/families.hpp"
+#include "bench/looped.hpp"
+#include "bench/memory/chase.wgsl.hpp"
+#include "bench/memory/read.wgsl.hpp"
+#include "bench/streamed.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+constexpr std::int64_t smallest_window = 8 << 10;
+constexpr std::int64_t largest_window = 512 << 20;
+
+constexpr std::int64_t threads = 256;
+constexpr std::int64_t items = 16;
+constexpr std::uint64_t tile_bytes = threads * items * 16;
+
+// Word addresses step by whole 128-byte lines. With an odd number of lines as the increment, this
+// generator visits every line of any power-of-two window before it repeats.
+constexpr std::uint32_t line_words = 32;
+constexpr std::uint32_t multiplier = 1664525;
+constexpr std::uint32_t increment = 31684507 * line_words;
+constexpr std::int64_t steps_per_trip = 32;
+
+gpu::Shader wrapping_reader() {
+  return probe_shader(wgsl::read, "cache-bandwidth",
+                      {{"threads", threads}, {"items", items}, {"wraps", true}});
+}
+
+/// Reads `bytes` in all, going round and round the first `window` bytes of the source.
+Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
+  const std::uint64_t tiles = gpu::divide_up(bytes, tile_bytes);
+  const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
+  const auto verify = [=, &bench] {
+    Words expected =
+        bench.source_sums(std::min(window, tile_bytes) / 4, gpu::divide_up(window, tile_bytes));
+    expected.front() *= word(gpu::divide_up(tile_bytes, window));
+    bench.check_equal(sums, expected);
+  };
+  return {
+      .dispatch = bench.device().prepare(wrapping_reader(), {word(tiles), word(window / 16 - 1)},
+                                         {sums, bench.source()}, tiles),
+      .work = static_cast<double>(tiles * tile_bytes),
+      .output = sums,
+      .verify = verify};
+}
+
+Benchmark bandwidth_point(std::int64_t window) {
+  return {.id = "cache-bandwidth",
+          .params = {{"working_set_bytes", window}},
+          .group = "cache",
+          .unit = "B/s",
+          .summary = "Read bandwidth over the size of the working set",
+          .counted = "Bytes read by all workgroups, which go round and round the same working set.",
+          .checked =
+              "Each workgroup sums the words that it reads, and every sum must equal the host's.",
+          .kernels = {streamed_kernel(
+              {.shader = wrapping_reader(),
+               .extent =
+                   [=](const Workbench& bench) {
+                     bench.require_room(window);
+                     return std::uint64_t{16} << 30;
+                   },
+               .wanted = std::uint64_t(window),
+               .pass = [=](Workbench& bench, const gpu::Shader&,
+                           std::uint64_t bytes) { return laps(bench, window, bytes); }})}};
+}
+
+Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
+              std::uint64_t trips) {
+  bench.require_room(window);
+  const std::uint32_t mask = word(window / 4 - 1);
+  const std::uint32_t start = bench.seed() * line_words;
+  const gpu::Bytes output = bench.target().slice(0, 4);
+  const gpu::Dispatch chase =
+      bench.device().prepare(shader, {word(trips), mask, start, 0}, {output, bench.source()}, 1);
+  const std::uint64_t steps = trips * steps_per_trip;
+  // One thread is too slow to go round a large window in a sample. Reading all of it first leaves
+  // the caches as a long walk would, and drives out the lines of the last sample where they do not
+  // fit.
+  const bool short_of_laps = trips > 16 && steps * line_words * 4 < 16 * window;
+  return {.work = static_cast<double>(steps),
+          .tuned = {{"steps", std::int64_t(steps)}},
+          .run = bench.timed(
+              {chase}, gpu::Commands(short_of_laps ? 1 : 0, laps(bench, window, window).dispatch)),
+          .check = [=, &bench] {
+            std::uint32_t state = start;
+            std::uint32_t sum = 0;
+            for (std::uint64_t step = 0; step < steps; ++step) {
+              state = state * multiplier + increment;
+              sum += bench.source_word(state & mask);
+            }
+            bench.run_poisoned({chase}, output);
+            bench.check_equal(output, Words{sum});
+          }};
+}
+
+/// With no `window`, it is as large as the source allows, up to the largest of the curve.
+Benchmark latency(const std::string& id, std::string summary, std::optional<std::int64_t> window) {
+  const gpu::Shader shader{
+      wgsl::chase,
+      {{"steps", steps_per_trip}, {"multiplier", multiplier}, {"increment", increment}},
+      id};
+  const auto job = [=](Workbench& bench, std::uint64_t trips) {
+    const std::uint64_t bytes = window.value_or(
+        std::min<std::uint64_t>(std::bit_floor(bench.source().size), largest_window));
+    Job chase = chase_job(bench, shader, bytes, trips);
+    if (!window) note_working_set(chase, bytes);
+    return chase;
+  };
+  return {.id = id,
+          .params = window ? measure::Fields{{"working_set_bytes", *window}} : measure::Fields{},
+          .group = "cache",
+          .unit = "s",
+          .better = measure::Better::lower,
+          .summary = std::move(summary),
+          .counted =
+              "The time from one load to the next, which cannot start before it. That includes a "
+              "few instructions that form the address and check its bounds.",
+          .checked = "The sum of all loaded words must equal that of the same walk on the host.",
+          .kernels = {{.shader = shader,
+                       .sizes = [](const Workbench&) { return GridSizer(1).sizes(); },
+                       .job = job}}};
+}
+
+}  // namespace
+
+std::vector<Benchmark> cache_probes() {
+  std::vector all{
+      latency("read-dependent-chain", "Memory latency: one thread chasing a random cycle", {})};
+  for (std::int64_t window = smallest_window; window <= largest_window; window *= 2) {
+    all.push_back(bandwidth_point(window));
+  }
+  for (std::int64_t window = smallest_window; window <= largest_window; window *= 2) {
+    all.push_back(
+        latency("cache-latency", "Load latency over the size of the working set", window));
+  }
+  return all;
+}
+
+}  // namespace gpuassay::bench

@@ -1,0 +1,131 @@
+#include "gpu/texture.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "bench/families.hpp"
+#include "bench/looped.hpp"
+#include "bench/memory/texture_interp.wgsl.hpp"
+#include "bench/memory/texture_read.wgsl.hpp"
+#include "bench/streamed.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+/// Small enough to stay in any texture cache.
+constexpr std::uint32_t side = 32;
+constexpr std::uint32_t samples_per_trip = 8;
+
+/// Whole numbers under 8 and weights in quarters make every filtered value exact, even in f16.
+std::uint32_t channel(const Words& random, std::uint32_t x, std::uint32_t y, std::uint32_t index) {
+  return random[(y % side * side + x % side) * 4 + index] >> 29;
+}
+
+gpu::Texture small_texture(const Workbench& bench, bool sampler) {
+  constexpr std::array<std::uint16_t, 8> as_f16{0,      0x3c00, 0x4000, 0x4200,
+                                                0x4400, 0x4500, 0x4600, 0x4700};
+  const Words random = pattern(bench.seed());
+  std::vector<std::uint16_t> halves;
+  for (std::uint32_t i = 0; i < side * side * 4; ++i) {
+    halves.push_back(as_f16.at(channel(random, i / 4 % side, i / 4 / side, i % 4)));
+  }
+  return gpu::make_texture(bench.device(), {gpu::TexelFormat::rgba16float, side, sampler},
+                           bench.device().upload(halves));
+}
+
+Words filtered_sums(const Looped::Run& run) {
+  const Words random = pattern(run.seed);
+  Words sums(std::size_t{256} * 4);
+  for (std::uint32_t i = 0; i < sums.size(); ++i) {
+    for (std::uint32_t trip = 0; trip < std::min(run.trips, side); ++trip) {
+      const std::uint32_t repeats = word(gpu::divide_up(run.trips - trip, side));
+      for (std::uint32_t sample = 0; sample < samples_per_trip; ++sample) {
+        const auto at = [&](std::uint32_t dx, std::uint32_t dy) {
+          return channel(random, i / 4 % 16 + trip + sample + dx, i / 4 / 16 + 2 * sample + dy,
+                         i % 4);
+        };
+        sums[i] += repeats * (3 * at(0, 0) + at(1, 0) + 9 * at(0, 1) + 3 * at(1, 1));
+      }
+    }
+  }
+  return sums;
+}
+
+Benchmark interpolation(const std::string& id, std::string summary, bool manual) {
+  return {.id = id,
+          .group = "texture",
+          .unit = "sample/s",
+          .summary = std::move(summary),
+          .counted = "Bilinear samples of an rgba16float texture that fits the cache.",
+          .checked =
+              "The true samples are multiples of 1/16. Each trip's sum of eight is rounded to one, "
+              "and the total must equal the host's.",
+          .kernels = {looped_kernel(
+              {.shader = {wgsl::texture_interp,
+                          {{"manual", manual}, {"side", side}, {"samples", samples_per_trip}},
+                          id},
+               .work_per_trip = samples_per_trip,
+               .words_per_thread = 4,
+               .expected = filtered_sums,
+               .texture = [=](Workbench& bench) {
+                 return bench.shared(id, [&] { return small_texture(bench, !manual); });
+               }})}};
+}
+
+/// The largest texture of a quarter of the source's size, in texels across.
+std::uint64_t large_side(const Workbench& bench) {
+  const std::uint64_t texels = bench.source().size / 4 / 16;
+  return std::bit_floor(static_cast<std::uint64_t>(std::sqrt(texels)));
+}
+
+Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
+  constexpr std::uint64_t tile = 32;
+  const std::uint64_t width = large_side(bench);
+  const gpu::Texture texture = bench.shared("texture-read", [&] {
+    return gpu::make_texture(bench.device(), {gpu::TexelFormat::rgba32uint, word(width)},
+                             bench.source());
+  });
+  const std::uint64_t across = width / tile;
+  const std::uint64_t tiles = bytes / (tile * tile * 16);
+  const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
+  const auto verify = [=, &bench] {
+    Words expected(tiles);
+    for (std::uint64_t i = 0; i < tiles; ++i) {
+      for (std::uint64_t row = 0; row < tile; ++row) {
+        expected[i] +=
+            bench.source_sum(((i / across * tile + row) * width + i % across * tile) * 4, tile * 4);
+      }
+    }
+    bench.check_equal(sums, expected);
+  };
+  return {.dispatch =
+              bench.device().prepare(shader, {word(tiles), word(across)}, {sums}, tiles, texture),
+          .work = static_cast<double>(bytes),
+          .working_set = bytes,
+          .output = sums,
+          .verify = verify};
+}
+
+}  // namespace
+
+std::vector<Benchmark> texture_probes() {
+  return {
+      interpolation("texture-interp-builtin", "Bilinear filtering by the sampler", false),
+      interpolation("texture-interp-manual", "Bilinear filtering from four textureLoad calls",
+                    true),
+      {.id = "texture-read",
+       .group = "texture",
+       .unit = "B/s",
+       .summary = "Reading a large texture with textureLoad",
+       .counted = "16 bytes for each rgba32uint texel.",
+       .checked = "Each workgroup sums a square of texels, and every sum must equal the host's.",
+       .kernels = {streamed_kernel(
+           {.shader = probe_shader(wgsl::texture_read, "texture-read"),
+            .extent =
+                [](const Workbench& bench) { return large_side(bench) * large_side(bench) * 16; },
+            .pass = texel_pass})}}};
+}
+
+}  // namespace gpuassay::bench

@@ -1,0 +1,68 @@
+// One particle update in three data layouts.
+#include <algorithm>
+
+#include "bench/families.hpp"
+#include "bench/patterns/layout.wgsl.hpp"
+#include "bench/streamed.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+constexpr std::uint64_t field_count = 8;
+constexpr std::uint32_t dt = 3;
+
+/// Checks the words from `first` on, which repeat after `period`.
+void verify_range(const Workbench& bench, std::uint64_t run, std::uint64_t first,
+                  std::uint64_t count, std::uint64_t period) {
+  Words expected(std::min(period, count));
+  for (std::uint64_t i = first; i < first + expected.size(); ++i) {
+    const bool is_position = i / run % field_count < 3;
+    expected[i - first] =
+        bench.source_word(i) + (is_position ? bench.source_word(i + 3 * run) * dt : 0);
+  }
+  bench.check_equal(bench.target().slice(first, count, 4), expected);
+}
+
+/// A `run` of 0 stands for all particles.
+Benchmark layout(const std::string& id, std::string summary, std::int64_t run) {
+  const auto pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
+    const std::uint64_t count = bytes / 4 / field_count;
+    const gpu::Bytes fields = bench.target().slice(0, bytes);
+    const auto verify = [=, &bench] {
+      if (run > 0)
+        return verify_range(bench, run, 0, bytes / 4, run * field_count * pattern_period);
+      for (std::uint64_t field = 0; field < field_count; ++field) {
+        verify_range(bench, count, field * count, count, 4 * pattern_period);
+      }
+    };
+    return Pass{.dispatch = bench.device().prepare(shader, {word(count), word(count), dt}, {fields},
+                                                   count / 256),
+                .work = static_cast<double>(count),
+                .working_set = bytes,
+                .output = fields,
+                .in_place = true,
+                .verify = verify};
+  };
+  return {
+      .id = id,
+      .group = "layout",
+      .unit = "particle/s",
+      .summary = std::move(summary),
+      .counted =
+          "Particles updated in place. Each has eight words, of which six are read and three "
+          "written.",
+      .checked =
+          "The particles are restored before each run, outside the timed span. After one update "
+          "every field must equal the host's.",
+      .kernels = {streamed_kernel({.shader = {wgsl::layout, {{"run", run}}, id}, .pass = pass})}};
+}
+
+}  // namespace
+
+std::vector<Benchmark> layout_probes() {
+  return {layout("layout-aos", "A particle update on an array of structures", 1),
+          layout("layout-soa", "The same on a structure of arrays", 0),
+          layout("layout-aosoa", "The same on structures of 32-element arrays", 32)};
+}
+
+}  // namespace gpuassay::bench

@@ -1,0 +1,63 @@
+#include "bench/streamed.hpp"
+
+#include <algorithm>
+
+namespace gpuassay::bench {
+namespace {
+
+/// Four times the 64 MiB or so of last-level cache that large GPUs have.
+constexpr std::uint64_t past_cache_bytes = 256 << 20;
+
+Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t blocks) {
+  const std::uint64_t extent = streamed.extent(bench) / block_bytes;
+  const std::uint64_t length = std::min(blocks, extent);
+  const std::uint64_t passes = (blocks + length / 2) / length;
+  const Pass pass = streamed.pass(bench, streamed.shader, length * block_bytes);
+  const gpu::Dispatch reset = bench.fill(pass.output, /*poison=*/!pass.in_place);
+
+  Job job{.work = pass.work * static_cast<double>(passes),
+          .tuned = {{"dispatches", std::int64_t(passes)}},
+          .run = bench.timed(gpu::Commands(passes, pass.dispatch),
+                             gpu::Commands(pass.in_place ? 1 : 0, reset)),
+          .check = [=, &bench] {
+            bench.device().submit({reset, pass.dispatch});
+            pass.verify();
+          }};
+  if (pass.working_set) note_working_set(job, *pass.working_set);
+  return job;
+}
+
+}  // namespace
+
+void note_working_set(Job& job, std::uint64_t bytes) {
+  job.tuned["working_set_bytes"] = std::int64_t(bytes);
+  if (bytes < past_cache_bytes) job.notes.emplace_back("working set may fit in cache");
+}
+
+Kernel streamed_kernel(const Streamed& streamed) {
+  return {.shader = streamed.shader,
+          .shape = streamed.shape,
+          .sizes =
+              [=](const Workbench& bench) {
+                // The cap on passes ends the search for a kernel that does nothing.
+                const std::uint64_t extent = streamed.extent(bench);
+                return measure::SizeRange{.wanted = std::min(streamed.wanted, extent) / block_bytes,
+                                          .most = extent / block_bytes * 4096};
+              },
+          .job = [=](Workbench& bench,
+                     std::uint64_t blocks) { return streamed_job(bench, streamed, blocks); }};
+}
+
+Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
+                   std::uint64_t tile_bytes, std::uint64_t tiles_per_workgroup) {
+  const std::uint64_t tiles = bytes / tile_bytes;
+  const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
+  return {.dispatch = bench.device().prepare(shader, {word(tiles)}, {sums, bench.source()},
+                                             gpu::divide_up(tiles, tiles_per_workgroup)),
+          .work = static_cast<double>(bytes),
+          .working_set = bytes,
+          .output = sums,
+          .verify = [=, &bench] { bench.check_equal(sums, bench.source_sums(tile_bytes / 4)); }};
+}
+
+}  // namespace gpuassay::bench

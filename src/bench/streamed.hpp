@@ -1,0 +1,50 @@
+// Kernels that make one pass over some bytes. Calibration first lengthens the pass, then repeats
+// it.
+#pragma once
+
+#include "bench/benchmark.hpp"
+
+namespace gpuassay::bench {
+
+/// A pass covers a whole number of these, and every kernel's tile divides it.
+inline constexpr std::uint64_t block_bytes = 256 << 10;
+
+struct Pass {
+  gpu::Dispatch dispatch;
+  double work = 0;
+  /// The memory that it touches, if the figure is meant to be that of device memory.
+  std::optional<std::uint64_t> working_set{};
+  /// Poisoned before the checked pass.
+  gpu::Bytes output;
+  /// The pass changes `output` in place. It is filled with the source's words before every run.
+  bool in_place = false;
+  /// Looks at the output of one pass.
+  std::function<void()> verify;
+};
+
+struct Streamed {
+  gpu::Shader shader;
+  measure::Fields shape{};
+  /// The bytes of the longest pass.
+  std::function<std::uint64_t(const Workbench&)> extent = [](const Workbench& bench) {
+    return bench.source().size;
+  };
+  /// A shorter pass would measure something else, so calibration goes on to this, or to the extent.
+  std::uint64_t wanted = ~std::uint64_t{0};
+  std::function<Pass(Workbench&, const gpu::Shader&, std::uint64_t bytes)> pass;
+};
+
+Kernel streamed_kernel(const Streamed& streamed);
+
+/// Records the memory that a job touches, with a caution if a cache might hold it.
+void note_working_set(Job& job, std::uint64_t bytes);
+
+/// A pass in which each workgroup sums a tile of the source, and writes that one word to binding 1.
+/// The source is binding 2, and the uniform starts with the number of tiles.
+Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
+                   std::uint64_t tile_bytes, std::uint64_t tiles_per_workgroup = 1);
+
+/// A count as a shader's parameter.
+constexpr std::uint32_t word(std::uint64_t count) { return static_cast<std::uint32_t>(count); }
+
+}  // namespace gpuassay::bench
