@@ -5,9 +5,9 @@ CONDA_TOOL ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command 
                           $(MAMBA_EXE) $(CONDA_EXE))
 BIN := .env/bin
 LINT := .env-lint/bin
-SOURCES = $(shell find include src tests examples -name '*.cpp' -o -name '*.hpp')
+SOURCES = $(shell find include src tests tools examples -name '*.cpp' -o -name '*.hpp')
 
-.PHONY: build run test lint format configure clean distclean
+.PHONY: build run test lint format docs configure clean distclean
 
 build: configure
 	@$(BIN)/cmake --build --preset default --target gpuassay_command >&2
@@ -28,6 +28,10 @@ lint: configure .env-lint/ready
 
 format: .env-lint/ready
 	@$(LINT)/clang-format -i $(SOURCES)
+
+docs: configure
+	@$(BIN)/cmake --build --preset default --target catalogue_page
+	@build/tools/catalogue_page > docs/catalogue.md
 
 configure: build/build.ninja
 

@@ -12,25 +12,42 @@ constexpr std::uint64_t ample_trips = 16;
 /// Some drivers end any loop after 65,535 iterations.
 constexpr std::uint64_t most_trips = 1 << 15;
 
+gpu::Bytes output_of(const Workbench& bench, const Looped& looped, Grid grid) {
+  return bench.target().slice(0, grid.workgroups * looped.threads * looped.words_per_thread, 4);
+}
+
+gpu::Dispatch dispatch_of(Workbench& bench, const Looped& looped, Grid grid) {
+  return bench.device().prepare(looped.shader,
+                                {static_cast<std::uint32_t>(grid.trips),
+                                 static_cast<std::uint32_t>(grid.workgroups), bench.seed(), 0},
+                                {output_of(bench, looped, grid)}, grid.workgroups,
+                                looped.texture ? looped.texture(bench) : nullptr);
+}
+
+void check(Workbench& bench, const Looped& looped, Grid grid) {
+  const gpu::Bytes output = output_of(bench, looped, grid);
+  bench.run_poisoned({dispatch_of(bench, looped, grid)}, output);
+  bench.check_periodic(
+      output, static_cast<std::uint64_t>(looped.period) * looped.words_per_thread,
+      [&](const Words& found) {
+        expect_words(
+            found, looped.expected({bench.seed(), static_cast<std::uint32_t>(grid.trips), found}));
+      });
+}
+
 Job looped_job(Workbench& bench, const Looped& looped, Grid grid) {
-  const auto trips = static_cast<std::uint32_t>(grid.trips);
-  const std::uint64_t words = looped.words_per_thread;
-  const gpu::Bytes output = bench.target().slice(0, grid.workgroups * looped.threads * words, 4);
-  const gpu::Dispatch dispatch = bench.device().prepare(
-      looped.shader, {trips, static_cast<std::uint32_t>(grid.workgroups), bench.seed(), 0},
-      {output}, grid.workgroups, looped.texture ? looped.texture(bench) : nullptr);
   Job job{.work = grid.thread_trips(looped.threads) * looped.work_per_trip,
           .tuned = grid.describe(looped.threads),
-          .run = bench.timed({dispatch}),
+          .run = bench.timed({dispatch_of(bench, looped, grid)}),
           .check = [=, &bench] {
-            bench.run_poisoned({dispatch}, output);
-            bench.check_periodic(output, looped.period * words, [&](const Words& found) {
-              expect_words(found, looped.expected({bench.seed(), trips, found}));
-            });
+            // A mistake in a cyclic pattern can cancel out over a round number of trips.
+            check(bench, looped, {.workgroups = 4, .trips = 1});
+            check(bench, looped, grid);
           }};
   if (looped.observe) {
     job.observe = [=, &bench](measure::Row& row) {
-      looped.observe(bench.device().download(output.slice(0, words, 4)), row);
+      looped.observe(bench.device().download(bench.target().slice(0, looped.words_per_thread, 4)),
+                     row);
     };
   }
   return job;

@@ -39,13 +39,14 @@ class Run {
 
     compile(runnable);
     Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed);
+    Calibrator calibrator(bench, sample);
 
-    warm_up(bench);
+    warm_up(calibrator);
     std::vector<Active> active;
     for (const std::size_t i : runnable) {
-      if (auto trial = calibrate(bench, i)) active.push_back({i, std::move(*trial)});
+      if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
     }
-    sample_all(bench, active);
+    sample_all(calibrator, active);
   }
 
  private:
@@ -97,9 +98,9 @@ class Run {
     forecast_.remaining(Forecast::compile, 0);
   }
 
-  void warm_up(Workbench& bench) {
+  void warm_up(Calibrator& calibrator) {
     report("warming up");
-    bench::warm_up(bench, load_, settings_.sample_time);
+    calibrator.warm_up(load_);
     last_step_ = clock_.now();
   }
 
@@ -128,12 +129,12 @@ class Run {
     return row;
   }
 
-  std::optional<Trial> calibrate(Workbench& bench, std::size_t i) {
+  std::optional<Trial> calibrate(Calibrator& calibrator, std::size_t i) {
     report("calibrating", i);
     measure::Row row = blank_row(benchmarks_[i]);
     std::optional<Trial> trial;
     try {
-      trial = bench::calibrate(bench, kernels_of(i), settings_.sample_time);
+      trial = calibrator.calibrate(kernels_of(i));
       row = describe(i, *trial);
       trial->job.check();
     } catch (const std::exception& exception) {
@@ -162,7 +163,7 @@ class Run {
     events_.finished(active.benchmark, row);
   }
 
-  void sample_all(Workbench& bench, std::vector<Active>& all) {
+  void sample_all(Calibrator& calibrator, std::vector<Active>& all) {
     const int min_rounds = settings_.sampler.min_rounds;
     std::vector<measure::Subject> subjects;
     for (Active& active : all) {
@@ -182,7 +183,7 @@ class Run {
         if (time > piece) events_.progress({"cooling down", {}, forecast_.left() + left});
         clock_.sleep(std::min(left, piece));
       }
-      if (time > piece && device_.adapter().type == AdapterType::discrete) warm_up(bench);
+      if (time > piece && device_.adapter().type == AdapterType::discrete) warm_up(calibrator);
     };
 
     measure::sample(subjects, settings_.sampler, clock,

@@ -5,9 +5,6 @@
 namespace gpuassay::bench {
 namespace {
 
-/// Four times the 64 MiB or so of last-level cache that large GPUs have.
-constexpr std::uint64_t past_cache_bytes = 256 << 20;
-
 Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t blocks) {
   const std::uint64_t extent = streamed.extent(bench) / block_bytes;
   const std::uint64_t length = std::min(blocks, extent);
@@ -31,7 +28,7 @@ Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t block
 
 void note_working_set(Job& job, std::uint64_t bytes) {
   job.tuned["working_set_bytes"] = std::int64_t(bytes);
-  if (bytes < past_cache_bytes) job.notes.emplace_back("working set may fit in cache");
+  if (bytes < measure::past_cache_bytes) job.notes.emplace_back(measure::may_fit_in_cache);
 }
 
 Kernel streamed_kernel(const Streamed& streamed) {

@@ -7,24 +7,6 @@ namespace {
 
 double nanoseconds(measure::Seconds time) { return time.count() * 1e9; }
 
-/// Also returns the work per nanosecond of its last run.
-std::pair<Trial, double> sized(Workbench& bench, const Kernel& kernel, measure::Seconds time) {
-  Trial trial{.kernel = &kernel};
-  std::uint64_t made_at = 0;
-  std::optional<measure::Timing> last;
-  // Sizing goes by the wall clock: timestamps that read short would lead it into the watchdog.
-  measure::calibrate(kernel.sizes(bench), nanoseconds(time), [&](std::uint64_t size) {
-    if (std::exchange(made_at, size) != size) trial.job = kernel.job(bench, size);
-    return last.emplace(trial.job.run()).net_wall_ns();
-  });
-  const measure::Reading reading = trial.timer.read([&] {
-    const auto unused = std::exchange(last, std::nullopt);
-    return unused ? *unused : trial.job.run();
-  });
-  const double rate = trial.job.work / reading.ns;
-  return {std::move(trial), rate};
-}
-
 }  // namespace
 
 measure::Reading Trial::read() {
@@ -33,19 +15,38 @@ measure::Reading Trial::read() {
   return reading;
 }
 
-Trial calibrate(Workbench& bench, std::span<const Kernel> kernels, measure::Seconds sample_time) {
+std::pair<Trial, double> Calibrator::sized(const Kernel& kernel) {
+  Trial trial{.kernel = &kernel};
+  std::uint64_t made_at = 0;
+  std::optional<measure::Timing> last;
+  measure::calibrate(kernel.sizes(bench_), nanoseconds(sample_time_), [&](std::uint64_t size) {
+    if (std::exchange(made_at, size) != size) trial.job = kernel.job(bench_, size);
+    const measure::Timing& timing = last.emplace(trial.job.run());
+    const double stamp = timing.timestamp_ns.value_or(0);
+    return timestamps_borne_out_ && stamp > 0 ? stamp : timing.net_wall_ns();
+  });
+  const measure::Reading reading = trial.timer.read([&] {
+    const auto unused = std::exchange(last, std::nullopt);
+    return unused ? *unused : trial.job.run();
+  });
+  if (trial.timer.timer() == measure::Timer::timestamp) timestamps_borne_out_ = true;
+  const double rate = trial.job.work / reading.ns;
+  return {std::move(trial), rate};
+}
+
+Trial Calibrator::calibrate(std::span<const Kernel> kernels) {
   // Shapes are compared at full size: in a shorter run the last wave of workgroups outweighs the
   // differences between them.
-  auto fastest = sized(bench, kernels.front(), sample_time);
+  auto fastest = sized(kernels.front());
   for (const Kernel& kernel : kernels.subspan(1)) {
-    auto candidate = sized(bench, kernel, sample_time);
+    auto candidate = sized(kernel);
     if (candidate.second > fastest.second) fastest = std::move(candidate);
   }
   return std::move(fastest.first);
 }
 
-void warm_up(Workbench& bench, const Kernel& kernel, measure::Seconds sample_time) {
-  Trial trial = sized(bench, kernel, sample_time).first;
+void Calibrator::warm_up(const Kernel& kernel) {
+  Trial trial = sized(kernel).first;
   measure::warm_up(nanoseconds(measure::Seconds(0.1)), [&] { return trial.read().ns; });
 }
 

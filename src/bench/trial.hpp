@@ -14,10 +14,27 @@ struct Trial {
   measure::Reading read();
 };
 
-/// Picks the fastest of `kernels` and sizes it to take about `sample_time`. Nothing is checked yet.
-Trial calibrate(Workbench& bench, std::span<const Kernel> kernels, measure::Seconds sample_time);
+/// Sizes benchmarks so that a sample takes about `sample_time` on one device.
+class Calibrator {
+ public:
+  Calibrator(Workbench& bench, measure::Seconds sample_time)
+      : bench_(bench), sample_time_(sample_time) {}
 
-/// Runs `kernel` until the device's clocks have settled.
-void warm_up(Workbench& bench, const Kernel& kernel, measure::Seconds sample_time);
+  /// Picks the fastest of `kernels`. Nothing is checked yet.
+  Trial calibrate(std::span<const Kernel> kernels);
+
+  /// Runs `kernel` until the device's clocks have settled.
+  void warm_up(const Kernel& kernel);
+
+ private:
+  /// Also returns the work per nanosecond of its last run.
+  std::pair<Trial, double> sized(const Kernel& kernel);
+
+  Workbench& bench_;
+  measure::Seconds sample_time_;
+  /// Until then sizing goes by the wall clock, since timestamps that read short would lead it into
+  /// the watchdog. From then on it does not, since a busy host would make it stop short.
+  bool timestamps_borne_out_ = false;
+};
 
 }  // namespace gpuassay::bench

@@ -110,9 +110,9 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
       .add_option_function<std::string>(
           "--backend",
           [&choice, backends](const std::string& text) { choice.backend = backends.at(text); },
-          "Consider only this back end")
-      ->transform(CLI::IsMember(backends, CLI::ignore_case))
-      ->type_name("");
+          "Consider only vulkan, metal, dx12 or gl")
+      ->transform(CLI::IsMember(backends, CLI::ignore_case).description(""))
+      ->type_name("NAME");
   command.add_flag("--require-gpu", choice.require_gpu, "Refuse a software adapter");
 }
 

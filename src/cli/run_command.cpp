@@ -12,6 +12,8 @@
 #include "cli/selection.hpp"
 #include "os/os.hpp"
 #include "primitives/engine.hpp"
+#include "report/findings.hpp"
+#include "report/memory_levels.hpp"
 #include "report/table.hpp"
 
 namespace gpuassay::cli {
@@ -137,6 +139,8 @@ int run(const RunRequest& request, const Hooks& hooks) {
   for (measure::Row& row : result.rows) {
     if (row.status == Status::not_run) row.reason = failure ? "the run failed" : "interrupted";
   }
+  result.memory_levels = report::memory_levels(result.rows);
+  result.findings = report::findings(result.rows);
   if (request.json == "-" && result.adapter && result.adapter->is_software()) {
     complain("measured on a software adapter, not a GPU");
   }

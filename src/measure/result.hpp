@@ -32,6 +32,11 @@ struct Figures {
   double sustained = 0;
 };
 
+/// Four times the 64 MiB or so of last-level cache that large GPUs have. A figure for device memory
+/// from a smaller working set gets the note below.
+inline constexpr std::uint64_t past_cache_bytes = 256 << 20;
+inline constexpr std::string_view may_fit_in_cache = "working set may fit in cache";
+
 struct Row {
   std::string id;
   /// What was asked for. With the id, it identifies the row.
@@ -66,6 +71,16 @@ struct Settings {
   std::uint64_t memory_budget = 0;
 };
 
+/// A flat stretch of the cache curves.
+struct MemoryLevel {
+  /// "L1", "L2", … and last "memory", or "beyond" if the curve was too short to be sure of that.
+  std::string name;
+  /// The last level has none.
+  std::optional<std::uint64_t> bytes;
+  double latency = 0;
+  std::optional<double> bandwidth;
+};
+
 struct Result {
   /// Whether every benchmark that was asked for came to its own end.
   bool complete = false;
@@ -81,6 +96,9 @@ struct Result {
   std::optional<AdapterInfo> adapter;
   std::optional<SelfCheck> self_check;
   std::vector<Row> rows;
+  /// These two are worked out from the rows.
+  std::vector<MemoryLevel> memory_levels;
+  std::vector<std::string> findings;
 };
 
 }  // namespace gpuassay::measure

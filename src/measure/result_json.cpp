@@ -132,6 +132,13 @@ Settings read_settings(const Json& json) {
           .memory_budget = json.at("memory_budget_bytes")};
 }
 
+Json write_level(const MemoryLevel& level) {
+  Json json{{"name", level.name}, {"latency_s", level.latency}};
+  if (level.bytes) json["size_bytes"] = *level.bytes;
+  if (level.bandwidth) json["bytes_per_s"] = *level.bandwidth;
+  return json;
+}
+
 Json write_self_check(const SelfCheck& check) {
   Json json{{"ok", check.ok()}, {"elements", check.elements}, {"time_ns", check.time.count()}};
   if (check.mismatch) json["mismatch"] = *check.mismatch;
@@ -213,6 +220,10 @@ void to_json(Json& json, const Result& result) {
   json["settings"] = write_settings(result.settings);
   json["peak_memory_bytes"] = result.peak_memory;
   json["results"] = result.rows;
+  json["memory_levels"] = Json::array();
+  for (const MemoryLevel& level : result.memory_levels)
+    json["memory_levels"].push_back(write_level(level));
+  json["findings"] = result.findings;
 }
 
 void from_json(const Json& json, Result& result) {

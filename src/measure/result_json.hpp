@@ -20,6 +20,7 @@ namespace measure {
 void to_json(Json& json, const Row& row);
 void from_json(const Json& json, Row& row);
 void to_json(Json& json, const Result& result);
+/// Leaves out the memory levels and findings, which follow from the rows.
 void from_json(const Json& json, Result& result);
 
 }  // namespace measure

@@ -79,6 +79,20 @@ std::string row_text(const Row& row, std::size_t figure_width, const Style& styl
       style(Tone::caution, remarks(row)));
 }
 
+std::string conclusions(const measure::Result& result, const Style& style) {
+  std::string text;
+  if (!result.memory_levels.empty()) text += "\n" + style(Tone::strong, "Memory levels") + "\n";
+  for (const measure::MemoryLevel& level : result.memory_levels) {
+    text +=
+        fmt::format("  {:6}  {:14}  {:>8}{}\n", level.name,
+                    level.bytes ? "about " + binary_size(*level.bytes) : "", si(level.latency, "s"),
+                    level.bandwidth ? "  " + si(*level.bandwidth, "B/s") : "");
+  }
+  if (!result.findings.empty()) text += "\n" + style(Tone::strong, "Findings") + "\n";
+  for (const std::string& finding : result.findings) text += "  " + printable(finding) + "\n";
+  return text;
+}
+
 std::string tally(const measure::Result& result) {
   std::map<Status, int> counts;
   for (const Row& row : result.rows) ++counts[row.status];
@@ -118,7 +132,7 @@ std::string result_table(const measure::Result& result, const Style& style) {
     group = &row.group;
     text += fmt::format("  {:{}}  {}\n", label(row), width, row_text(row, figure_width, style));
   }
-  return text + "\n" + tally(result);
+  return text + conclusions(result, style) + "\n" + tally(result);
 }
 
 std::string adapter_list(std::span<const AdapterInfo> adapters, std::optional<std::size_t> chosen,

@@ -15,6 +15,8 @@ struct Mutation {
   std::string from;
   std::string to;
   std::string reason = "wrong value";
+  /// The shader to change.
+  std::string shader = id;
 };
 
 std::vector<Mutation> mutations() {
@@ -38,8 +40,52 @@ std::vector<Mutation> mutations() {
       {"f16-div", "wrong_operator", "b / x_0", "b * x_0"},
       {"f32-sincos", "function_dropped", "sin(cos(", "(cos("},
       {"i32-f32-convert", "rounds", "i32(f32(x_0) * a)", "i32(f32(x_0) * a + 0.5)"},
-      {"read-linear", "load_dropped", "v += v1;", ""},
-      {"read-linear", "wrong_operator", "v += v1;", "v ^= v1;"},
+      {"f32-fma-latency", "trips_dropped", "trip++", "trip += 2u"},
+      {"i64-mad-scalar", "high_word_lost", "= i64(x_0)", "= i64(i32(x_0))"},
+      {"f32-pow", "wrong_exponent", "pow(x_0, b)", "pow(x_0, a)"},
+      {"f32-clamp", "wrong_bound", "-b, b)", "b, b)"},
+      {"u32-reversebits", "wrong_function", "reverseBits", "countOneBits"},
+      {"branch-divergent", "not_divergent", "trip + lane", "trip + zero"},
+      {"branch-uniform", "step_dropped", "x0 = x0 * a + b;", ""},
+      {"branch-none", "unwritten", "output[(group", "// ", never},
+      {"read-gather-4mb", "load_dropped", "v += input[address(first + 256u)];", ""},
+      {"read-gather-4mb", "in_order", "a = (a * 0x85ebca6bu) & MASK;", ""},
+      {"read-gather-4mb", "late_tile_short", "workgroup_sum(lane, v)",
+       "workgroup_sum(lane, v * u32(tile != 99u))"},
+      {"write-scatter-16kb", "store_dropped", "output[a] =", "_ =", never},
+
+      {"cache-bandwidth", "smaller_window", "& parameters.mask", "& 63u"},
+      {"cache-latency", "step_dropped", "sum += loaded;", ""},
+      {"read-dependent-chain", "smaller_window", "= parameters.mask", "= 1023u"},
+      {"workgroup-memory-read", "load_dropped", "sum += table[first + 8u];", ""},
+      {"workgroup-memory-conflict", "no_conflict", "lane * 32u", "lane * 33u"},
+      {"workgroup-barrier", "barrier_dropped", "workgroupBarrier();", ""},
+      {"texture-interp-builtin", "nearest", "vec2(0.75, 1.25)", "vec2(0.5, 1.5)"},
+      {"texture-interp-manual", "weights_swapped", "bottom, weight.y", "bottom, weight.x"},
+      {"texture-read", "wrong_operator", "v += textureLoad", "v -= textureLoad"},
+      {"subgroup-add", "wrong_operator", "subgroupAdd", "subgroupMax"},
+      {"subgroup-shuffle", "own_lane", "(v, next)", "(v, place)"},
+      {"subgroup-ballot", "unwritten", "output[group", "_ = &output; // ", never},
+      {"atomic-direct", "item_dropped", "count(v0.x, tile);", ""},
+      {"atomic-workgroup", "wrong_operator", "atomicAdd(&bins", "atomicSub(&bins"},
+      {"atomic-sharded", "wrong_bin", ">> 22u", ">> 21u"},
+      {"reduction-serial", "steps_dropped", "first += 8u", "first += 16u"},
+      {"reduction-workgroup", "level_dropped", "lane < 4u", "lane < 0u"},
+      {"reduction-subgroup", "wrong_operator", "subgroupAdd", "subgroupXor"},
+      {"workgroup-64", "unwritten", "output[first", "_ = &output; // ", never},
+      {"layout-aos", "field_unwritten", "fields[first + run] = moved.y;", ""},
+      {"layout-soa", "wrong_operator", "position + velocity", "position - velocity"},
+      {"layout-aosoa", "late_particle_dropped", "particle >= parameters.count",
+       "particle == 500000u || particle >= parameters.count"},
+      {"tile-direct", "wrong_weight", "5u * pixel", "4u * pixel"},
+      {"tile-shared", "halo_dropped", "lane + 1024u", "lane + 2048u"},
+      {"download", "source_damaged", "[i % 4u]", "[i % 4u] ^ u32(i == 70000u)", "wrong value",
+       "fill"},
+      {"dispatch-overhead", "unwritten", "state = x;", "", never},
+      {"submit-roundtrip", "wrong_operator", "x ^ (x", "x | (x"},
+      {"pipeline-compile", "wrong_operator", "x ^ (x", "x | (x"},
+      {"read-linear", "load_dropped", "v += input[first + 256u];", ""},
+      {"read-linear", "wrong_operator", "v += input[first + 256u];", "v ^= input[first + 256u];"},
       {"read-linear", "unwritten", "if lane == 0u { sums", "if lane == 0u && tile != 3u { sums",
        never},
       {"write-linear", "unwritten_late", "output[first + 0u] = v0;",
@@ -55,7 +101,7 @@ class Mutated : public testing::TestWithParam<Mutation> {};
 
 TEST_P(Mutated, IsWrongAndHasNoValue) {
   const Mutation& mutation = GetParam();
-  const Context context({.rewrite_shader = mutate(mutation.id, mutation.from, mutation.to)});
+  const Context context({.rewrite_shader = mutate(mutation.shader, mutation.from, mutation.to)});
   const measure::Row row = run_quickly(context, {benchmark(mutation.id)}).front();
   if (row.status == measure::Status::skipped) GTEST_SKIP() << row.reason;
   EXPECT_EQ(name(row.status), "wrong");

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "primitives/engine.hpp"
 #include "support/backends.hpp"
 #include "support/benchmarks.hpp"
 #include "support/errors.hpp"
@@ -13,18 +14,27 @@ using measure::Status;
 class Catalogue : public OnBackend {};
 GPUASSAY_ON_BACKENDS(Catalogue);
 
-TEST_P(Catalogue, EveryRowIsVerifiedOrLacksAFeature) {
+TEST_P(Catalogue, EveryRowIsVerifiedOrSkippedForAReasonWithinASmallBudget) {
   const Context context(options());
   const auto all = bench::catalogue();
-  const auto rows = run_quickly(context, all);
+  constexpr std::uint64_t budget = 256 << 20;
+  const auto rows = run_quickly(context, all, budget);
   for (std::size_t i = 0; i < all.size(); ++i) {
     const bool supported =
         std::ranges::all_of(all[i].needs, [&](Feature f) { return context.adapter().has(f); });
-    EXPECT_EQ(name(rows[i].status), supported ? "ok" : "skipped")
+    const bool fits = !rows[i].reason.starts_with("needs a buffer");
+    const auto window = all[i].params.find("working_set_bytes");
+    EXPECT_EQ(fits,
+              window == all[i].params.end() || std::get<std::int64_t>(window->second) <= 64 << 20)
+        << all[i].id;
+    EXPECT_EQ(name(rows[i].status), supported && fits ? "ok" : "skipped")
         << all[i].id << ": " << rows[i].reason;
-    EXPECT_EQ(rows[i].figures().has_value(), supported);
-    EXPECT_EQ(rows[i].reason.empty(), supported);
+    EXPECT_EQ(rows[i].figures().has_value(), rows[i].reason.empty());
+    if (all[i].group == "memory") {
+      EXPECT_THAT(rows[i].notes, testing::Contains("working set may fit in cache"));
+    }
   }
+  EXPECT_LE(context.engine().device().peak_bytes(), budget);
 }
 
 TEST(Shapes, AllComputeTheRightAnswer) {
@@ -40,9 +50,9 @@ TEST(Shapes, AllComputeTheRightAnswer) {
 }
 
 TEST(Entries, AreUniqueAndExplained) {
-  std::set<std::string> ids;
+  std::set<std::pair<std::string, measure::Fields>> ids;
   for (const bench::Benchmark& entry : bench::catalogue()) {
-    EXPECT_TRUE(ids.insert(entry.id).second) << entry.id;
+    EXPECT_TRUE(ids.emplace(entry.id, entry.params).second) << entry.id;
     for (const std::string& text :
          {entry.group, entry.unit, entry.summary, entry.counted, entry.checked}) {
       EXPECT_FALSE(text.empty()) << entry.id;
@@ -52,8 +62,7 @@ TEST(Entries, AreUniqueAndExplained) {
 
 /// A benchmark that claims to take `ns_per_unit`, and calls `check` to check.
 bench::Kernel pretend(double ns_per_unit, const std::function<void()>& check = [] {}) {
-  return {.shader = bench::Workbench::shaders().front(),
-          .shape = {{"ns_per_unit", ns_per_unit}},
+  return {.shape = {{"ns_per_unit", ns_per_unit}},
           .job = [=](bench::Workbench&, std::uint64_t size) {
             const double ns = ns_per_unit * static_cast<double>(size);
             return bench::Job{.work = static_cast<double>(size),

@@ -21,10 +21,16 @@ TEST(List, TakesIdsAndGroupsAsGlobs) {
               testing::AllOf(HasSubstr("copy-linear"), Not(HasSubstr("fma"))));
 }
 
+TEST(List, ShowsACurveOnce) {
+  EXPECT_EQ(command({"list", "cache-latency", "--json", "-"}).json()["benchmarks"].size(), 1U);
+  EXPECT_EQ(command({"explain", "cache-latency"}).code, 0);
+}
+
 TEST(Explain, SaysWhatIsCountedAndShowsTheShader) {
   EXPECT_THAT(command({"explain", "copy-linear"}).out, HasSubstr("Bytes read plus bytes written"));
   EXPECT_THAT(command({"explain", "f16-sqrt", "--wgsl"}).out, testing::StartsWith("enable f16;"));
   expect_refusal(command({"explain", "f32-*"}), 2, "name one");
+  expect_refusal(command({"explain", "upload", "--wgsl"}), 2, "uses no shader");
 }
 
 TEST(Run, PrintsATableAndSavesTheFile) {

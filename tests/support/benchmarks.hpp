@@ -16,9 +16,10 @@ inline bench::Benchmark benchmark(const std::string& id) {
 
 /// The rows of a quick run.
 inline std::vector<measure::Row> run_quickly(const Context& context,
-                                             const std::vector<bench::Benchmark>& benchmarks) {
+                                             const std::vector<bench::Benchmark>& benchmarks,
+                                             std::uint64_t budget = small_budget) {
   measure::Settings settings = bench::default_settings(AdapterType::cpu, true);
-  settings.memory_budget = small_budget;
+  settings.memory_budget = budget;
   std::vector<measure::Row> rows(benchmarks.size());
   bench::run(context, benchmarks, settings, measure::Clock::steady(),
              {.finished = [&](std::size_t i, const measure::Row& row) { rows[i] = row; }});

@@ -203,6 +203,7 @@ Probe function_plus_add(Type type, std::string_view short_name, std::string summ
           .counted = "the function and the add, whose fused multiply is not counted",
           .starts = {1.5, 2.5, 0x1p-8},
           .operands = {pair(type, 0.75, b), pair(type, 1, b)},
+          .operations_per_instruction = 0.5,
           .longest_chain = function_chain(type),
           .unit = "OP/s"};
 }
@@ -236,6 +237,7 @@ Probe integer_division() {
               "the division and the add; the guard against zero that WGSL requires is not counted",
           .starts = {0x1p10, 0x1p16},
           .operands = {{.a = {i32, {0x3fffffdd}}}},
+          .operations_per_instruction = 0.125,
           .longest_chain = 8};
 }
 
@@ -273,6 +275,7 @@ std::vector<Probe> conversions() {
        .counted = "two conversions, a multiply and an add",
        .starts = small_whole,
        .operands = integer_operands,
+       .operations_per_instruction = 0.5,
        .longest_chain = 32},
       {.id = "i32-f16-convert",
        .group = "conversion",
@@ -286,6 +289,7 @@ std::vector<Probe> conversions() {
        .counted = "four conversions, a multiply and an add for each of two values",
        .starts = small_whole,
        .operands = integer_operands,
+       .operations_per_instruction = 0.5,
        .longest_chain = 32},
       {.id = "f32-f16-convert",
        .group = "conversion",
@@ -298,6 +302,7 @@ std::vector<Probe> conversions() {
        .counted = "two conversions and a multiply-add for each of two values",
        .starts = small_whole,
        .operands = {pair(f32, -1, 0.75), pair(f32, 1, 3)},
+       .operations_per_instruction = 1,
        .longest_chain = 64,
        .unit = "OP/s"},
   };
@@ -383,7 +388,9 @@ Probe bit_operation(std::string_view short_name, std::string summary, std::strin
           .counted = "one for each built-in function or operator",
           .starts = any_bits,
           .operands = {{.a = {u32, {5}}}},
-          .longest_chain = 16};
+          // Packing and unpacking take a few instructions for each byte.
+          .operations_per_instruction = operations == 1 ? 1 : 0.125,
+          .longest_chain = 64};
 }
 
 std::uint32_t reversed(std::uint32_t x) {

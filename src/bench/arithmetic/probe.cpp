@@ -153,9 +153,9 @@ Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
 
 Kernel make_kernel(const Probe& probe, const Shape& shape) {
   const int count = probe.latency ? 1 : std::max(1, shape.lanes / probe.width);
-  const int steps = std::clamp(
-      shape.instructions_per_trip * probe.operations_per_instruction / (count * probe.operations),
-      1, probe.longest_chain);
+  const double operations = shape.instructions_per_trip * probe.operations_per_instruction;
+  const int steps =
+      std::clamp(static_cast<int>(operations) / (count * probe.operations), 1, probe.longest_chain);
   const Chains chains{probe, count, steps};
   const gpu::Shader shader = chains.shader();
   return {.shader = shader,
@@ -174,9 +174,8 @@ Benchmark make_benchmark(const Probe& probe) {
       .group = probe.group,
       .unit = !probe.unit.empty() ? probe.unit : (floats ? "FLOP/s" : "OP/s"),
       .summary = probe.summary,
-      .counted = fmt::format("The step is `{}`. It counts as {} operations: {}. The loop and each "
-                             "thread's first loads and last stores are not counted.",
-                             probe.wgsl, probe.operations, probe.counted),
+      .counted = fmt::format("The step `{}` counts as {} operations: {}.", probe.wgsl,
+                             probe.operations, probe.counted),
       .checked = fmt::format(
           "The timed pipeline runs one and two trips on operands that make the result depend on "
           "every step, and each chain must {}. In the timed run every thread must count all its "

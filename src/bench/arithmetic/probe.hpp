@@ -45,7 +45,7 @@ struct Probe {
   /// chains, and at least one must give a result that depends on every step.
   std::vector<Operands> operands{{}};
   /// Roughly; it only decides how far the step is unrolled.
-  int operations_per_instruction = 2;
+  double operations_per_instruction = 2;
   /// The most steps in a row that the check can tell from one fewer, given the type's error bounds.
   int longest_chain = 256;
   /// "FLOP/s" for floats and "OP/s" for integers, if left empty.

@@ -13,15 +13,15 @@ constexpr int chains = 4;
 /// The longest run then moves a chain by under 2^24, so it is exact in f32.
 constexpr int steps = 64;
 
-/// What decides the side, besides the trip. A thread's key is even or odd.
+/// What decides the side, besides the trip. A third of all keys take the first path.
 using Key = std::uint32_t (*)(std::uint32_t thread);
 
 Words final_values(const Looped::Run& run, Key key) {
   Words words;
-  for (std::uint32_t thread = 0; thread < 2 * threads; ++thread) {
+  for (std::uint32_t thread = 0; thread < 3 * threads; ++thread) {
     std::int64_t moved = 0;
     for (std::uint32_t trip = 0; trip < run.trips; ++trip) {
-      moved += key == nullptr || (trip + key(thread)) % 2 == 0 ? 3 * steps : -steps;
+      moved += key == nullptr || (trip + key(thread)) % 3 == 0 ? 3 * steps : -steps;
     }
     for (std::uint32_t chain = 0; chain < chains; ++chain) {
       const std::uint32_t start = (thread % threads * 7 + run.seed + chain) % 61;
@@ -51,7 +51,7 @@ Benchmark branch(const std::string& id, std::string summary, const std::string& 
                .threads = threads,
                .work_per_trip = 2 * chains * steps,
                .words_per_thread = chains,
-               .period = 2 * threads,
+               .period = 3 * threads,
                .expected = [=](const Looped::Run& run) { return final_values(run, key); }})}};
 }
 
@@ -60,12 +60,12 @@ Benchmark branch(const std::string& id, std::string summary, const std::string& 
 std::vector<Benchmark> branch_probes() {
   return {
       branch("branch-none", "Multiply-adds with no branch", "true", nullptr),
-      branch("branch-uniform", "A branch that all threads take alike", "(trip + zero) % 2u == 0u",
+      branch("branch-uniform", "A branch that all threads take alike", "(trip + zero) % 3u == 0u",
              [](std::uint32_t) { return 0U; }),
       branch("branch-coherent", "A branch that differs between workgroups",
-             "(trip + group) % 2u == 0u", [](std::uint32_t thread) { return thread / threads; }),
+             "(trip + group) % 3u == 0u", [](std::uint32_t thread) { return thread / threads; }),
       branch("branch-divergent", "A branch that differs between neighbouring lanes",
-             "(trip + lane) % 2u == 0u", [](std::uint32_t thread) { return thread; })};
+             "(trip + lane) % 3u == 0u", [](std::uint32_t thread) { return thread % threads; })};
 }
 
 }  // namespace gpuassay::bench

@@ -78,14 +78,18 @@ Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
   const gpu::Dispatch chase =
       bench.device().prepare(shader, {word(trips), mask, start, 0}, {output, bench.source()}, 1);
   const std::uint64_t steps = trips * steps_per_trip;
-  // One thread is too slow to go round a large window in a sample. Reading all of it first leaves
-  // the caches as a long walk would, and drives out the lines of the last sample where they do not
-  // fit.
-  const bool short_of_laps = trips > 16 && steps * line_words * 4 < 16 * window;
+  // One thread is too slow to go round a large window in a sample. A few laps by the whole device
+  // leave the caches as a long walk would, in every partition of one that is split, and drive out
+  // the lines of the last sample where they do not fit. The first steps of calibration do without.
+  gpu::Commands warm_up;
+  if (trips > 16) {
+    warm_up.emplace_back(
+        laps(bench, window, std::max(window, std::min(32 * window, bench.source().size / 2)))
+            .dispatch);
+  }
   return {.work = static_cast<double>(steps),
           .tuned = {{"steps", std::int64_t(steps)}},
-          .run = bench.timed(
-              {chase}, gpu::Commands(short_of_laps ? 1 : 0, laps(bench, window, window).dispatch)),
+          .run = bench.timed({chase}, warm_up),
           .check = [=, &bench] {
             std::uint32_t state = start;
             std::uint32_t sum = 0;

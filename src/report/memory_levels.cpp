@@ -1,0 +1,97 @@
+#include "report/memory_levels.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include "measure/statistics.hpp"
+
+namespace gpuassay::report {
+namespace {
+
+/// Within a level, doubling the working set adds less than this to the latency.
+constexpr double flat_ratio = 1.15;
+/// Levels differ by more than this. Smaller steps come from TLBs and from the far half of a cache.
+constexpr double level_ratio = 1.4;
+
+using Curve = std::map<std::uint64_t, double>;
+
+Curve curve(std::span<const measure::Row> rows, std::string_view id) {
+  Curve points;
+  for (const measure::Row& row : rows) {
+    const auto figures = row.figures();
+    if (row.id == id && figures)
+      points[std::get<std::int64_t>(row.params.at("working_set_bytes"))] = figures->value;
+  }
+  return points;
+}
+
+struct Plateau {
+  std::vector<double> latencies;
+  std::uint64_t last_bytes = 0;
+
+  double latency() const { return measure::summarize(latencies).median; }
+};
+
+std::vector<Plateau> plateaus(const Curve& latency) {
+  std::vector<Plateau> runs;
+  for (const auto& [bytes, seconds] : latency) {
+    if (runs.empty() || seconds > runs.back().latencies.back() * flat_ratio) runs.emplace_back();
+    runs.back().latencies.push_back(seconds);
+    runs.back().last_bytes = bytes;
+  }
+  std::vector<Plateau> levels;
+  for (const Plateau& run : runs) {
+    // A lone point is on the slope between two levels, unless the curve ends there.
+    if (run.latencies.size() == 1 && &run != &runs.back()) continue;
+    if (levels.empty() || run.latency() > levels.back().latency() * level_ratio)
+      levels.emplace_back();
+    Plateau& level = levels.back();
+    level.latencies.insert(level.latencies.end(), run.latencies.begin(), run.latencies.end());
+    level.last_bytes = run.last_bytes;
+  }
+  return levels;
+}
+
+/// Where the latency is half way to the next level's, to four binary digits.
+std::uint64_t capacity(const Curve& latency, const Plateau& level, const Plateau& next) {
+  const double half_way = (level.latency() + next.latency()) / 2;
+  const auto above = std::find_if(latency.upper_bound(level.last_bytes), latency.end(),
+                                  [&](const auto& point) { return point.second >= half_way; });
+  const auto below = std::prev(above);
+  const double share =
+      below->second < half_way ? (half_way - below->second) / (above->second - below->second) : 0;
+  const auto low = static_cast<double>(below->first);
+  const double bytes = low * std::pow(static_cast<double>(above->first) / low, share);
+  const std::uint64_t step = std::bit_floor(static_cast<std::uint64_t>(bytes)) / 8;
+  return std::llround(bytes / static_cast<double>(step)) * step;
+}
+
+}  // namespace
+
+std::vector<measure::MemoryLevel> memory_levels(std::span<const measure::Row> rows) {
+  const Curve latency = curve(rows, "cache-latency");
+  const Curve bandwidth = curve(rows, "cache-bandwidth");
+  const std::vector<Plateau> found = plateaus(latency);
+  if (found.size() < 2) return {};
+
+  std::vector<measure::MemoryLevel> levels;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    measure::MemoryLevel level{.name = fmt::format("L{}", i + 1), .latency = found[i].latency()};
+    if (i + 1 < found.size()) {
+      level.bytes = capacity(latency, found[i], found[i + 1]);
+    } else {
+      level.name = found[i].last_bytes >= measure::past_cache_bytes ? "memory" : "beyond";
+    }
+    // At the level's largest size, the level before helps the least.
+    const auto point = bandwidth.find(found[i].last_bytes);
+    if (point != bandwidth.end()) level.bandwidth = point->second;
+    levels.push_back(level);
+  }
+  return levels;
+}
+
+}  // namespace gpuassay::report
