@@ -3,6 +3,7 @@ project(gpuassay VERSION 0.1.0 LANGUAGES CXX)
 
 option(GPUASSAY_BUILD_COMMAND "Build the gpuassay command" ${PROJECT_IS_TOP_LEVEL})
 option(GPUASSAY_BUILD_TESTS "Build the tests and examples" ${GPUASSAY_BUILD_COMMAND})
+option(GPUASSAY_BUILD_CUDA_BENCHMARKS "Build the comparison with CUB, cuBLAS and cuSPARSE" OFF)
 option(GPUASSAY_WARNINGS_AS_ERRORS "Stop the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,4 +21,5 @@ if(GPUASSAY_BUILD_TESTS)
   add_subdirectory(examples)
   add_subdirectory(tests)
   add_subdirectory(tools)
+  add_subdirectory(benchmarks)
 endif()

@@ -5,9 +5,9 @@ CONDA_TOOL ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command 
                           $(MAMBA_EXE) $(CONDA_EXE))
 BIN := .env/bin
 LINT := .env-lint/bin
-SOURCES = $(shell find include src tests tools examples -name '*.cpp' -o -name '*.hpp')
+SOURCES = $(shell find include src tests tools examples benchmarks -name '*.[ch]pp' -o -name '*.cu')
 
-.PHONY: build run test lint format docs configure clean distclean
+.PHONY: build run test lint format docs benchmarks configure clean distclean
 
 build: configure
 	@$(BIN)/cmake --build --preset default --target gpuassay_command >&2
@@ -28,6 +28,13 @@ lint: configure .env-lint/ready
 
 format: .env-lint/ready
 	@$(LINT)/clang-format -i $(SOURCES)
+
+# CUDA_ARCH=90 builds for a card that is not in this machine.
+benchmarks: .env/ready
+	$(if $(shell command -v nvcc),,$(error the comparison needs nvcc on the PATH; install NVIDIA's CUDA toolkit))
+	@$(BIN)/cmake --preset default --log-level=WARNING -DGPUASSAY_BUILD_CUDA_BENCHMARKS=ON \
+	  -DCMAKE_CUDA_ARCHITECTURES=$(or $(CUDA_ARCH),native)
+	@$(BIN)/cmake --build --preset default --target against_cuda
 
 docs: configure
 	@$(BIN)/cmake --build --preset default --target catalogue_page

@@ -19,3 +19,4 @@ dependencies:
   - nlohmann_json=3.12.0
   - inja=3.5.0
   - gtest=1.17.0
+  - rapidcheck=2023.4.13

@@ -16,6 +16,7 @@ if(GPUASSAY_BUILD_COMMAND)
 endif()
 if(GPUASSAY_BUILD_TESTS)
   gpuassay_require(GTest gtest)
+  gpuassay_require(rapidcheck rapidcheck)
 endif()
 
 # wgpu-native ships no CMake package. Its release archive keeps the headers in include/webgpu.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -39,8 +40,7 @@ class Buffer {
   std::size_t size() const { return bytes_.size / sizeof(T); }
   bool empty() const { return size() == 0; }
 
-  /// The `count` elements from `first` on. To be computed on, a slice must start at a multiple of
-  /// Limits::storage_offset_alignment bytes; 256 suits every device.
+  /// The `count` elements from `first` on.
   Buffer slice(std::size_t first, std::size_t count) const {
     return Buffer(bytes_.slice(first, count, sizeof(T)));
   }
@@ -50,5 +50,14 @@ class Buffer {
  private:
   detail::Bytes bytes_;
 };
+
+namespace detail {
+
+template <class T>
+std::optional<Bytes> bytes_of(const std::optional<Buffer<T>>& buffer) {
+  return buffer ? std::optional(buffer->bytes()) : std::nullopt;
+}
+
+}  // namespace detail
 
 }  // namespace gpuassay

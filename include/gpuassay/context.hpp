@@ -66,7 +66,16 @@ class Context {
     return values;
   }
 
+  /// Waits for the work that was submitted.
+  void wait() const;
+
+  /// Computations share scratch memory, which grows to the largest need so far and is kept.
+  std::size_t scratch_bytes() const;
+  /// Lets it go, once the work that was recorded with it is done.
+  void release_scratch() const;
+
   /// The internals. Not for direct use.
+  explicit Context(std::shared_ptr<primitives::Engine> engine) : engine_(std::move(engine)) {}
   primitives::Engine& engine() const { return *engine_; }
 
  private:

@@ -1,14 +1,57 @@
+// Prefix sums in one pass over memory. See batch.hpp for what all computations promise.
+//
+// Integer results are exact. Float sums are grouped by how workgroups happen to be scheduled, so
+// their last bits can differ from run to run.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 
-#include "gpuassay/buffer.hpp"
-#include "gpuassay/context.hpp"
+#include "gpuassay/batch.hpp"
+#include "gpuassay/element.hpp"
+#include "gpuassay/operator.hpp"
 
 namespace gpuassay {
 
-/// A new buffer whose element i is the sum of the input's elements before i, wrapping at 2^32.
-/// Any length works up to the device's binding limit, past which it throws too_large.
-Buffer<std::uint32_t> exclusive_scan(const Context& context, const Buffer<std::uint32_t>& input);
+template <Element T>
+struct ScanOptions {
+  Operator op = Builtin::add;
+  /// As long as the input, and not the input itself. A new buffer if left out.
+  std::optional<Buffer<T>> output{};
+  /// One element, which gets the result over the whole input.
+  std::optional<Buffer<T>> total{};
+};
+
+namespace detail {
+
+struct Scan {
+  ElementType type = ElementType::u32;
+  bool inclusive = false;
+  Operator op{};
+  Bytes input{};
+  std::optional<Bytes> output{};
+  std::optional<Bytes> total{};
+};
+
+Bytes scan(Target target, const Scan& scan);
+
+}  // namespace detail
+
+/// Element i of the result combines the input's elements before i; element 0 is the identity.
+template <Element T>
+Buffer<T> exclusive_scan(Target target, const Buffer<T>& input,
+                         const ScanOptions<T>& options = {}) {
+  return Buffer<T>(
+      detail::scan(target, {detail::element_type<T>, false, options.op, input.bytes(),
+                            detail::bytes_of(options.output), detail::bytes_of(options.total)}));
+}
+
+/// Element i of the result combines the input's elements up to and including i.
+template <Element T>
+Buffer<T> inclusive_scan(Target target, const Buffer<T>& input,
+                         const ScanOptions<T>& options = {}) {
+  return Buffer<T>(
+      detail::scan(target, {detail::element_type<T>, true, options.op, input.bytes(),
+                            detail::bytes_of(options.output), detail::bytes_of(options.total)}));
+}
 
 }  // namespace gpuassay

@@ -31,7 +31,7 @@ struct Job {
 
 /// One shape of a benchmark. Calibration keeps the one that is fastest on the device.
 struct Kernel {
-  /// Missing where the work is done by copies alone.
+  /// Missing where the work is done by copies alone, or by the library.
   std::optional<gpu::Shader> shader{};
   measure::Fields shape{};
   std::function<measure::SizeRange(const Workbench&)> sizes = [](const Workbench&) {
@@ -39,6 +39,14 @@ struct Kernel {
   };
   /// Throws too_large, which skips the row, if the device or the memory budget cannot hold it.
   std::function<Job(Workbench&, std::uint64_t size)> job;
+  /// The shaders of a workload, whose shapes the library picks by the device's limits.
+  std::function<std::vector<gpu::Shader>(const Limits&)> library{};
+
+  /// All that it runs, the one that matters most first.
+  std::vector<gpu::Shader> shaders(const Limits& limits) const {
+    if (library) return library(limits);
+    return shader ? std::vector{*shader} : std::vector<gpu::Shader>{};
+  }
 };
 
 struct Benchmark {
@@ -54,7 +62,10 @@ struct Benchmark {
   std::string summary;
   std::string counted;
   std::string checked;
-  /// The first suits most devices, and is the only one that a quick run uses.
+  std::optional<measure::Ceiling> ceiling{};
+ /// See Row::auxiliary.
+ bool auxiliary = false;
+ /// The first suits most devices, and is the only one that a quick run uses.
   std::vector<Kernel> kernels;
 };
 

@@ -22,6 +22,8 @@ std::vector<Benchmark> layout_probes();
 std::vector<Benchmark> tiling_probes();
 std::vector<Benchmark> transfer_probes();
 std::vector<Benchmark> fixed_cost_probes();
+std::vector<Benchmark> integer_workloads();
+std::vector<Benchmark> matrix_workloads();
 
 /// Keeps the device busy so that its clocks rise. No figure comes from it.
 Kernel warm_up_load();

@@ -1,6 +1,6 @@
 // Compares every word with its counterpart in the first period. It counts the words that agree, so
 // that a run of this shader that does nothing cannot pass.
-struct Parameters { period: u32 }
+struct Parameters { period: u32, rise: u32 }
 struct Verdict { equal: atomic<u32>, first_unequal: atomic<u32> }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -13,14 +13,17 @@ fn main({{ builtins }}) {
   let end = min(first + {{ tile }}u, arrayLength(&words));
   let stride = {{ threads }}u % parameters.period;
   var counterpart = (first + lane) % parameters.period;
+  let rise = {{ threads }}u / parameters.period * parameters.rise;
+  var risen = (first + lane) / parameters.period * parameters.rise;
   var equal = 0u;
   for (var i = first + lane; i < end; i += {{ threads }}u) {
-    if words[i] != words[counterpart] {
+    if words[i] != words[counterpart] + risen {
       atomicMin(&verdict.first_unequal, i);
       break;
     }
     equal++;
     counterpart += stride;
+    risen += rise + select(0u, parameters.rise, counterpart >= parameters.period);
     counterpart -= select(0u, parameters.period, counterpart >= parameters.period);
   }
   atomicAdd(&verdict.equal, equal);

@@ -85,7 +85,7 @@ class Run {
   void compile(const std::vector<std::size_t>& runnable) {
     std::vector<gpu::Shader> shaders = Workbench::shaders();
     const auto add = [&](const Kernel& kernel) {
-      if (kernel.shader) shaders.push_back(*kernel.shader);
+      std::ranges::move(kernel.shaders(device_.adapter().limits), std::back_inserter(shaders));
     };
     add(load_);
     for (const std::size_t i : runnable) std::ranges::for_each(kernels_of(i), add);
@@ -121,8 +121,8 @@ class Run {
     row.tuned = trial.kernel->shape;
     row.tuned.insert(trial.job.tuned.begin(), trial.job.tuned.end());
     row.notes = trial.job.notes;
-    if (const auto& shader = trial.kernel->shader) {
-      row.wgsl_hash = fmt::format("{:016x}", device_.source_hash(*shader));
+    if (const auto shaders = trial.kernel->shaders(device_.adapter().limits); !shaders.empty()) {
+      row.wgsl_hash = fmt::format("{:016x}", device_.source_hash(shaders.front()));
     }
     row.timer = trial.timer.timer();
     row.work_per_sample = trial.job.work;
@@ -217,7 +217,7 @@ measure::Row blank_row(const Benchmark& benchmark) {
           .params = benchmark.params,
           .group = benchmark.group,
           .unit = benchmark.unit,
-          .better = benchmark.better};
+          .better = benchmark.better, .ceiling = benchmark.ceiling, .auxiliary = benchmark.auxiliary};
 }
 
 measure::Settings default_settings(AdapterType type, bool quick) {

@@ -12,14 +12,17 @@ Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t block
   const Pass pass = streamed.pass(bench, streamed.shader, length * block_bytes);
   const gpu::Dispatch reset = bench.fill(pass.output, /*poison=*/!pass.in_place);
 
+  gpu::Commands all;
+  for (std::uint64_t i = 0; i < passes; ++i) all.insert(all.end(), pass.commands.begin(), pass.commands.end());
+
   Job job{.work = pass.work * static_cast<double>(passes),
-          .tuned = {{"dispatches", std::int64_t(passes)}},
-          .run = bench.timed(gpu::Commands(passes, pass.dispatch),
-                             gpu::Commands(pass.in_place ? 1 : 0, reset)),
+          .tuned = pass.tuned,
+          .run = bench.timed(all, pass.in_place ? gpu::Commands{reset} : pass.setup),
           .check = [=, &bench] {
-            bench.device().submit({reset, pass.dispatch});
+            for (const gpu::Commands& step : {pass.setup, {reset}, pass.commands}) bench.device().submit(step);
             pass.verify();
           }};
+  job.tuned["dispatches"] = std::int64_t(all.size());
   if (pass.working_set) note_working_set(job, *pass.working_set);
   return job;
 }
@@ -49,9 +52,8 @@ Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t by
                    std::uint64_t tile_bytes, std::uint64_t tiles_per_workgroup) {
   const std::uint64_t tiles = bytes / tile_bytes;
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
-  return {.dispatch = bench.device().prepare(shader, {word(tiles)}, {sums, bench.source()},
-                                             gpu::divide_up(tiles, tiles_per_workgroup)),
-          .work = static_cast<double>(bytes),
+  return {.commands = {bench.device().prepare(shader, {word(tiles)}, {sums, bench.source()},
+                                             gpu::divide_up(tiles, tiles_per_workgroup))}, .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = sums,
           .verify = [=, &bench] { bench.check_equal(sums, bench.source_sums(tile_bytes / 4)); }};

@@ -10,7 +10,7 @@ namespace gpuassay::bench {
 inline constexpr std::uint64_t block_bytes = 256 << 10;
 
 struct Pass {
-  gpu::Dispatch dispatch;
+  gpu::Commands commands;
   double work = 0;
   /// The memory that it touches, if the figure is meant to be that of device memory.
   std::optional<std::uint64_t> working_set{};
@@ -18,8 +18,11 @@ struct Pass {
   gpu::Bytes output;
   /// The pass changes `output` in place. It is filled with the source's words before every run.
   bool in_place = false;
-  /// Looks at the output of one pass.
+  /// Makes the input before every run, outside the timed span.
+ gpu::Commands setup{};
+ /// Looks at the output of one pass.
   std::function<void()> verify;
+ measure::Fields tuned{};
 };
 
 struct Streamed {
@@ -43,8 +46,5 @@ void note_working_set(Job& job, std::uint64_t bytes);
 /// The source is binding 2, and the uniform starts with the number of tiles.
 Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
                    std::uint64_t tile_bytes, std::uint64_t tiles_per_workgroup = 1);
-
-/// A count as a shader's parameter.
-constexpr std::uint32_t word(std::uint64_t count) { return static_cast<std::uint32_t>(count); }
 
 }  // namespace gpuassay::bench

@@ -78,7 +78,7 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
   std::partial_sum(pattern_.begin(), pattern_.end(), sums_before_.begin() + 1);
   const Limits& limits = device_.adapter().limits;
   // Shaders index bytes and words with 32 bits.
-  std::uint64_t mebibytes = std::min({budget / 5 * 2, limits.storage_binding_bytes,
+  std::uint64_t mebibytes = std::min({budget / 10 * 3, limits.storage_binding_bytes,
                                       limits.buffer_bytes, 2047 * mebibyte}) /
                             mebibyte;
   while (target_.size == 0) {
@@ -143,18 +143,18 @@ void Workbench::run_poisoned(const gpu::Commands& commands, const gpu::Bytes& ou
 }
 
 void Workbench::check_periodic(const gpu::Bytes& output, std::uint64_t period,
-                               const std::function<void(const Words&)>& verify) const {
+                               const std::function<void(const Words&)>& verify, std::uint32_t rise) const {
   const std::uint64_t count = output.size / 4;
   const Words first = device_.download(output.slice(0, std::min(period, count), 4));
   verify(first);
   if (count <= period) return;
 
   const gpu::Bytes verdict = device_.upload(Words{0, 0xffffffff});
-  device_.submit({device_.prepare(tiled(wgsl::periodic), {static_cast<std::uint32_t>(period)},
+  device_.submit({device_.prepare(tiled(wgsl::periodic), {word(period), rise},
                                   {output, verdict}, tiles_of(output))});
   const Words found = device_.download(verdict);
   if (const std::uint64_t index = found[1]; index < count) {
-    wrong_word(index, first[index % period], device_.download(output.slice(index, 1, 4)).front());
+    wrong_word(index, first[index % period] + word(index / period) * rise, device_.download(output.slice(index, 1, 4)).front());
   }
   if (found[0] != count) {
     throw Error(ErrorCode::device_incorrect,
@@ -163,9 +163,9 @@ void Workbench::check_periodic(const gpu::Bytes& output, std::uint64_t period,
 }
 
 void Workbench::check_equal(const gpu::Bytes& output,
-                            std::span<const std::uint32_t> expected) const {
+                            std::span<const std::uint32_t> expected, std::uint32_t rise) const {
   check_periodic(output, expected.size(),
-                 [&](const Words& words) { expect_words(words, expected); });
+                 [&](const Words& words) { expect_words(words, expected); }, rise);
 }
 
 }  // namespace gpuassay::bench

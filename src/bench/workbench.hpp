@@ -10,9 +10,11 @@
 #include "gpu/device.hpp"
 #include "gpu/stopwatch.hpp"
 #include "measure/timer.hpp"
+#include "primitives/recorder.hpp"
 
 namespace gpuassay::bench {
 
+using gpu::word;
 using Words = std::vector<std::uint32_t>;
 
 /// The pattern repeats after this many groups of four words. A prime, so that no indexing mistake
@@ -38,8 +40,8 @@ void expect_words(std::span<const std::uint32_t> found, std::span<const std::uin
 /// is too large to read back.
 class Workbench {
  public:
-  /// Takes two fifths of `budget` for each large buffer, or less if the device allows no more.
-  /// What benchmarks allocate for themselves stays under half of one such buffer.
+  /// Takes three tenths of `budget` for each large buffer, or less if the device allows no more.
+  /// What all benchmarks allocate for themselves stays under four thirds of one such buffer.
   Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed);
 
   /// The shaders that its own methods use.
@@ -48,7 +50,10 @@ class Workbench {
   const gpu::Device& device() const { return device_; }
   std::uint32_t seed() const { return seed_; }
 
-  /// Holds pattern(seed()) over and over. Nothing writes it.
+  /// For the library's algorithms.
+ primitives::Recorder recorder() { return {device_, scratch_}; }
+
+/// Holds pattern(seed()) over and over. Nothing writes it.
   const gpu::Bytes& source() const { return source_; }
   /// As large as the source, for any benchmark to write. It keeps nothing between runs.
   const gpu::Bytes& target() const { return target_; }
@@ -82,16 +87,17 @@ class Workbench {
   void run_poisoned(const gpu::Commands& commands, const gpu::Bytes& output) const;
 
   /// Hands the first `period` words of `output` to `verify`, then has the device show that all the
-  /// rest repeat them bit for bit.
+  /// rest repeat them bit for bit, each period `rise` higher than the one before.
   void check_periodic(const gpu::Bytes& output, std::uint64_t period,
-                      const std::function<void(const Words&)>& verify) const;
+                      const std::function<void(const Words&)>& verify, std::uint32_t rise = 0) const;
 
   /// Checks that `output` holds `expected` over and over.
-  void check_equal(const gpu::Bytes& output, std::span<const std::uint32_t> expected) const;
+  void check_equal(const gpu::Bytes& output, std::span<const std::uint32_t> expected, std::uint32_t rise = 0) const;
 
  private:
   gpu::Device device_;
   gpu::Stopwatch stopwatch_;
+ primitives::ScratchPool scratch_;
   std::uint32_t seed_;
   gpu::Bytes source_;
   gpu::Bytes target_;

@@ -75,7 +75,9 @@ std::optional<Error> supervise(const RunRequest& request, const Hooks& hooks,
     if (message.contains("result")) {
       message["result"].get_to(result);
     } else if (message.contains("row")) {
-      message["row"].get_to(result.rows.at(message["index"]));
+      measure::Row& row = result.rows.at(message["index"]);
+ message["row"].get_to(row);
+ row.auxiliary = benchmarks.at(message["index"]).auxiliary;
       result.peak_memory = message["peak"];
     } else {
       if (!message["index"].is_null()) running = message["index"].get<std::size_t>();
@@ -124,7 +126,8 @@ int verdict(const Result& result, const std::optional<Error>& failure) {
 
 int run(const RunRequest& request, const Hooks& hooks) {
   const auto start = std::chrono::steady_clock::now();
-  const Benchmarks benchmarks = select_benchmarks(request.globs);
+  Benchmarks benchmarks = select_benchmarks(request.globs);
+ append_ceilings(benchmarks);
   const Output output(request.json);
   Result result = blank_result(request, benchmarks);
 
@@ -139,7 +142,8 @@ int run(const RunRequest& request, const Hooks& hooks) {
   for (measure::Row& row : result.rows) {
     if (row.status == Status::not_run) row.reason = failure ? "the run failed" : "interrupted";
   }
-  result.memory_levels = report::memory_levels(result.rows);
+  measure::relate_to_ceilings(result.rows);
+ result.memory_levels = report::memory_levels(result.rows);
   result.findings = report::findings(result.rows);
   if (request.json == "-" && result.adapter && result.adapter->is_software()) {
     complain("measured on a software adapter, not a GPU");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "bench/catalogue.hpp"
 #include "gpuassay/error.hpp"
@@ -32,6 +33,17 @@ std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& 
     return std::ranges::none_of(globs, [&](const auto& glob) { return matches(glob, benchmark); });
   });
   return all;
+}
+
+void append_ceilings(std::vector<bench::Benchmark>& benchmarks) {
+  std::set<std::string> missing;
+  for (const bench::Benchmark& benchmark : benchmarks) {
+    if (benchmark.ceiling) missing.insert(benchmark.ceiling->id);
+  }
+  for (const bench::Benchmark& benchmark : benchmarks) missing.erase(benchmark.id);
+  for (bench::Benchmark& probe : bench::catalogue()) {
+    if (missing.contains(probe.id)) benchmarks.emplace_back(std::move(probe)).auxiliary = true;
+  }
 }
 
 std::vector<bench::Benchmark> one_for_each_id(std::vector<bench::Benchmark> benchmarks) {

@@ -14,6 +14,9 @@ namespace gpuassay::cli {
 /// mistake.
 std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs);
 
+/// Adds, as auxiliary, the ceilings of `benchmarks` that are not among them.
+void append_ceilings(std::vector<bench::Benchmark>& benchmarks);
+
 /// Keeps the first point of each curve.
 std::vector<bench::Benchmark> one_for_each_id(std::vector<bench::Benchmark> benchmarks);
 

@@ -40,34 +40,6 @@ bool is_old_desktop_gl(const AdapterInfo& info) {
          std::pair(major, minor) < std::pair(4, 3);
 }
 
-AdapterInfo describe(WGPUAdapter adapter, std::size_t index) {
-  WGPUAdapterInfo native{};
-  wgpuAdapterGetInfo(adapter, &native);
-  WGPULimits limits{};
-  wgpuAdapterGetLimits(adapter, &limits);
-  AdapterInfo info{
-      .index = index,
-      .name = text(native.device),
-      .backend = backend_of(native.backendType),
-      .type = type_of(native.adapterType),
-      .driver = text(native.description),
-      .vendor_id = native.vendorID,
-      .device_id = native.deviceID,
-      .limits = {.buffer_bytes = limits.maxBufferSize,
-                 .storage_binding_bytes = limits.maxStorageBufferBindingSize,
-                 .storage_offset_alignment = limits.minStorageBufferOffsetAlignment,
-                 .workgroup_storage_bytes = limits.maxComputeWorkgroupStorageSize,
-                 .workgroup_invocations = std::min(limits.maxComputeInvocationsPerWorkgroup,
-                                                   limits.maxComputeWorkgroupSizeX),
-                 .workgroups_per_dimension = limits.maxComputeWorkgroupsPerDimension}};
-  wgpuAdapterInfoFreeMembers(native);
-  if (is_old_desktop_gl(info)) info.limits.workgroups_per_dimension = 0;
-  for (const Feature feature : all_features) {
-    if (wgpuAdapterHasFeature(adapter, native_name(feature))) info.features.push_back(feature);
-  }
-  return info;
-}
-
 void append_adapters(std::vector<Adapter>& adapters, WGPUInstanceBackend backends) {
   // With no flag at all wgpu takes its own defaults, which may load validation layers.
   const WGPUInstanceExtras extras{.chain = {.sType = WGPUSType(WGPUSType_InstanceExtras)},
@@ -93,6 +65,37 @@ std::vector<AdapterInfo> infos_of(const std::vector<Adapter>& adapters) {
 }
 
 }  // namespace
+
+Limits from_native(const WGPULimits& limits) {
+  return {.buffer_bytes = limits.maxBufferSize,
+          .storage_binding_bytes = limits.maxStorageBufferBindingSize,
+          .storage_offset_alignment = limits.minStorageBufferOffsetAlignment,
+          .workgroup_storage_bytes = limits.maxComputeWorkgroupStorageSize,
+          .workgroup_invocations =
+              std::min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
+          .workgroups_per_dimension = limits.maxComputeWorkgroupsPerDimension};
+}
+
+AdapterInfo describe(WGPUAdapter adapter, std::size_t index) {
+  WGPUAdapterInfo native{};
+  wgpuAdapterGetInfo(adapter, &native);
+  WGPULimits limits{};
+  wgpuAdapterGetLimits(adapter, &limits);
+  AdapterInfo info{.index = index,
+                   .name = text(native.device),
+                   .backend = backend_of(native.backendType),
+                   .type = type_of(native.adapterType),
+                   .driver = text(native.description),
+                   .vendor_id = native.vendorID,
+                   .device_id = native.deviceID,
+                   .limits = from_native(limits)};
+  wgpuAdapterInfoFreeMembers(native);
+  if (is_old_desktop_gl(info)) info.limits.workgroups_per_dimension = 0;
+  for (const Feature feature : all_features) {
+    if (wgpuAdapterHasFeature(adapter, native_name(feature))) info.features.push_back(feature);
+  }
+  return info;
+}
 
 WGPUFeatureName native_name(Feature feature) {
   switch (feature) {

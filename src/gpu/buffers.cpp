@@ -66,6 +66,10 @@ Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t si
   return {std::move(allocation), 0, size};
 }
 
+bool share_a_buffer(const Bytes& a, const Bytes& b) {
+  return a.allocation->handle == b.allocation->handle;
+}
+
 WGPUBuffer handle_of(const Bytes& bytes, const DeviceState& device) {
   if (!bytes.allocation) throw Error(ErrorCode::invalid_argument, "a buffer was never allocated");
   if (bytes.allocation->device.get() != &device) {
@@ -154,6 +158,7 @@ void Device::write(const Bytes& to, std::span<const std::byte> from) const {
 void Device::read(const Bytes& from, std::span<std::byte> to) const {
   require_equal_sizes(from.size, to.size());
   if (to.empty()) return;
+  std::call_once(state_->anchored, [&] { state_->anchor = std::move(make_staging(*this, 4, Direction::download).allocation->handle); });
   const std::uint64_t lead = from.offset % 4;
   const Bytes staging = make_staging(*this, whole_words(lead + std::min(transfer_piece, to.size())),
                                      Direction::download);

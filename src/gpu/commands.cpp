@@ -43,6 +43,8 @@ class Pass {
   const BindGroup* bound_ = nullptr;
 };
 
+}  // namespace
+
 void encode_all(const DeviceState& device, WGPUCommandEncoder encoder, const Commands& commands,
                 WGPUQuerySet query_set) {
   const WGPUComputePassTimestampWrites timestamps{query_set, 0, 1};
@@ -57,8 +59,6 @@ void encode_all(const DeviceState& device, WGPUCommandEncoder encoder, const Com
     }
   }
 }
-
-}  // namespace
 
 Owned<WGPUCommandBuffer> encode(DeviceState& device, const Commands& commands,
                                 const Encoding& encoding) {

@@ -27,6 +27,12 @@ constexpr std::uint64_t divide_up(std::uint64_t count, std::uint64_t step) {
   return (count + step - 1) / step;
 }
 
+/// A count as a shader's parameter.
+constexpr std::uint32_t word(std::uint64_t count) { return static_cast<std::uint32_t>(count); }
+
+/// Whether two runs of bytes, neither of them empty, lie in the same buffer.
+bool share_a_buffer(const Bytes& a, const Bytes& b);
+
 /// The adapter that `choice` means. Throws invalid_argument for a name or index that matches no
 /// adapter or several, unsupported for one that cannot run compute, and otherwise no_adapter.
 const AdapterInfo& choose_adapter(std::span<const AdapterInfo> adapters,
@@ -39,6 +45,8 @@ std::string runtime_version();
 class Device {
  public:
   explicit Device(const ContextOptions& options = {});
+
+  explicit Device(std::shared_ptr<DeviceState> state) : state_(std::move(state)) {}
 
   const AdapterInfo& adapter() const;
 

@@ -56,6 +56,8 @@ struct Adapter {
   AdapterInfo info;
 };
 
+Limits from_native(const WGPULimits& limits);
+AdapterInfo describe(WGPUAdapter adapter, std::size_t index);
 Adapter find_adapter(const AdapterChoice& choice);
 WGPUFeatureName native_name(Feature feature);
 
@@ -91,6 +93,11 @@ struct DeviceState {
 
   std::mutex pipeline_mutex;
   std::map<std::string, std::unique_ptr<Pipeline>> pipelines;
+
+  // wgpu frees a block of host memory with the last buffer in it, and a new block takes milliseconds.
+  // This small buffer keeps the one that short read-backs come from.
+  std::once_flag anchored;
+  Owned<WGPUBuffer> anchor;
 
   std::atomic<std::uint64_t> live_bytes = 0;
   std::atomic<std::uint64_t> peak_bytes = 0;
@@ -139,6 +146,9 @@ struct Encoding {
 };
 Owned<WGPUCommandBuffer> encode(DeviceState& device, const Commands& commands,
                                 const Encoding& encoding = {});
+/// Call inside DeviceState::guarded.
+void encode_all(const DeviceState& device, WGPUCommandEncoder encoder, const Commands& commands,
+                WGPUQuerySet query_set);
 void submit(DeviceState& device, const Owned<WGPUCommandBuffer>& commands);
 
 }  // namespace gpuassay::gpu

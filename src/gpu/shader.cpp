@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <inja/inja.hpp>
 
+#include <regex>
+
 #include "gpu/common.wgsl.hpp"
 #include "gpuassay/error.hpp"
 
@@ -20,7 +22,8 @@ inja::json to_json(const std::map<std::string, ShaderValue>& values) {
 }  // namespace
 
 std::string Shader::key() const {
-  return fmt::format("{}\n{}\n{}", source.name, label, to_json(values).dump());
+  return fmt::format("{}\n{}\n{}\n{}", source.name, label, inputs_writable,
+                     to_json(values).dump(-1, ' ', false, inja::json::error_handler_t::replace));
 }
 
 std::string Shader::render() const {
@@ -33,7 +36,11 @@ std::string Shader::render() const {
       "@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,\n"
       "        @builtin(num_workgroups) groups: vec3u";
   try {
-    return fmt::format("{}\n{}", environment.render(source.text, data), wgsl::common.text);
+    std::string wgsl = environment.render(source.text, data);
+    for (const ShaderTemplate& part : parts) wgsl += "\n" + environment.render(part.text, data);
+    if (inputs_writable)
+      wgsl = std::regex_replace(wgsl, std::regex("<storage, read>"), "<storage, read_write>");
+    return fmt::format("{}\n{}", wgsl, wgsl::common.text);
   } catch (const inja::InjaError& error) {
     throw Error(ErrorCode::shader_compile, fmt::format("shader {}: {}", name(), error.what()));
   }

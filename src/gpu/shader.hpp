@@ -24,6 +24,10 @@ struct Shader {
   std::map<std::string, ShaderValue> values{};
   /// For messages and the shader rewriter; the template's name if empty.
   std::string label{};
+  /// Templates that follow the source, and get the same values.
+  std::vector<ShaderTemplate> parts{};
+  /// Binds even the read-only storage as writable.
+  bool inputs_writable = false;
 
   std::string name() const { return label.empty() ? std::string(source.name) : label; }
 

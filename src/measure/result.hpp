@@ -37,6 +37,15 @@ struct Figures {
 inline constexpr std::uint64_t past_cache_bytes = 256 << 20;
 inline constexpr std::string_view may_fit_in_cache = "working set may fit in cache";
 
+/// The probe that bounds a row.
+struct Ceiling {
+  std::string id;
+  /// How much of the probe's work one unit of the row's work cannot do without.
+  double work_ratio = 1;
+  /// The row's value as a share of that bound, once both are measured.
+  std::optional<double> share{};
+};
+
 struct Row {
   std::string id;
   /// What was asked for. With the id, it identifies the row.
@@ -44,6 +53,10 @@ struct Row {
   std::string group;
   std::string unit;
   Better better = Better::higher;
+
+  std::optional<Ceiling> ceiling{};
+  /// It was not asked for, and is measured because it is another row's ceiling. Such rows come last.
+  bool auxiliary = false;
 
   Status status = Status::not_run;
   /// Why there is no value.
@@ -61,6 +74,9 @@ struct Row {
   /// Only rows that are ok or unverified have any.
   std::optional<Figures> figures() const;
 };
+
+/// Gives each row its share of its ceiling.
+void relate_to_ceilings(std::vector<Row>& rows);
 
 struct Settings {
   SamplerSettings sampler;

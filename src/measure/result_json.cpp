@@ -168,6 +168,10 @@ void to_json(Json& json, const Row& row) {
   }
   json["unit"] = row.unit;
   json["better"] = row.better;
+  if (row.ceiling) {
+    json["ceiling"] = {{"id", row.ceiling->id}, {"work_ratio", row.ceiling->work_ratio}};
+    if (row.ceiling->share) json["ceiling"]["share"] = *row.ceiling->share;
+  }
   if (!row.notes.empty()) json["notes"] = row.notes;
   if (!row.tuned.empty()) json["tuned"] = write_fields(row.tuned);
   if (!row.wgsl_hash.empty()) json["wgsl_hash"] = row.wgsl_hash;
@@ -201,6 +205,11 @@ void from_json(const Json& json, Row& row) {
          .series = {.kept = {numbers("samples_ns"), numbers("samples_at_s")},
                     .set_aside = {numbers("discarded_ns"), numbers("discarded_at_s")},
                     .dropped = json.value("suspended_samples", 0)}};
+  if (json.contains("ceiling")) {
+    const Json& ceiling = json["ceiling"];
+    row.ceiling = {ceiling.at("id"), ceiling.at("work_ratio")};
+    if (ceiling.contains("share")) row.ceiling->share = ceiling["share"].get<double>();
+  }
   if (json.contains("stop")) row.series.stop = json["stop"].get<Stop>();
 }
 
@@ -219,7 +228,9 @@ void to_json(Json& json, const Result& result) {
   json["self_check"] = result.self_check ? write_self_check(*result.self_check) : Json();
   json["settings"] = write_settings(result.settings);
   json["peak_memory_bytes"] = result.peak_memory;
-  json["results"] = result.rows;
+  json["results"] = Json::array();
+  json["ceilings"] = Json::array();
+  for (const Row& row : result.rows) json[row.auxiliary ? "ceilings" : "results"].push_back(row);
   json["memory_levels"] = Json::array();
   for (const MemoryLevel& level : result.memory_levels)
     json["memory_levels"].push_back(write_level(level));
@@ -236,6 +247,7 @@ void from_json(const Json& json, Result& result) {
             .runtime = json.value("runtime", ""),
             .peak_memory = json.value("peak_memory_bytes", std::uint64_t{0}),
             .rows = json.at("results")};
+  for (const Json& row : json.value("ceilings", Json::array())) result.rows.emplace_back(row.get<Row>()).auxiliary = true;
   if (json.contains("settings")) result.settings = read_settings(json["settings"]);
   if (json.at("adapter").is_null()) return;
   const AdapterInfo adapter = json["adapter"];

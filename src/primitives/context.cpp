@@ -18,11 +18,17 @@ const gpu::Device& primitives::Engine::checked_device() {
 }
 
 Context::Context(const ContextOptions& options)
-    : engine_(std::make_shared<primitives::Engine>(options)) {}
+    : engine_(std::make_shared<primitives::Engine>(gpu::Device(options))) {}
 
 const AdapterInfo& Context::adapter() const { return engine_->device().adapter(); }
 
 const SelfCheck& Context::self_check() const { return engine_->self_check(); }
+
+void Context::wait() const { engine_->device().wait(); }
+
+std::size_t Context::scratch_bytes() const { return engine_->scratch().bytes(); }
+
+void Context::release_scratch() const { engine_->scratch().release(); }
 
 detail::Bytes Context::allocate_bytes(std::size_t count, std::size_t item_size) const {
   return engine_->device().allocate(count, item_size);

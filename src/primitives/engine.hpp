@@ -5,13 +5,16 @@
 
 #include "gpu/device.hpp"
 #include "gpuassay/self_check.hpp"
+#include "primitives/recorder.hpp"
 
 namespace gpuassay::primitives {
 
-/// What a Context holds: the device and the verdict on it.
+/// What a Context holds: the device, the verdict on it, and the scratch memory.
 class Engine {
  public:
-  explicit Engine(const ContextOptions& options) : device_(options) {}
+  explicit Engine(gpu::Device device) : device_(std::move(device)) {}
+
+  ScratchPool& scratch() { return scratch_; }
 
   /// For moving data, which needs no verdict.
   const gpu::Device& device() const { return device_; }
@@ -24,6 +27,7 @@ class Engine {
 
  private:
   gpu::Device device_;
+  ScratchPool scratch_;
   std::mutex mutex_;
   std::optional<SelfCheck> verdict_;
 };

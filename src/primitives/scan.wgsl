@@ -1,51 +1,197 @@
-struct Parameters { count: u32, tiles: u32 }
+// A scan in one pass. A workgroup holds a tile in registers, publishes the tile's total, and looks
+// back over earlier tiles until it meets one that has published its whole prefix. WebGPU does not
+// promise that those workgroups make progress meanwhile, so the wait is bounded, and a total that
+// does not come is computed again from the input (Smith, Levien and Owens, "Decoupled Fallback").
+//
+// Waiting for the slowest earlier tile would leave memory idle, so a workgroup loads its next tile
+// before it looks back for the older one. By then the totals are nearly always there.
+struct Parameters {
+  count: u32, tiles: u32, items: u32, identity: u32, input_tiles: u32, input_skip: u32,
+  output_tiles: u32, output_skip: u32, total_skip: u32,
+}
+// Atomics are 32 bits wide and there are no fences, so a value travels in two halves, each with a flag.
+struct States { ticket: atomic<u32>, halves: array<array<atomic<u32>, 2>> }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
-@group(0) @binding(1) var<storage, read> input: array<u32>;
-@group(0) @binding(2) var<storage, read_write> output: array<u32>;
-{% if not sums_only %}
-@group(0) @binding(3) var<storage, read> offsets: array<u32>;
-@group(0) @binding(4) var<storage, read_write> total: u32;
-{% endif %}
+@group(0) @binding(3) var<storage, read_write> output_bulk: array<vec4<T>>;
+@group(0) @binding(4) var<storage, read_write> output_rest: array<T>;
+@group(0) @binding(5) var<storage, read_write> total: array<T>;
+@group(0) @binding(6) var<storage, read_write> states: States;
 
-const THREADS = {{ threads }}u;
-var<workgroup> sums: array<u32, THREADS>;
+const MISSING = 0u;
+const TILE_TOTAL = 1u;
+const PREFIX = 2u;
+const PATIENCE = 128u;
+const NONE = 0xffffffffu;
 
-fn load(i: u32) -> u32 {
-  if i >= parameters.count { return 0u; }
-  return input[i];
+// One sum for each vector of two tiles, padded so that neither order of access has bank conflicts.
+const SIDE = TILE + TILE / 32u;
+var<workgroup> sums: array<T, 2u * SIDE>;
+var<workgroup> next_tile: u32;
+var<workgroup> broadcast: u32;
+var<workgroup> nearest_stop: atomic<u32>;
+
+fn padded(vector: u32) -> u32 {
+  return vector + vector / 32u;
 }
 
-fn workgroup_inclusive_sum(lane: u32, value: u32) -> u32 {
-  var sum = value;
-  for (var distance = 1u; distance < THREADS; distance *= 2u) {
-    sums[lane] = sum;
-    workgroupBarrier();
-    if lane >= distance { sum += sums[lane - distance]; }
-    workgroupBarrier();
+fn publish(tile: u32, flag: u32, value: T) {
+  let bits = bitcast<u32>(value);
+  atomicStore(&states.halves[tile][0], (flag << 16u) | (bits & 0xffffu));
+  atomicStore(&states.halves[tile][1], (flag << 16u) | (bits >> 16u));
+}
+
+struct Published { flag: u32, value: T }
+
+fn wait_for(tile: u32) -> Published {
+  for (var attempt = 0u; attempt < PATIENCE; attempt++) {
+    let low = atomicLoad(&states.halves[tile][0]);
+    let high = atomicLoad(&states.halves[tile][1]);
+    if low >> 16u != MISSING && low >> 16u == high >> 16u {
+      return Published(low >> 16u, bitcast<T>((high << 16u) | (low & 0xffffu)));
+    }
   }
-  return sum;
+  return Published(MISSING, identity());
+}
+
+// All tiles before this one, combined. Each thread looks at one, the last thread at the nearest.
+fn look_back(tile: u32, lane: u32) -> T {
+  var prefix = identity();
+  var remaining = tile;
+  while remaining > 0u {
+    var seen = Published(PREFIX, identity());
+    if remaining + lane >= THREADS { seen = wait_for(remaining + lane - THREADS); }
+    if seen.flag != TILE_TOTAL { atomicMax(&nearest_stop, (lane + 1u) * 4u + seen.flag); }
+    workgroupBarrier();
+    if lane == 0u { broadcast = atomicExchange(&nearest_stop, 0u); }
+    let stop = workgroupUniformLoad(&broadcast);
+    prefix = combine(workgroup_scan(lane, select(identity(), seen.value, lane + 1u >= stop / 4u)).total, prefix);
+    if stop % 4u == PREFIX { break; }
+    remaining -= THREADS - stop / 4u;
+    if stop != 0u {
+      remaining--;
+      prefix = combine(workgroup_scan(lane, combine_run(remaining, lane)).total, prefix);
+    }
+  }
+  return prefix;
+}
+
+fn scan_vector(before: T, v: vec4<T>) -> vec4<T> {
+  let x = combine(before, v.x);
+  let y = combine(x, v.y);
+  let z = combine(y, v.z);
+  return {% if inclusive %}vec4(x, y, z, combine(z, v.w)){% else %}vec4(before, x, y, z){% endif %};
+}
+
+fn store(vector: u32, v: vec4<T>) {
+  if vector < parameters.output_tiles * TILE {
+    output_bulk[vector] = v;
+    return;
+  }
+  let at = (vector - parameters.output_tiles * TILE) * 4u + parameters.output_skip;
+  {% for k in range(4) %}
+  if vector * 4u + {{ k }}u < parameters.count { output_rest[at + {{ k }}u] = v[{{ k }}]; }
+  {% endfor %}
+}
+
+// Where the sums of one of the two tiles in hand keep this thread's vector number `i`.
+fn slot(side: u32, lane: u32, i: u32) -> u32 {
+  return side + padded(lane) + padded(i * THREADS);
+}
+
+// Where they keep the `i`th of the neighbouring vectors that this thread scans.
+fn run_slot(side: u32, lane: u32, i: u32) -> u32 {
+  return side + padded(lane * ITEMS + i);
+}
+
+// A tile that is cut short or not aligned is read twice in place of being held.
+fn is_held(tile: u32) -> bool {
+  return tile < min(parameters.input_tiles, parameters.output_tiles);
 }
 
 @compute @workgroup_size(THREADS)
-fn main({{ builtins }}) {
-  let tile = group_index(id, groups);
-  if tile >= parameters.tiles { return; }
-  let first = (tile * THREADS + lane) * {{ items }}u;
-
-  let before0 = 0u;
+fn main(@builtin(local_invocation_index) lane: u32) {
+  // Tiles go out in the order in which they are asked for, so every earlier tile has at least started.
+  if lane == 0u {
+    next_tile = atomicAdd(&states.ticket, 1u);
+    atomicStore(&nearest_stop, 0u);
+  }
+  var older = NONE;
+  var older_scan: Scanned;
+  var side = 0u;
   {% for i in range(items) %}
-  let before{{ i + 1 }} = before{{ i }} + load(first + {{ i }}u);
+  var held{{ i }}: vec4<T>;
   {% endfor %}
-  let through = workgroup_inclusive_sum(lane, before{{ items }});
 
-  {% if sums_only %}
-  if lane == THREADS - 1u { output[tile] = through; }
-  {% else %}
-  let offset = offsets[tile] + through - before{{ items }};
-  {% for i in range(items) %}
-  if first + {{ i }}u < parameters.count { output[first + {{ i }}u] = offset + before{{ i }}; }
-  {% endfor %}
-  if tile == parameters.tiles - 1u && lane == THREADS - 1u { total = offsets[tile] + through; }
-  {% endif %}
+  for (var trip = 1u; ; trip++) {
+    let tile = workgroupUniformLoad(&next_tile);
+    var scanned: Scanned;
+    {% for i in range(items) %}
+    var v{{ i }}: vec4<T>;
+    {% endfor %}
+    if tile < parameters.tiles {
+      let first = tile * TILE + lane;
+      if is_held(tile) {
+        {% for i in range(items) %}
+        v{{ i }} = input_bulk[first + {{ i }}u * THREADS];
+        {% endfor %}
+        {% for i in range(items) %}
+        sums[slot(side, lane, {{ i }}u)] = combine_vector(v{{ i }});
+        {% endfor %}
+      } else {
+        for (var i = 0u; i < parameters.items; i += 2u) {
+          {% for j in range(2) %}
+          sums[slot(side, lane, i + {{ j }}u)] = combine_vector(load(first + (i + {{ j }}u) * THREADS));
+          {% endfor %}
+        }
+      }
+      workgroupBarrier();
+      var run = identity();
+      {% for i in range(items) %}
+      run = combine(run, sums[run_slot(side, lane, {{ i }}u)]);
+      {% endfor %}
+      scanned = workgroup_scan(lane, run);
+      if lane == 0u { publish(tile, TILE_TOTAL, scanned.total); }
+    }
+
+    var ticket = NONE;
+    if lane == 0u && tile < parameters.tiles && trip < {{ trips }}u { ticket = atomicAdd(&states.ticket, 1u); }
+    side = SIDE - side;
+    if older != NONE {
+      let prefix = look_back(older, lane);
+      if lane == 0u {
+        publish(older, PREFIX, combine(prefix, older_scan.total));
+        if older == parameters.tiles - 1u { total[parameters.total_skip] = combine(prefix, older_scan.total); }
+      }
+      var run = combine(prefix, older_scan.before);
+      {% for i in range(items) %}
+      { let at = run_slot(side, lane, {{ i }}u); let sum = sums[at]; sums[at] = run; run = combine(run, sum); }
+      {% endfor %}
+      workgroupBarrier();
+
+      let first = older * TILE + lane;
+      if is_held(older) {
+        {% for i in range(items) %}
+        output_bulk[first + {{ i }}u * THREADS] = scan_vector(sums[slot(side, lane, {{ i }}u)], held{{ i }});
+        {% endfor %}
+      } else {
+        for (var i = 0u; i < parameters.items; i += 2u) {
+          {% for j in range(2) %}
+          let w{{ j }} = scan_vector(sums[slot(side, lane, i + {{ j }}u)], load(first + (i + {{ j }}u) * THREADS));
+          {% endfor %}
+          {% for j in range(2) %}
+          store(first + (i + {{ j }}u) * THREADS, w{{ j }});
+          {% endfor %}
+        }
+      }
+    }
+    if tile >= parameters.tiles { break; }
+
+    if lane == 0u { next_tile = ticket; }
+    older = tile;
+    older_scan = scanned;
+    {% for i in range(items) %}
+    held{{ i }} = v{{ i }};
+    {% endfor %}
+  }
 }

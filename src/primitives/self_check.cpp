@@ -7,8 +7,8 @@
 #include <random>
 #include <set>
 
+#include "primitives/algorithms.hpp"
 #include "primitives/engine.hpp"
-#include "primitives/scan.hpp"
 
 namespace gpuassay {
 namespace {
@@ -16,14 +16,13 @@ namespace {
 using Words = std::vector<std::uint32_t>;
 
 /// 32 full tiles and one word. The tiles' totals all differ, so that no tile can stand for another.
-Words seeded_input() {
+Words seeded_input(std::size_t tile_words) {
   std::mt19937 random(0x5ca9);
-  Words words(32 * primitives::scan_tile + 1);
+  Words words(32 * tile_words + 1);
   std::ranges::generate(words, [&] { return static_cast<std::uint32_t>(random()); });
   std::set<std::uint32_t> totals;
-  for (std::size_t first = 0; first < words.size(); first += primitives::scan_tile) {
-    const auto tile =
-        std::span(words).subspan(first, std::min(primitives::scan_tile, words.size() - first));
+  for (std::size_t first = 0; first < words.size(); first += tile_words) {
+    const auto tile = std::span(words).subspan(first, std::min(tile_words, words.size() - first));
     while (!totals.insert(std::reduce(tile.begin(), tile.end())).second) ++tile.front();
   }
   return words;
@@ -52,14 +51,16 @@ std::optional<SelfCheck::Mismatch> first_mismatch(const gpu::Device& device,
 
 SelfCheck primitives::run_self_check(const gpu::Device& device) {
   const auto start = std::chrono::steady_clock::now();
-  Words words = seeded_input();
+  ScratchPool scratch;
+  Recorder recorder(device, scratch);
+  Words words = seeded_input(recorder.tuning.scan.size() * 4);
   gpu::Bytes input = device.upload(words);
-  gpu::Commands commands;
+
   std::vector<Output> outputs;
   for (const std::string stage : {"first", "second"}) {
     const gpu::Bytes scanned = device.upload(Words(words.size(), gpu::poison));
     const gpu::Bytes total = device.upload(Words{gpu::poison});
-    record_exclusive_scan(device, commands, input, scanned, total);
+    record(recorder, detail::Scan{.input = input, .total = total}, scanned);
     input = scanned;
 
     const std::uint32_t sum = std::reduce(words.begin(), words.end());
@@ -67,7 +68,7 @@ SelfCheck primitives::run_self_check(const gpu::Device& device) {
     outputs.push_back({stage + " scan", words, scanned});
     outputs.push_back({stage + " total", {sum}, total});
   }
-  device.submit(commands);
+  device.submit(recorder.commands);
 
   SelfCheck check{.adapter = device.adapter(),
                   .elements = words.size(),

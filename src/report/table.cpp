@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "measure/statistics.hpp"
 
@@ -73,10 +74,11 @@ std::string row_text(const Row& row, std::size_t figure_width, const Style& styl
   const std::string spread =
       summary.deviation ? fmt::format("{:.1f}%", 100 * *summary.deviation / summary.mean) : "";
   return fmt::format(
-      "{}  {}  {:>6}  {:>7}  {}{}", style(Tone::strong, figure(figures->value)),
+      "{}  {}  {:>6}  {:>7}  {}{}{}", style(Tone::strong, figure(figures->value)),
       figure(figures->sustained), spread, row.series.kept.ns.size(),
       row.status == Status::ok ? style(Tone::good, "verified") : style(Tone::bad, "UNVERIFIED"),
-      style(Tone::caution, remarks(row)));
+      row.ceiling && row.ceiling->share ? fmt::format("  {:.0f}% of {}", *row.ceiling->share * 100, printable(row.ceiling->id)) : "",
+ style(Tone::caution, remarks(row)));
 }
 
 std::string conclusions(const measure::Result& result, const Style& style) {
@@ -118,18 +120,16 @@ std::string result_table(const measure::Result& result, const Style& style) {
   }
 
   std::string text = heading(result, style);
-  const std::string* group = nullptr;
+  std::optional<std::string> group;
   for (const Row& row : result.rows) {
     if (row.status == Status::not_run) continue;
-    if (group == nullptr) {
+    if (!group) {
       text += "\n" + style(Tone::faint, fmt::format("  {:{}}  {:{}}  {:{}}  {:>6}  {:>7}", "",
                                                     width, "best", figure_width, "sustained",
                                                     figure_width, "stddev", "samples"));
     }
-    if (group == nullptr || *group != row.group) {
-      text += "\n" + style(Tone::strong, printable(row.group)) + "\n";
-    }
-    group = &row.group;
+    const std::string title = row.auxiliary ? "ceilings" : row.group;
+    if (std::exchange(group, title) != title) text += "\n" + style(Tone::strong, printable(title)) + "\n";
     text += fmt::format("  {:{}}  {}\n", label(row), width, row_text(row, figure_width, style));
   }
   return text + conclusions(result, style) + "\n" + tally(result);

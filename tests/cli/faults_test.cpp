@@ -30,7 +30,7 @@ void expect_one_row_saved(const Outcome& outcome) {
 
 TEST(Faults, AMutatedScanGetsTheDeviceRefused) {
   const Outcome unwritten = command({"--json", "-"}, {scan_that_skips_a_word()});
-  expect_refusal(unwritten, 3, "word 4097 of the first scan was never written");
+  expect_refusal(unwritten, 3, "word 4096 of the first scan was never written");
   EXPECT_EQ(unwritten.json()["self_check"]["ok"], false);
   EXPECT_EQ(unwritten.json()["self_check"]["mismatch"]["never_written"], true);
   EXPECT_EQ(unwritten.json()["complete"], false);

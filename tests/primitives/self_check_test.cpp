@@ -1,5 +1,5 @@
 #include "gpuassay/gpuassay.hpp"
-#include "primitives/scan.hpp"
+#include "primitives/tuning.hpp"
 #include "support/backends.hpp"
 #include "support/errors.hpp"
 #include "support/mutation.hpp"
@@ -8,6 +8,10 @@ namespace gpuassay::test {
 namespace {
 
 using testing::HasSubstr;
+
+std::uint64_t tile_words(const Context& context) {
+  return primitives::tuning_for(context.adapter().limits).scan.size() * 4;
+}
 
 SelfCheck::Mismatch mismatch_of(const Context& context) {
   EXPECT_FALSE(context.self_check().ok());
@@ -26,7 +30,7 @@ TEST_P(SelfChecks, RunOnceAndOnlyWhenNeeded) {
   const SelfCheck& first = context.self_check();
   const auto time = first.time;
   EXPECT_TRUE(first.ok());
-  EXPECT_EQ(first.elements, 32 * primitives::scan_tile + 1);
+  EXPECT_EQ(first.elements, 32 * tile_words(context) + 1);
   EXPECT_EQ(first.adapter.name, context.adapter().name);
   EXPECT_EQ(context.self_check().time, time);
 }
@@ -36,8 +40,8 @@ TEST_P(SelfChecks, NameAWordThatWasNeverWritten) {
   const SelfCheck::Mismatch mismatch = mismatch_of(context);
   EXPECT_TRUE(mismatch.never_written);
   EXPECT_EQ(mismatch.output, "first scan");
-  EXPECT_EQ(mismatch.index, 4097U);
-  EXPECT_THAT([&] { exclusive_scan(context, {}); },
+  EXPECT_EQ(mismatch.index, 4096U);
+  EXPECT_THAT([&] { exclusive_scan<float>(context, {}); },
               throws(ErrorCode::device_incorrect, "never written"));
 }
 
@@ -45,14 +49,14 @@ TEST_P(SelfChecks, NameAWrongValue) {
   const Context context(options(scan_that_loses_the_carry()));
   const SelfCheck::Mismatch mismatch = mismatch_of(context);
   EXPECT_FALSE(mismatch.never_written);
-  EXPECT_EQ(mismatch.index, primitives::scan_tile);
+  EXPECT_EQ(mismatch.index, tile_words(context));
   EXPECT_EQ(mismatch.actual, 0U);
-  EXPECT_THAT([&] { exclusive_scan(context, {}); },
+  EXPECT_THAT([&] { exclusive_scan<float>(context, {}); },
               throws(ErrorCode::device_incorrect, "wrong value"));
 }
 
 TEST_P(SelfChecks, CoverTheTotal) {
-  const Context context(options(mutate("scan", "total = ", "total = 1u + ")));
+  const Context context(options(mutate("scan", "total_skip] = ", "total_skip] = 1u + ")));
   EXPECT_EQ(mismatch_of(context).output, "first total");
 }
 

@@ -17,15 +17,15 @@ inline ShaderRewriter mutate(const std::string& shader, const std::string& from,
   };
 }
 
-/// A scan that leaves word 4097 of its output alone, and one that gets every tile but the first
-/// wrong.
+/// A scan that leaves words 4096 to 4099 of its output alone.
 inline ShaderRewriter scan_that_skips_a_word() {
-  return mutate("scan", "if first + 1u < parameters.count {",
-                "if first != 4096u && first + 1u < parameters.count {");
+  return mutate("scan", "output_bulk[first + 4u * THREADS]",
+                "output_bulk[first + select(4u, 5u, first == 0u) * THREADS]");
 }
 
+/// A scan that gets every tile but the first wrong.
 inline ShaderRewriter scan_that_loses_the_carry() {
-  return mutate("scan", "let offset = offsets[tile] + ", "let offset = ");
+  return mutate("scan", "combine(prefix, older_scan.before)", "older_scan.before");
 }
 
 }  // namespace gpuassay::test

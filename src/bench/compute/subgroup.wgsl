@@ -9,8 +9,9 @@ struct Parameters { trips: u32, workgroups: u32, seed: u32, zero: u32 }
 @compute @workgroup_size({{ threads }})
 fn main({{ builtins }},
         @builtin(subgroup_invocation_id) place: u32, @builtin(subgroup_size) size: u32) {
-  let group = group_index(id, groups);
-  if group >= parameters.workgroups { return; }
+  // These grids are never folded. An early return would make NVIDIA's compiler check before every
+  // subgroup operation whether lanes have left.
+  let group = id.x;
   let next = (place + 1u) % size;
   let odd = 2u * place + 1u;
   var x = (parameters.seed + odd) * vec4u(0x9e3779b1u, 0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu);

@@ -74,9 +74,9 @@ Benchmark interpolation(const std::string& id, std::string summary, bool manual)
                }})}};
 }
 
-/// The largest texture of a quarter of the source's size, in texels across.
+/// The largest texture of a third of the source's size, in texels across.
 std::uint64_t large_side(const Workbench& bench) {
-  const std::uint64_t texels = bench.source().size / 4 / 16;
+  const std::uint64_t texels = bench.source().size / 3 / 16;
   return std::bit_floor(static_cast<std::uint64_t>(std::sqrt(texels)));
 }
 
@@ -100,9 +100,7 @@ Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
     }
     bench.check_equal(sums, expected);
   };
-  return {.dispatch =
-              bench.device().prepare(shader, {word(tiles), word(across)}, {sums}, tiles, texture),
-          .work = static_cast<double>(bytes),
+  return {.commands = {bench.device().prepare(shader, {word(tiles), word(across)}, {sums}, tiles, texture)}, .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = sums,
           .verify = verify};

@@ -27,8 +27,7 @@ Benchmark histogram(const std::string& id, std::string summary, bool local, std:
     const std::uint64_t tiles = bytes / (256 * items * 16);
     const gpu::Bytes counts = bench.target().slice(0, std::uint64_t{shards} * bins, 4);
     return Pass{
-        .dispatch = bench.device().prepare(shader, {word(tiles)}, {counts, bench.source()}, tiles),
-        .work = static_cast<double>(bytes) / 4,
+        .commands = {bench.device().prepare(shader, {word(tiles)}, {counts, bench.source()}, tiles)}, .work = static_cast<double>(bytes) / 4,
         .output = counts,
         .verify = [=, &bench] { verify_counts(bench, counts, bytes / 4); }};
   };

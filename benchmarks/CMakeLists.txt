@@ -1,0 +1,15 @@
+# Our side builds everywhere, so that the compiler and the linter keep it current.
+add_library(against_cuda_ours OBJECT against_cuda.cpp)
+target_link_libraries(against_cuda_ours PUBLIC gpuassay::gpuassay fmt::fmt)
+gpuassay_warnings(against_cuda_ours)
+
+if(GPUASSAY_BUILD_CUDA_BENCHMARKS)
+  set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES native)
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  add_executable(against_cuda peers.cu)
+  target_link_libraries(against_cuda PRIVATE against_cuda_ours CUDA::cublas CUDA::cusparse)
+endif()

@@ -1,0 +1,67 @@
+// Seeded inputs. Floats are small whole numbers, so both sides must agree exactly in any order of
+// sum.
+#pragma once
+
+#include <algorithm>
+#include <future>
+#include <numeric>
+#include <random>
+
+#include "peers.hpp"
+
+namespace inputs {
+
+/// Element i is `make(random)`, made on several threads.
+template <class T, class Make>
+std::vector<T> generate(std::size_t count, unsigned seed, const Make& make) {
+  constexpr std::size_t parts = 16;
+  std::vector<T> values(count);
+  std::vector<std::future<void>> workers(parts);
+  for (std::size_t part = 0; part < parts; ++part) {
+    workers[part] = std::async(std::launch::async, [&, part] {
+      std::mt19937_64 random(seed * parts + part);
+      for (std::size_t i = count * part / parts; i < count * (part + 1) / parts; ++i)
+        values[i] = static_cast<T>(make(random));
+    });
+  }
+  for (auto& worker : workers) worker.get();
+  return values;
+}
+
+inline peers::Words words(std::size_t count, std::uint32_t mask = ~0U) {
+  return generate<std::uint32_t>(count, 1, [=](auto& random) { return random() & mask; });
+}
+
+inline peers::Floats floats(std::size_t count, unsigned seed) {
+  return generate<float>(count, seed,
+                         [](auto& random) { return static_cast<int>(random() % 15) - 7; });
+}
+
+/// 2^scale rows and columns with 16 entries a row on average, placed uniformly or by R-MAT with
+/// Graph500's probabilities and the vertices shuffled.
+inline peers::HostCsr matrix(int scale, bool rmat) {
+  const std::uint32_t side = 1U << scale;
+  const auto entries = generate<std::uint64_t>(std::size_t{16} * side, 2, [=](auto& random) {
+    if (!rmat) return random() & ((side - 1) * 0x100000001U);
+    std::uint64_t entry = 0;
+    for (int level = 0; level < scale; ++level) {
+      const std::uint64_t percent = random() % 100;
+      entry = entry * 2 + (percent >= 76 ? 0x100000000 : 0) +
+              ((percent >= 57 && percent < 76) || percent >= 95 ? 1 : 0);
+    }
+    return entry;
+  });
+  peers::Words vertex(side);
+  std::iota(vertex.begin(), vertex.end(), 0);
+  std::shuffle(vertex.begin(), vertex.end(), std::mt19937(3));
+
+  peers::HostCsr csr{peers::Words(side + 1), peers::Words(entries.size()),
+                     floats(entries.size(), 4)};
+  for (const std::uint64_t entry : entries) ++csr.offsets[vertex[entry >> 32]];
+  std::partial_sum(csr.offsets.begin(), csr.offsets.end(), csr.offsets.begin());
+  for (const std::uint64_t entry : entries)
+    csr.columns[--csr.offsets[vertex[entry >> 32]]] = vertex[entry & 0xffffffff];
+  return csr;
+}
+
+}  // namespace inputs

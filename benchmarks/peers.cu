@@ -1,0 +1,199 @@
+#include <cub/cub.cuh>
+#include <cublas_v2.h>
+#include <cusparse.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "peers.hpp"
+
+namespace peers {
+namespace {
+
+/// Success is 0 in all three libraries.
+void check(int status) {
+  if (status != 0) throw std::runtime_error("a CUDA call failed with " + std::to_string(status));
+}
+
+template <class T>
+struct Array {
+  explicit Array(std::size_t count) : size(count) { check(cudaMalloc(&data, size * sizeof(T))); }
+  explicit Array(const std::vector<T>& values) : Array(values.size()) {
+    check(cudaMemcpy(data, values.data(), size * sizeof(T), cudaMemcpyHostToDevice));
+  }
+  Array(const Array&) = delete;
+  ~Array() { cudaFree(data); }
+
+  std::vector<T> download() const {
+    std::vector<T> values(size);
+    check(cudaMemcpy(values.data(), data, size * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
+  }
+
+  T* data = nullptr;
+  std::size_t size;
+};
+
+const cudaStream_t stream = cudaStreamPerThread;
+
+/// `run` queues `calls_per_run` calls.
+double best_of_runs(const std::function<void()>& run) {
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+  check(cudaEventCreate(&start));
+  check(cudaEventCreate(&stop));
+  float best = INFINITY;
+  for (int i = 0; i < runs; ++i) {
+    run();  // Keeps the device busy while the timed run is queued.
+    check(cudaEventRecord(start, stream));
+    run();
+    check(cudaEventRecord(stop, stream));
+    check(cudaEventSynchronize(stop));
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start, stop));
+    best = std::min(best, milliseconds);
+  }
+  cudaEventDestroy(start);
+  cudaEventDestroy(stop);
+  return best * 1e-3 / calls_per_run;
+}
+
+/// The faster of launching the calls one by one, and replaying them from a graph, which, like our
+/// side, records them before the clock starts.
+double seconds_per_call(const std::function<void()>& call) {
+  const auto run = [&] {
+    for (int i = 0; i < calls_per_run; ++i) call();
+  };
+  const double launched = best_of_runs(run);
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t replay = nullptr;
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+  run();
+  check(cudaStreamEndCapture(stream, &graph));
+  check(cudaGraphInstantiate(&replay, graph));
+  const double replayed = best_of_runs([&] { check(cudaGraphLaunch(replay, stream)); });
+  cudaGraphExecDestroy(replay);
+  cudaGraphDestroy(graph);
+  return std::min(launched, replayed);
+}
+
+/// CUB's calls are made once with no scratch memory, to learn how much they need.
+template <class Call>
+Timed<std::uint32_t> time_cub(const Words& input, std::size_t output_size, const Call& call) {
+  const Array<std::uint32_t> in(input);
+  const Array<std::uint32_t> out(output_size);
+  const int count = static_cast<int>(input.size());
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes, in.data, out.data, count));
+  const Array<char> scratch(bytes);
+  const double seconds =
+      seconds_per_call([&] { check(call(scratch.data, bytes, in.data, out.data, count)); });
+  return {seconds, out.download()};
+}
+
+using Word = std::uint32_t;
+
+}  // namespace
+
+Timed<Word> copy(const Words& input) {
+  const Array<Word> in(input);
+  const Array<Word> out(input.size());
+  const double seconds = seconds_per_call([&] {
+    check(cudaMemcpyAsync(out.data, in.data, in.size * 4, cudaMemcpyDeviceToDevice, stream));
+  });
+  return {seconds, out.download()};
+}
+
+Timed<Word> reduce(const Words& input) {
+  return time_cub(input, 1,
+                  [](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+                    return cub::DeviceReduce::Sum(scratch, bytes, in, out, count, stream);
+                  });
+}
+
+Timed<Word> exclusive_scan(const Words& input) {
+  return time_cub(input, input.size(),
+                  [](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+                    return cub::DeviceScan::ExclusiveSum(scratch, bytes, in, out, count, stream);
+                  });
+}
+
+Timed<Word> histogram(const Words& input) {
+  return time_cub(input, 256,
+                  [](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+                    return cub::DeviceHistogram::HistogramEven(scratch, bytes, in, out, 257, 0, 256,
+                                                               count, stream);
+                  });
+}
+
+Timed<Word> sort(const Words& input) {
+  return time_cub(input, input.size(),
+                  [](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+                    return cub::DeviceRadixSort::SortKeys(scratch, bytes, in, out, count, 0, 32,
+                                                          stream);
+                  });
+}
+
+Timed<float> matmul(const Floats& a, const Floats& b, int side) {
+  const Array<float> left(a);
+  const Array<float> right(b);
+  const Array<float> product(a.size());
+  const Array<char> workspace(32 << 20);
+  cublasHandle_t handle = nullptr;
+  check(cublasCreate(&handle));
+  check(cublasSetStream(handle, stream));
+  check(cublasSetWorkspace(handle, workspace.data, workspace.size));
+  check(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+  const float one = 1;
+  const float zero = 0;
+  // cuBLAS is column-major, so it is given the transposed product.
+  const double seconds = seconds_per_call([&] {
+    check(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, right.data, side,
+                      left.data, side, &zero, product.data, side));
+  });
+  cublasDestroy(handle);
+  return {seconds, product.download()};
+}
+
+Timed<float> spmv(const HostCsr& matrix, const Floats& x) {
+  const Array<Word> offsets(matrix.offsets);
+  const Array<Word> columns(matrix.columns);
+  const Array<float> weights(matrix.weights);
+  const Array<float> in(x);
+  const Array<float> out(offsets.size - 1);
+  cusparseHandle_t handle = nullptr;
+  cusparseDnVecDescr_t in_vector = nullptr;
+  cusparseDnVecDescr_t out_vector = nullptr;
+  check(cusparseCreate(&handle));
+  check(cusparseSetStream(handle, stream));
+  check(cusparseCreateDnVec(&in_vector, in.size, in.data, CUDA_R_32F));
+  check(cusparseCreateDnVec(&out_vector, out.size, out.data, CUDA_R_32F));
+  const float one = 1;
+  const float zero = 0;
+  double best = INFINITY;
+  for (const cusparseSpMVAlg_t algorithm : {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2}) {
+    cusparseSpMatDescr_t csr = nullptr;
+    check(cusparseCreateCsr(&csr, out.size, in.size, columns.size, offsets.data, columns.data,
+                            weights.data, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                            CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+    const auto with = [&](auto function, auto last) {
+      check(function(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, csr, in_vector, &zero,
+                     out_vector, CUDA_R_32F, algorithm, last));
+    };
+    std::size_t bytes = 0;
+    with(cusparseSpMV_bufferSize, &bytes);
+    const Array<char> scratch(bytes);
+    with(cusparseSpMV_preprocess, scratch.data);
+    best = std::min(best, seconds_per_call([&] { with(cusparseSpMV, scratch.data); }));
+    cusparseDestroySpMat(csr);
+  }
+  cusparseDestroyDnVec(in_vector);
+  cusparseDestroyDnVec(out_vector);
+  cusparseDestroy(handle);
+  return {best, out.download()};
+}
+
+}  // namespace peers

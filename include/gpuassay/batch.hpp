@@ -1,0 +1,71 @@
+// Where a computation goes, and what all computations promise.
+//
+// - A call checks its arguments and records work; it does not wait for the device. The exceptions
+// are
+//   the first call on a context (the self-check) and the first use of each kernel (compiling it),
+//   and prepare() does both ahead of time.
+// - Every length works, 0 included. A buffer past the device's binding limit throws too_large, and
+//   shapes that do not match throw invalid_argument. A call that throws has recorded nothing.
+// - Buffers may be slices that start anywhere. Those that start at a multiple of 256 bytes are
+// fastest.
+// - Inputs may overlap each other. An output may share a buffer with an input or another output,
+// but
+//   if it overlaps one the call throws invalid_argument.
+// - Any threads may call on one Context at once. A Batch is for one thread at a time.
+// - No kernel needs an optional feature or assumes a subgroup size.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "gpuassay/context.hpp"
+
+namespace gpuassay {
+
+namespace primitives {
+class Call;
+struct Recording;
+}  // namespace primitives
+
+/// Several calls for one submit. Each sees the results of those before it.
+class Batch {
+ public:
+  explicit Batch(Context context);
+  Batch(Batch&&) noexcept;
+  Batch& operator=(Batch&&) noexcept;
+  /// Work that was not submitted is dropped.
+  ~Batch();
+
+  /// Hands the work to the device without waiting for it, and leaves the batch empty.
+  void submit();
+
+  const Context& context() const { return context_; }
+  /// The internals. Not for direct use.
+  primitives::Recording& recording() const { return *recording_; }
+
+ private:
+  Context context_;
+  std::unique_ptr<primitives::Recording> recording_;
+};
+
+/// The first argument of every computation: a Context, which submits it at once, or a Batch.
+class Target {
+ public:
+  Target(const Context& context) : context_(&context) {}
+  Target(Batch& batch) : context_(&batch.context()), batch_(&batch) {}
+
+  const Context& context() const { return *context_; }
+
+ private:
+  friend class primitives::Call;
+
+  const Context* context_;
+  Batch* batch_ = nullptr;
+};
+
+/// Runs the self-check, and compiles the kernels that `calls` records without running them. The
+/// same calls then never wait, whatever the lengths of their buffers. The buffers that `calls` uses
+/// may be small, but not empty.
+void prepare(const Context& context, const std::function<void(Batch&)>& calls);
+
+}  // namespace gpuassay

@@ -1,0 +1,176 @@
+// Matmul and SpMV. Their numbers are whole and under 16 in size, so every sum is exact in any order.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "bench/families.hpp"
+#include "bench/workloads/workload.hpp"
+#include "primitives/sparse_plan.hpp"
+
+namespace gpuassay::bench {
+namespace {
+
+constexpr std::uint32_t period = 127;
+
+int number(const Workbench& bench, std::uint64_t index) { return static_cast<int>(bench.source_word(index % period) >> 27) - 16; }
+
+std::uint32_t float_bits(int value) { return std::bit_cast<std::uint32_t>(static_cast<float>(value)); }
+
+gpu::Shader repeater() { return generator("entry(i)"); }
+
+/// number(0), number(1) and so on, as floats. All dense operands are slices of this.
+gpu::Bytes numbers(Workbench& bench) {
+  return bench.shared("numbers", [&] {
+    Words table(period);
+    for (std::uint32_t i = 0; i < period; ++i) table[i] = float_bits(number(bench, i));
+    gpu::Bytes array = bench.device().allocate(own_array_bytes(bench));
+    bench.device().submit({generate(bench, repeater(), array, table)});
+    return array;
+  });
+}
+
+/// Zero may come out with either sign.
+void check_floats(const Workbench& bench, const gpu::Bytes& output, const Words& expected) {
+  bench.check_periodic(output, expected.size(), [&](Words found) {
+    std::ranges::replace(found, 0x80000000, 0U);
+    expect_words(found, expected);
+  });
+}
+
+/// A block of the driver's stands for a product of 128 cubed.
+std::uint64_t matmul_extent(const Workbench& bench) {
+  const std::uint64_t side = std::min<std::uint64_t>(4096, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(own_array_bytes(bench) / 8))));
+  return side / 128 * (side / 128) * (side / 128) * block_bytes;
+}
+
+/// The first `period` rows of the product. B starts at `b_first`.
+Words product_rows(const Workbench& bench, MatmulShape shape, std::uint64_t b_first) {
+  Words rows(std::uint64_t{std::min(period, shape.m)} * shape.n);
+  for (std::uint64_t i = 0; i < rows.size(); ++i) {
+    if (i % shape.n >= period) {
+      rows[i] = rows[i - period];
+      continue;
+    }
+    int sum = 0;
+    for (std::uint64_t k = 0; k < period; ++k) {
+      sum += static_cast<int>(gpu::divide_up(shape.k - k, period)) * number(bench, i / shape.n * shape.k + k) * number(bench, b_first + k * shape.n + i % shape.n);
+    }
+    rows[i] = float_bits(sum);
+  }
+  return rows;
+}
+
+Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
+  const int doublings = std::countr_zero(std::bit_floor(bytes / block_bytes));
+  const MatmulShape shape{128U << (doublings + 2) / 3, 128U << (doublings + 1) / 3, 128U << doublings / 3};
+  const std::uint64_t a_count = std::uint64_t{shape.m} * shape.k;
+  const gpu::Bytes output = bench.target().slice(0, std::uint64_t{shape.m} * shape.n, 4);
+  const detail::Matmul request{.shape = shape,
+                               .a = numbers(bench).slice(0, a_count, 4),
+                               .b = numbers(bench).slice(a_count, std::uint64_t{shape.k} * shape.n, 4)};
+  return {.commands = recorded(bench, request, output),
+          .work = 2.0 * shape.m * shape.n * shape.k,
+          .output = output,
+          .verify = [=, &bench] { check_floats(bench, output, product_rows(bench, shape, a_count)); },
+          .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}}};
+}
+
+/// A sparse matrix is this stretch of rows over and over, about 16 entries each. Only an entry's
+/// column modulo the period repeats, which is all that decides the value of x there.
+struct Stretch {
+  Words offsets;
+  Words residues;
+};
+
+Stretch stretch_of(const Workbench& bench, bool skewed) {
+  std::mt19937 random(bench.seed());
+  Words lengths(pattern_period);
+  for (std::uint32_t row = 0; row < lengths.size(); ++row) lengths[row] = skewed ? 7500 / (row + 1) : word(8 + random() % 16);
+  std::shuffle(lengths.begin(), lengths.end(), random);
+  lengths.back() += period - std::reduce(lengths.begin(), lengths.end()) % period;
+  Stretch stretch{.offsets = Words(lengths.size() + 1)};
+  std::partial_sum(lengths.begin(), lengths.end(), stretch.offsets.begin() + 1);
+  stretch.residues.resize(stretch.offsets.back());
+  std::ranges::generate(stretch.residues, [&] { return word(random() % period); });
+  return stretch;
+}
+
+/// `a` counts the periods in x, and `b` is a mask over that. Skewed columns pile up on a few of them.
+gpu::Shader column_generator(bool skewed) {
+  const std::string place = skewed ? "shuffled(shuffled(i, 0xffffffffu) >> 8u >> (24u - countOneBits(b) + shuffled(~i, 0xffffffffu) % 12u), b)"
+                                   : "shuffled(i, 0xffffffffu)";
+  return generator(place + " % a * " + std::to_string(period) + "u + entry(i)");
+}
+
+Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
+  const Stretch stretch = stretch_of(bench, skewed);
+  const std::uint32_t stretch_entries = stretch.offsets.back();
+  const std::uint32_t columns = word(own_array_bytes(bench) / 4 / 16);
+  const gpu::Bytes indices = bench.shared(skewed ? "skewed columns" : "uniform columns", [&] {
+    gpu::Bytes array = bench.device().allocate(own_array_bytes(bench));
+    bench.device().submit({generate(bench, column_generator(skewed), array, stretch.residues, columns / period, columns / 128 - 1)});
+    return array;
+  });
+  const std::uint64_t stretches = std::max<std::uint64_t>(1, bytes / 4 / stretch_entries);
+  const std::uint64_t entries = stretches * stretch_entries;
+  Words offsets(stretches * pattern_period + 1);
+  for (std::uint64_t row = 0; row < offsets.size(); ++row) {
+    offsets[row] = word(row / pattern_period) * stretch_entries + stretch.offsets[row % pattern_period];
+  }
+  const Csr csr{columns, Buffer<std::uint32_t>(bench.device().upload(offsets)), Buffer<std::uint32_t>(indices.slice(0, entries, 4)),
+                Buffer<float>(numbers(bench).slice(0, entries, 4))};
+  const primitives::SparsePlan plan = primitives::plan_rows(bench.recorder(), csr, offsets);
+  const gpu::Bytes output = bench.target().slice(0, offsets.size() - 1, 4);
+  const auto verify = [=, &bench] {
+    Words expected(pattern_period);
+    for (std::size_t row = 0; row < expected.size(); ++row) {
+      int sum = 0;
+      for (std::uint32_t entry = stretch.offsets[row]; entry < stretch.offsets[row + 1]; ++entry) {
+        sum += number(bench, entry) * number(bench, stretch.residues[entry]);
+      }
+      expected[row] = float_bits(sum);
+    }
+    check_floats(bench, output, expected);
+  };
+  return {.commands = recorded(bench, primitives::Spmv{&plan, numbers(bench).slice(0, columns, 4)}, output),
+          .work = static_cast<double>(entries),
+          .working_set = 8 * (entries + offsets.size()) + 4 * std::uint64_t{columns},
+          .output = output,
+          .verify = verify,
+          .tuned = {{"rows", std::int64_t(offsets.size() - 1)}, {"columns", columns}, {"entries", std::int64_t(entries)}}};
+}
+
+Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
+  const auto all_shaders = [=](const primitives::Tuning& tuning) {
+    primitives::Shaders all = shaders(tuning, primitives::Spmv{});
+    all.insert(all.end(), {repeater(), column_generator(skewed)});
+    return all;
+  };
+  return {.id = id,
+          .group = "workloads",
+          .unit = "entry/s",
+          .summary = std::move(summary),
+          .counted = "Entries of the matrix. The ceiling is reading the index and the weight of each; the scattered reads of x come on top.",
+          .checked = "Every row's sum must equal the host's.",
+          .ceiling = {{"read-linear", 8}},
+          .kernels = {workload_kernel({all_shaders, own_array_bytes, [=](Workbench& bench, std::uint64_t bytes) { return spmv_pass(bench, bytes, skewed); }})}};
+}
+
+}  // namespace
+
+std::vector<Benchmark> matrix_workloads() {
+  return {{.id = "matmul",
+           .group = "workloads",
+           .unit = "FLOP/s",
+           .summary = "The library's f32 matrix product, up to 4096 cubed",
+           .counted = "Two operations for each multiply-add.",
+           .checked = "Every element must equal the host's.",
+           .ceiling = {{"f32-fma-scalar"}},
+           .kernels = {workload_kernel({[](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); }, matmul_extent, matmul_pass})}},
+          spmv("spmv-uniform", "The library's sparse product, with even rows and random columns", false),
+          spmv("spmv-powerlaw", "The same with a few long rows and a few popular columns", true)};
+}
+
+}  // namespace gpuassay::bench

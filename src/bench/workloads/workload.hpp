@@ -1,0 +1,36 @@
+// What the workloads share. They time the library's own algorithms, on inputs whose answers repeat
+// with a prime period, so that the host works out one period and the device compares the rest.
+#pragma once
+
+#include "bench/streamed.hpp"
+#include "primitives/algorithms.hpp"
+
+namespace gpuassay::bench {
+
+struct Workload {
+  std::function<primitives::Shaders(const primitives::Tuning&)> shaders;
+  /// As in Streamed.
+  std::function<std::uint64_t(const Workbench&)> extent;
+  std::function<Pass(Workbench&, std::uint64_t bytes)> pass;
+};
+
+Kernel workload_kernel(const Workload& workload);
+
+template <class Request>
+gpu::Commands recorded(Workbench& bench, const Request& request, const gpu::Bytes& output) {
+  primitives::Recorder recorder = bench.recorder();
+  record(recorder, request, output);
+  return std::move(recorder.commands);
+}
+
+/// The bytes of each array that a workload allocates for itself: a power of two, at most a sixth of
+/// a large buffer.
+std::uint64_t own_array_bytes(const Workbench& bench);
+
+/// Makes word `i` of an array by an expression, which may use the functions of generate.wgsl and the
+/// run-time values `a` and `b`.
+gpu::Shader generator(const std::string& expression);
+gpu::Dispatch generate(const Workbench& bench, const gpu::Shader& generator, const gpu::Bytes& array,
+                       const Words& table, std::uint32_t a = 0, std::uint32_t b = 0);
+
+}  // namespace gpuassay::bench

@@ -1,0 +1,88 @@
+#include "primitives/call.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "gpuassay/error.hpp"
+#include "primitives/engine.hpp"
+
+namespace gpuassay {
+namespace primitives {
+
+Call::Call(Target target, std::string_view function)
+    : Recorder(target.context().engine().checked_device(), target.context().engine().scratch()),
+      batch_(target.batch_),
+      function_(function) {
+  rehearsal = batch_ != nullptr && batch_->recording().rehearsal;
+}
+
+void Call::require(bool holds, std::string_view message) const {
+  if (!holds) throw Error(ErrorCode::invalid_argument, fmt::format("{}: {}", function_, message));
+}
+
+void Call::require_bindable(std::string_view name, std::uint64_t count,
+                            std::uint64_t item_size) const {
+  // Shaders index with 32 bits, and round lengths up to whole tiles.
+  const std::uint64_t limit =
+      std::min<std::uint64_t>(device().adapter().limits.storage_binding_bytes, 0xfffffffc);
+  if (count <= limit / item_size) return;
+  throw Error(ErrorCode::too_large,
+              fmt::format("{}: {} takes {:.0f} bytes, and this device can bind {}", function_, name,
+                          static_cast<double>(count) * static_cast<double>(item_size), limit));
+}
+
+void Call::input(std::string_view name, const std::optional<gpu::Bytes>& array,
+                 std::optional<std::uint64_t> count, std::uint64_t item_size) {
+  if (!array) return;
+  const std::uint64_t size = array->size / item_size;
+  if (count && size != *count)
+    require(false, fmt::format("{} has {} elements and needs {}", name, size, *count));
+  require_bindable(name, size, item_size);
+  if (size > 0) arguments_.push_back({name, *array});
+}
+
+gpu::Bytes Call::output(std::string_view name, const std::optional<gpu::Bytes>& array,
+                        std::uint64_t count, std::uint64_t item_size) {
+  if (!array) {
+    require_bindable(name, count, item_size);
+    return device().allocate(count, item_size);
+  }
+  for (const auto& [other, bytes] : arguments_) {
+    if (array->size == 0 || !gpu::share_a_buffer(bytes, *array)) continue;
+    inputs_writable = true;
+    const bool apart =
+        bytes.offset + bytes.size <= array->offset || array->offset + array->size <= bytes.offset;
+    require(apart, fmt::format("{} overlaps {}", name, other));
+  }
+  input(name, array, count, item_size);
+  return *array;
+}
+
+void Call::finish() {
+  if (batch_ == nullptr) return device().submit(commands);
+  gpu::Commands& all = batch_->recording().commands;
+  all.insert(all.end(), commands.begin(), commands.end());
+}
+
+}  // namespace primitives
+
+Batch::Batch(Context context)
+    : context_(std::move(context)), recording_(std::make_unique<primitives::Recording>()) {}
+Batch::Batch(Batch&&) noexcept = default;
+Batch& Batch::operator=(Batch&&) noexcept = default;
+Batch::~Batch() = default;
+
+void Batch::submit() {
+  const gpu::Commands commands = std::exchange(recording_->commands, {});
+  if (!recording_->rehearsal) context_.engine().device().submit(commands);
+}
+
+void prepare(const Context& context, const std::function<void(Batch&)>& calls) {
+  context.engine().checked_device();
+  Batch batch(context);
+  batch.recording().rehearsal = true;
+  calls(batch);
+}
+
+}  // namespace gpuassay

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "gpuassay/batch.hpp"
+#include "primitives/recorder.hpp"
+
+namespace gpuassay::primitives {
+
+/// What a Batch holds.
+struct Recording {
+  gpu::Commands commands;
+  bool rehearsal = false;
+};
+
+/// One call of the public API. It refuses a device that failed the self-check, checks the buffers,
+/// and passes on what was recorded only when it is finished.
+class Call : public Recorder {
+ public:
+  Call(Target target, std::string_view function);
+
+  /// Throws invalid_argument unless `holds`.
+  void require(bool holds, std::string_view message) const;
+
+  /// Checks an input, which must have `count` elements if that is given. Inputs come before
+  /// outputs.
+  void input(std::string_view name, const std::optional<gpu::Bytes>& array,
+             std::optional<std::uint64_t> count = {}, std::uint64_t item_size = 4);
+
+  /// Checks an output, or allocates it.
+  gpu::Bytes output(std::string_view name, const std::optional<gpu::Bytes>& array,
+                    std::uint64_t count, std::uint64_t item_size = 4);
+
+  /// Throws too_large if `count` elements cannot be bound.
+  void require_bindable(std::string_view name, std::uint64_t count, std::uint64_t item_size) const;
+
+  /// Submits the work, or adds it to the batch.
+  void finish();
+
+ private:
+  struct Argument {
+    std::string_view name;
+    gpu::Bytes bytes;
+  };
+
+  Batch* batch_;
+  std::string_view function_;
+  std::vector<Argument> arguments_;
+};
+
+}  // namespace gpuassay::primitives

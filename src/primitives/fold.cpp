@@ -1,0 +1,129 @@
+// Scan and reduce.
+#include <algorithm>
+
+#include "primitives/algorithms.hpp"
+#include "primitives/call.hpp"
+#include "primitives/fold.wgsl.hpp"
+#include "primitives/reduce.wgsl.hpp"
+#include "primitives/scan.wgsl.hpp"
+#include "primitives/workgroup_scan.wgsl.hpp"
+
+namespace gpuassay {
+namespace primitives {
+namespace {
+
+using detail::ElementType;
+using gpu::word;
+
+/// The most tiles that a workgroup of the scan takes, since some drivers cap the trips of all loops.
+constexpr std::int64_t scan_trips = 32;
+/// Workgroups beyond those that the tiles need, so that a large GPU stays full to the end.
+constexpr std::uint64_t spare_workgroups = 512;
+
+/// It is passed at run time, because WGSL has no way to write infinity.
+std::uint32_t identity_bits(ElementType type, const Operator& op) {
+  const auto* builtin = std::get_if<Builtin>(&op);
+  if (builtin == nullptr || *builtin == Builtin::add) return 0;
+  const bool highest = *builtin == Builtin::min;
+  switch (type) {
+    case ElementType::u32: return highest ? 0xffffffff : 0;
+    case ElementType::i32: return highest ? 0x7fffffff : 0x80000000;
+    case ElementType::f32: return highest ? 0x7f800000 : 0xff800000;
+  }
+  return 0;
+}
+
+gpu::Shader fold_shader(gpu::ShaderTemplate source, Tile tile, ElementType type,
+                        const Operator& op) {
+  const auto* builtin = std::get_if<Builtin>(&op);
+  const CustomOperator text = builtin == nullptr
+                                  ? std::get<CustomOperator>(op)
+                                  : CustomOperator{std::array{"a + b", "min(a, b)", "max(a, b)"}.at(
+                                                       static_cast<std::size_t>(*builtin)),
+                                                   "bitcast<T>(parameters.identity)"};
+  return {.source = source,
+          .values = {{"type", std::string(wgsl_name(type))},
+                     {"threads", tile.threads},
+                     {"items", tile.items},
+                     {"commutes", builtin != nullptr},
+                     {"combine", text.combine},
+                     {"identity", text.identity},
+                     {"declarations", text.declarations}},
+          .parts = {wgsl::fold, wgsl::workgroup_scan}};
+}
+
+/// An empty input has one tile too, which writes the identity.
+std::uint64_t tiles_of(const gpu::Bytes& input, Tile tile) {
+  return std::max<std::uint64_t>(1, gpu::divide_up(input.size, tile.size() * 16));
+}
+
+}  // namespace
+
+Shaders shaders(const Tuning& tuning, const detail::Scan& scan) {
+  gpu::Shader shader = fold_shader(wgsl::scan, tuning.scan, scan.type, scan.op);
+  shader.values.insert({{"inclusive", scan.inclusive}, {"trips", scan_trips}});
+  return {shader, move_shader(false)};
+}
+
+void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output) {
+  const Tile tile = recorder.tuning.scan;
+  const std::uint64_t tiles = tiles_of(scan.input, tile);
+  const gpu::Bytes states = recorder.scratch(Scratch::tile_states, 1 + 2 * tiles);
+  recorder.clear(states);
+  const SplitBinding in = recorder.split(scan.input, Access::read, tile.size() * 4);
+  const SplitBinding out = recorder.split(output, Access::write, tile.size() * 4);
+  const Binding total = recorder.bind(scan.total, Access::write);
+  recorder.dispatch(
+      shaders(recorder.tuning, scan).front(),
+      {word(scan.input.size / 4), word(tiles), word(tile.items), identity_bits(scan.type, scan.op),
+       in.bulk_tiles, in.rest.skip, out.bulk_tiles, out.rest.skip, total.skip},
+      {in.bulk, in.rest.bytes, out.bulk, out.rest.bytes, total.bytes, states}, std::min(tiles, tiles / scan_trips + spare_workgroups));
+}
+
+Shaders shaders(const Tuning& tuning, const detail::Reduce& reduce) {
+  return {fold_shader(wgsl::reduce, tuning.reduce, reduce.type, reduce.op)};
+}
+
+// The input is read once, into one element a tile, and those few are reduced in turn. No workgroup
+// waits for another.
+void record(Recorder& recorder, const detail::Reduce& reduce, const gpu::Bytes& output) {
+  const Tile tile = recorder.tuning.reduce;
+  gpu::Bytes input = reduce.input;
+  for (int level = 0;; ++level) {
+    const std::uint64_t tiles = tiles_of(input, tile);
+    const Scratch role = level % 2 == 0 ? Scratch::partial_sums : Scratch::more_partial_sums;
+    const gpu::Bytes sums = tiles == 1 ? output : recorder.scratch(role, tiles);
+    const SplitBinding in = recorder.split(input, Access::read, tile.size() * 4);
+    const Binding out = recorder.bind(sums, Access::write);
+    recorder.dispatch(
+        shaders(recorder.tuning, reduce).front(),
+        {word(input.size / 4), word(tiles), word(tile.items), identity_bits(reduce.type, reduce.op),
+         in.bulk_tiles, in.rest.skip, out.skip},
+        {in.bulk, in.rest.bytes, out.bytes}, tiles);
+    if (tiles == 1) return;
+    input = sums;
+  }
+}
+
+}  // namespace primitives
+
+detail::Bytes detail::scan(Target target, const Scan& scan) {
+  primitives::Call call(target, "scan");
+  call.input("the input", scan.input);
+  Bytes output = call.output("the output", scan.output, scan.input.size / 4);
+  if (scan.total) call.output("the total", scan.total, 1);
+  record(call, scan, output);
+  call.finish();
+  return output;
+}
+
+detail::Bytes detail::reduce(Target target, const Reduce& reduce) {
+  primitives::Call call(target, "reduce");
+  call.input("the input", reduce.input);
+  Bytes output = call.output("the output", reduce.output, 1);
+  record(call, reduce, output);
+  call.finish();
+  return output;
+}
+
+}  // namespace gpuassay

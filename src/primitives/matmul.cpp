@@ -1,0 +1,94 @@
+#include "primitives/algorithms.hpp"
+#include "primitives/call.hpp"
+#include "primitives/matmul.wgsl.hpp"
+#include "primitives/pack_halves.wgsl.hpp"
+
+namespace gpuassay {
+namespace primitives {
+namespace {
+
+using gpu::word;
+
+/// With fewer large tiles than this, small ones keep more of a large GPU busy.
+constexpr std::uint64_t ample_tiles = 96;
+
+gpu::Shader product_shader(const MatmulTile& tile, bool halves, bool aligned) {
+  const std::int64_t down = tile.rows / tile.thread_rows;
+  const std::int64_t across = tile.columns / tile.thread_columns;
+  return {wgsl::matmul,
+          {{"halves", halves},
+           {"aligned", aligned},
+           
+           {"down", down},
+           {"across", across},
+           {"depth", tile.depth},
+           {"rows", tile.thread_rows},
+           {"row_vectors", tile.thread_rows / 4},
+           {"vectors", tile.thread_columns / 4},
+           {"a_loads", tile.rows * tile.depth / 4 / (down * across)},
+           {"b_loads", tile.columns * tile.depth / 4 / (down * across)}}};
+}
+
+std::uint64_t tiles_of(const MatmulShape& shape, const MatmulTile& tile) {
+  return gpu::divide_up(shape.m, tile.rows) * gpu::divide_up(shape.n, tile.columns);
+}
+
+}  // namespace
+
+Shaders shaders(const Tuning& tuning, const detail::Matmul& matmul) {
+  return {product_shader(tuning.large_matmul, matmul.halves, true),
+          product_shader(tuning.small_matmul, matmul.halves, true)};
+}
+
+void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& output) {
+  const Tuning& tuning = recorder.tuning;
+  const auto [m, n, k] = matmul.shape;
+  const std::uint64_t count = std::uint64_t{m} * n;
+  if (count == 0) return;
+  // Without the f16 feature two halves share a word, which two threads must not both write.
+  const gpu::Bytes product = matmul.halves ? recorder.scratch(Scratch::product, count) : output;
+  const std::uint64_t item_size = matmul.halves ? 2 : 4;
+  const Binding a = recorder.bind(matmul.a, Access::read, item_size);
+  const Binding b = recorder.bind(matmul.b, Access::read, item_size);
+  const Binding c = recorder.bind(product, Access::write);
+
+  const auto multiply = [&](const MatmulTile& tile, bool aligned) {
+    const std::uint64_t tiles = tiles_of(matmul.shape, tile);
+    recorder.dispatch(
+        product_shader(tile, matmul.halves, aligned),
+        {m, n, k, word(gpu::divide_up(n, tile.columns)), word(tiles), a.skip, b.skip, c.skip},
+        {a.bytes, b.bytes, c.bytes}, tiles);
+  };
+  const MatmulTile& tile = tiles_of(matmul.shape, tuning.large_matmul) >= ample_tiles
+                               ? tuning.large_matmul
+                               : tuning.small_matmul;
+  multiply(tile, k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0);
+  if (recorder.rehearsal) {
+    for (const MatmulTile& other : {tuning.large_matmul, tuning.small_matmul}) {
+      for (const bool aligned : {true, false})
+        recorder.compile(product_shader(other, matmul.halves, aligned));
+    }
+  }
+
+  if (!matmul.halves) return;
+  const Binding halves = recorder.bind(output, Access::write, 2);
+  recorder.dispatch({wgsl::pack_halves}, {word(count), halves.skip}, {product, halves.bytes},
+                    gpu::divide_up(count / 2 + 1, 256));
+}
+
+}  // namespace primitives
+
+detail::Bytes detail::matmul(Target target, const Matmul& matmul) {
+  primitives::Call call(target, "matmul");
+  const auto [m, n, k] = matmul.shape;
+  const std::uint64_t item_size = matmul.halves ? 2 : 4;
+  call.input("A", matmul.a, std::uint64_t{m} * k, item_size);
+  call.input("B", matmul.b, std::uint64_t{k} * n, item_size);
+  call.require_bindable("the product in f32", std::uint64_t{m} * n, 4);
+  Bytes output = call.output("the output", matmul.output, std::uint64_t{m} * n, item_size);
+  record(call, matmul, output);
+  call.finish();
+  return output;
+}
+
+}  // namespace gpuassay

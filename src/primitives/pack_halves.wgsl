@@ -1,0 +1,18 @@
+// Rounds floats to halves, a word a thread. A half of the first or last word that lies outside the
+// output is kept.
+struct Parameters { count: u32, skip: u32 }
+
+@group(0) @binding(0) var<uniform> parameters: Parameters;
+@group(0) @binding(1) var<storage, read> floats: array<f32>;
+@group(0) @binding(2) var<storage, read_write> words: array<u32>;
+
+@compute @workgroup_size(256)
+fn main({{ builtins }}) {
+  let word = parameters.skip / 2u + group_index(id, groups) * 256u + lane;
+  let index = word * 2u + vec2(0u, 1u) - parameters.skip;
+  let inside = index < vec2(parameters.count);
+  if !any(inside) { return; }
+  var packed = pack2x16float(select(vec2f(), vec2(floats[index.x], floats[index.y]), inside));
+  if !all(inside) { packed |= words[word] & select(0x0000ffffu, 0xffff0000u, inside.x); }
+  words[word] = packed;
+}

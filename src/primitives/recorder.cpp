@@ -1,0 +1,84 @@
+#include "primitives/recorder.hpp"
+
+#include "primitives/move.wgsl.hpp"
+
+namespace gpuassay::primitives {
+namespace {
+
+constexpr std::uint64_t move_tile = 1024;
+constexpr std::uint64_t stand_in_bytes = 256;
+/// More than any dispatch has writable bindings, which must not overlap.
+constexpr std::uint64_t stand_in_count = 8;
+
+}  // namespace
+
+gpu::Bytes ScratchPool::get(const gpu::Device& device, Scratch role, std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  gpu::Bytes& buffer = buffers_.at(static_cast<std::size_t>(role));
+  if (buffer.size < bytes) {
+    buffer = {};
+    buffer = device.allocate(bytes);
+  }
+  return buffer.slice(0, bytes);
+}
+
+std::uint64_t ScratchPool::bytes() const {
+  const std::scoped_lock lock(mutex_);
+  std::uint64_t total = 0;
+  for (const gpu::Bytes& buffer : buffers_) total += buffer.size;
+  return total;
+}
+
+void ScratchPool::release() {
+  const std::scoped_lock lock(mutex_);
+  buffers_ = {};
+}
+
+Binding Recorder::bind(const std::optional<gpu::Bytes>& array, Access access,
+                       std::uint64_t item_size) {
+  if (array && array->size > 0) {
+    const std::uint64_t lead = array->offset % device_.adapter().limits.storage_offset_alignment;
+    return {{array->allocation, array->offset - lead, array->size + lead},
+            gpu::word(lead / item_size)};
+  }
+  const gpu::Bytes all =
+      pool_.get(device_, access == Access::read ? Scratch::unread : Scratch::unwritten,
+                stand_in_count * stand_in_bytes);
+  return {all.slice(stand_ins_++ % stand_in_count, 1, stand_in_bytes)};
+}
+
+SplitBinding Recorder::split(const gpu::Bytes& array, Access access, std::uint64_t tile_words) {
+  const bool aligned = array.offset % device_.adapter().limits.storage_offset_alignment == 0;
+  const std::uint64_t tiles = aligned ? array.size / 4 / tile_words : 0;
+  const std::uint64_t bulk = tiles * tile_words * 4;
+  return {bind(array.slice(0, bulk), access).bytes, gpu::word(tiles),
+          bind(array.slice(bulk, array.size - bulk), access)};
+}
+
+void Recorder::dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,
+                        const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups) {
+  shader.inputs_writable = inputs_writable;
+  commands.emplace_back(device_.prepare(shader, parameters, buffers, workgroups));
+}
+
+void Recorder::compile(gpu::Shader shader) const {
+  shader.inputs_writable = inputs_writable;
+  device_.source_hash(shader);
+}
+
+gpu::Shader move_shader(bool copies) { return {wgsl::move, {{"copies", copies}}}; }
+
+void Recorder::clear(const gpu::Bytes& words) {
+  const Binding output = bind(words, Access::write);
+  dispatch(move_shader(false), {gpu::word(words.size / 4), output.skip}, {output.bytes},
+           gpu::divide_up(words.size / 4, move_tile));
+}
+
+void Recorder::copy(const gpu::Bytes& from, const gpu::Bytes& to) {
+  const Binding input = bind(from, Access::read);
+  const Binding output = bind(to, Access::write);
+  dispatch(move_shader(true), {gpu::word(to.size / 4), output.skip, input.skip},
+           {output.bytes, input.bytes}, gpu::divide_up(to.size / 4, move_tile));
+}
+
+}  // namespace gpuassay::primitives

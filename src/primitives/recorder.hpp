@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+
+#include "gpu/device.hpp"
+#include "primitives/tuning.hpp"
+
+namespace gpuassay::primitives {
+
+/// A dispatch cannot read one part of a buffer and write another, so each role has its own.
+enum class Scratch {
+  tile_states,
+  partial_sums,
+  more_partial_sums,
+  keys,
+  values,
+  tile_counts,
+  group_counts,
+  group_offsets,
+  product,
+  unread,
+  unwritten
+};
+
+/// One scratch buffer for each role, grown on demand. All calls share them, even in different
+/// batches and threads: a call's dispatches run back to back on the one queue, and write their
+/// scratch before they read it.
+class ScratchPool {
+ public:
+  gpu::Bytes get(const gpu::Device& device, Scratch role, std::uint64_t bytes);
+  std::uint64_t bytes() const;
+  void release();
+
+ private:
+  mutable std::mutex mutex_;
+  std::array<gpu::Bytes, static_cast<std::size_t>(Scratch::unwritten) + 1> buffers_;
+};
+
+/// An array as a shader binds it: from an aligned offset, `skip` elements before its start.
+struct Binding {
+  gpu::Bytes bytes;
+  std::uint32_t skip = 0;
+};
+
+/// An array of words in two bindings: whole tiles as vec4, for wide accesses, and the rest as
+/// scalars. One that does not start at an aligned offset is all rest.
+struct SplitBinding {
+  gpu::Bytes bulk;
+  std::uint32_t bulk_tiles = 0;
+  Binding rest;
+};
+
+enum class Access { read, write };
+
+/// Collects the dispatches of the algorithms, whose arguments have been checked.
+class Recorder {
+ public:
+  Recorder(gpu::Device device, ScratchPool& pool)
+      : tuning(tuning_for(device.adapter().limits)), device_(std::move(device)), pool_(pool) {}
+
+  const gpu::Device& device() const { return device_; }
+
+  gpu::Bytes scratch(Scratch role, std::uint64_t words) const {
+    return pool_.get(device_, role, words * 4);
+  }
+
+  /// A stand-in is bound for an array that is empty or missing.
+  Binding bind(const std::optional<gpu::Bytes>& array, Access access, std::uint64_t item_size = 4);
+  SplitBinding split(const gpu::Bytes& array, Access access, std::uint64_t tile_words);
+
+  void dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,
+                const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups);
+
+  /// Compiles a kernel that a later call may need.
+  void compile(gpu::Shader shader) const;
+
+  void clear(const gpu::Bytes& words);
+  void copy(const gpu::Bytes& from, const gpu::Bytes& to);
+
+  Tuning tuning;
+  /// An input shares its buffer with an output, which WebGPU allows only if both are bound as
+  /// writable.
+  bool inputs_writable = false;
+  /// The work will not be run, and kernels for other lengths should be compiled as well.
+  bool rehearsal = false;
+  gpu::Commands commands;
+
+ private:
+  gpu::Device device_;
+  ScratchPool& pool_;
+  std::uint64_t stand_ins_ = 0;
+};
+
+/// The shader behind Recorder::clear, or Recorder::copy.
+gpu::Shader move_shader(bool copies);
+
+}  // namespace gpuassay::primitives

@@ -1,0 +1,29 @@
+// What the two kernels of a sorting pass share.
+struct Parameters {
+  count: u32, tiles: u32, group_shift: u32, group_count: u32,
+  shift: u32, mask: u32, flip: u32, last_key: u32,
+  keys_skip: u32, sorted_skip: u32, values_skip: u32, moved_skip: u32,
+}
+
+@group(0) @binding(0) var<uniform> parameters: Parameters;
+@group(0) @binding(1) var<storage, read> keys: array<u32>;
+
+const THREADS = {{ threads }}u;
+const ITEMS = {{ items }}u;
+const TILE = THREADS * ITEMS;
+const DIGITS = {{ digits }}u;
+
+// Keys keep their bits. `flip` turns the sign bit of a signed type, and all bits when descending.
+fn digit_of(key: u32) -> u32 {
+  {% if floats %}
+  let bits = key ^ (bitcast<u32>(bitcast<i32>(key) >> 31u) >> 1u);
+  {% else %}
+  let bits = key;
+  {% endif %}
+  return ((bits >> parameters.shift) ^ parameters.flip) & parameters.mask;
+}
+
+// The last tile is filled up with keys that sort after all others.
+fn load_key(index: u32) -> u32 {
+  return select(parameters.last_key, keys[parameters.keys_skip + index], index < parameters.count);
+}

@@ -1,0 +1,69 @@
+#include "primitives/sparse_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gpuassay/reduce.hpp"
+#include "primitives/call.hpp"
+
+namespace gpuassay {
+
+primitives::SparsePlan primitives::plan_rows(const Recorder& recorder, const Csr& csr,
+                                             std::span<const std::uint32_t> offsets) {
+  const std::uint32_t capacity = gpu::word(recorder.tuning.spmv.size());
+  const std::uint32_t rows = gpu::word(offsets.size() - 1);
+  std::vector<std::uint32_t> blocks;
+  std::vector<std::uint32_t> pieces;
+  std::vector<std::uint32_t> long_rows;
+  for (std::uint32_t row = 0; row < rows;) {
+    const std::uint32_t first = offsets[row];
+    const std::uint32_t length = offsets[row + 1] - first;
+    if (length > capacity) {
+      long_rows.insert(long_rows.end(), {row++, 0, gpu::word(pieces.size() / 4),
+                                         gpu::word(gpu::divide_up(length, capacity))});
+      for (std::uint32_t done = 0; done < length; done += capacity) {
+        pieces.insert(pieces.end(), {0, 0, first + done, std::min(capacity, length - done)});
+      }
+      continue;
+    }
+    const auto ends = offsets.subspan(row + 1, std::min(capacity, rows - row));
+    const std::uint32_t taken =
+        gpu::word(std::ranges::upper_bound(ends, first + capacity) - ends.begin());
+    blocks.insert(blocks.end(), {row, taken, first, offsets[row + taken] - first});
+    row += taken;
+  }
+  const gpu::Device& device = recorder.device();
+  return {csr, device.upload(blocks), device.upload(pieces), device.upload(long_rows)};
+}
+
+SparseMatrix::SparseMatrix(const Context& context, const Csr& csr) {
+  primitives::Call call(context, "SparseMatrix");
+  const std::size_t count = csr.column_indices.size();
+  call.input("row_offsets", csr.row_offsets.bytes());
+  call.input("column_indices", csr.column_indices.bytes());
+  call.input("weights", detail::bytes_of(csr.weights), count);
+  call.require(!csr.row_offsets.empty(), "row_offsets needs one element more than there are rows");
+
+  const std::vector<std::uint32_t> offsets = context.download(csr.row_offsets);
+  call.require(offsets.front() == 0 && offsets.back() == count,
+               fmt::format("row_offsets runs from {} to {}, and must run from 0 to the {} entries",
+                           offsets.front(), offsets.back(), count));
+  const auto fall = std::ranges::is_sorted_until(offsets);
+  call.require(fall == offsets.end(),
+               fmt::format("row_offsets falls at element {}", fall - offsets.begin()));
+  if (count > 0) {
+    const std::uint32_t highest =
+        context.download(reduce(context, csr.column_indices, {.op = Builtin::max})).front();
+    call.require(
+        highest < csr.columns,
+        fmt::format("column_indices holds {}, and there are {} columns", highest, csr.columns));
+  }
+  plan_ = std::make_shared<primitives::SparsePlan>(primitives::plan_rows(call, csr, offsets));
+}
+
+std::size_t SparseMatrix::rows() const { return plan_->csr.row_offsets.size() - 1; }
+std::size_t SparseMatrix::columns() const { return plan_->csr.columns; }
+std::size_t SparseMatrix::entries() const { return plan_->csr.column_indices.size(); }
+
+}  // namespace gpuassay

@@ -1,0 +1,157 @@
+// The kernels of a sparse product:
+//   blocks     a workgroup loads the entries of some neighbouring rows together, then sums each row
+//   pieces     a workgroup sums a piece of a row that is too long for a block
+//   long_rows  a workgroup sums the pieces of one such row
+//   plain      a thread sums a row by itself
+struct Parameters {
+  count: u32, alpha: f32, beta: f32, uniform_p: f32, has_p: u32, has_dangling: u32,
+  output_skip: u32, p_skip: u32, dangling_skip: u32, offsets_skip: u32, columns_skip: u32,
+  weights_skip: u32, x_skip: u32, bucket_shift: u32,
+}
+
+@group(0) @binding(0) var<uniform> parameters: Parameters;
+{% for array in arrays %}
+@group(0) @binding({{ loop.index1 }}) var<storage, {% if loop.is_first %}read_write{% else %}read{% endif %}> {{ array }};
+{% endfor %}
+
+alias T = f32;
+fn combine(a: T, b: T) -> T { return a + b; }
+fn identity() -> T { return 0.0; }
+
+const THREADS = {{ threads }}u;
+const CAPACITY = THREADS * {{ items }}u;
+var<workgroup> room: array<u32, CAPACITY + CAPACITY / 32u>;
+var<workgroup> buckets: array<atomic<u32>, THREADS>;
+
+{% if kernel != "long_rows" %}
+fn weight(entry: u32) -> f32 {
+  return {% if weighted %}weights[parameters.weights_skip + entry]{% else %}1.0{% endif %};
+}
+{% endif %}
+
+{% if kernel != "pieces" %}
+fn finish(row: u32, sum: f32) {
+  var p = parameters.uniform_p;
+  if parameters.has_p != 0u { p = personalization[parameters.p_skip + row]; }
+  var total = sum;
+  if parameters.has_dangling != 0u { total += dangling[parameters.dangling_skip] * p; }
+  output[parameters.output_skip + row] = parameters.beta * p + parameters.alpha * total;
+}
+{% endif %}
+
+{% if kernel == "blocks" %}
+// A row adds up whole runs of products where it can, which is faster and more accurate.
+const RUN = 16u;
+var<workgroup> runs: array<f32, CAPACITY / RUN>;
+
+fn padded(entry: u32) -> u32 {
+  return entry + entry / 32u;
+}
+
+fn product_at(slot: u32) -> f32 {
+  return bitcast<f32>(room[slot]);
+}
+
+fn sum_of_row(begin: u32, end: u32) -> f32 {
+  var sum = 0.0;
+  var entry = begin;
+  while entry < end {
+    if entry % RUN == 0u && entry + RUN <= end {
+      sum += runs[entry / RUN];
+      entry += RUN;
+    } else {
+      sum += product_at(padded(entry));
+      entry++;
+    }
+  }
+  return sum;
+}
+{% endif %}
+
+@compute @workgroup_size(THREADS)
+fn main({{ builtins }}) {
+  let group = group_index(id, groups);
+  {% if kernel == "plain" %}
+  let row = group * THREADS + lane;
+  if row >= parameters.count { return; }
+  var sum = 0.0;
+  let end = offsets[parameters.offsets_skip + row + 1u];
+  for (var entry = offsets[parameters.offsets_skip + row]; entry < end; entry++) {
+    sum += weight(entry) * x[parameters.x_skip + columns[parameters.columns_skip + entry]];
+  }
+  finish(row, sum);
+  {% else %}
+  if group >= parameters.count { return; }
+  let task = tasks[group];
+  {% endif %}
+
+  {% if kernel == "blocks" or kernel == "pieces" %}
+  // Threads past the end take the last entry again, so that all loads are issued with no branch.
+  {% for i in range(items) %}
+  let entry{{ i }} = task.z + min({{ i }}u * THREADS + lane, task.w - 1u);
+  let column{{ i }} = columns[parameters.columns_skip + entry{{ i }}];
+  let weight{{ i }} = weight(entry{{ i }});
+  {% endfor %}
+  {% if bucketed %}
+  // Loads from all over a long x miss the TLB, which halves their rate. So the columns are put in
+  // rough order, neighbouring threads load from the same pages, and each value then goes back to its
+  // entry. The order within a bucket changes no result.
+  atomicStore(&buckets[lane], 0u);
+  workgroupBarrier();
+  {% for i in range(items) %}
+  let rank{{ i }} = atomicAdd(&buckets[column{{ i }} >> parameters.bucket_shift], 1u);
+  {% endfor %}
+  workgroupBarrier();
+  atomicStore(&buckets[lane], u32(workgroup_scan(lane, f32(atomicLoad(&buckets[lane]))).before));
+  workgroupBarrier();
+  {% for i in range(items) %}
+  let place{{ i }} = rank{{ i }} + atomicLoad(&buckets[column{{ i }} >> parameters.bucket_shift]);
+  room[place{{ i }}] = column{{ i }};
+  {% endfor %}
+  workgroupBarrier();
+  {% for i in range(items) %}
+  let value{{ i }} = x[parameters.x_skip + room[{{ i }}u * THREADS + lane]];
+  {% endfor %}
+  {% for i in range(items) %}
+  room[{{ i }}u * THREADS + lane] = bitcast<u32>(value{{ i }});
+  {% endfor %}
+  workgroupBarrier();
+  {% for i in range(items) %}
+  let product{{ i }} = weight{{ i }} * bitcast<f32>(room[place{{ i }}]);
+  {% endfor %}
+  workgroupBarrier();
+  {% else %}
+  {% for i in range(items) %}
+  let product{{ i }} = weight{{ i }} * x[parameters.x_skip + column{{ i }}];
+  {% endfor %}
+  {% endif %}
+  {% endif %}
+
+  {% if kernel == "blocks" %}
+  {% for i in range(items) %}
+  room[padded(lane) + padded({{ i }}u * THREADS)] = bitcast<u32>(product{{ i }});
+  {% endfor %}
+  workgroupBarrier();
+  if lane < CAPACITY / RUN {
+    let first = padded(lane * RUN);
+    runs[lane] = product_at(first){% for i in range(15) %} + product_at(first + {{ i + 1 }}u){% endfor %};
+  }
+  workgroupBarrier();
+  for (var row = task.x + lane; row < task.x + task.y; row += THREADS) {
+    let at = parameters.offsets_skip + row;
+    finish(row, sum_of_row(offsets[at] - task.z, offsets[at + 1u] - task.z));
+  }
+  {% else if kernel == "pieces" %}
+  var sum = 0.0;
+  {% for i in range(items) %}
+  sum += select(0.0, product{{ i }}, {{ i }}u * THREADS + lane < task.w);
+  {% endfor %}
+  let total = workgroup_scan(lane, sum).total;
+  if lane == 0u { output[group] = total; }
+  {% else if kernel == "long_rows" %}
+  var sum = 0.0;
+  for (var piece = lane; piece < task.w; piece += THREADS) { sum += piece_sums[task.z + piece]; }
+  let total = workgroup_scan(lane, sum).total;
+  if lane == 0u { finish(task.x, total); }
+  {% endif %}
+}

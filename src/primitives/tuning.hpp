@@ -1,0 +1,48 @@
+// The kernels' shapes, apart from their algorithms. They go by the device's limits, not its name.
+#pragma once
+
+#include <cstdint>
+
+#include "gpuassay/adapter.hpp"
+
+namespace gpuassay::primitives {
+
+/// A workgroup of `threads`, each with `items` vectors or keys.
+struct Tile {
+  std::int64_t threads = 0;
+  std::int64_t items = 0;
+
+  std::uint64_t size() const { return threads * items; }
+};
+
+/// A workgroup makes `rows` by `columns` of the product, `depth` of k at a time.
+struct MatmulTile {
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  std::int64_t depth = 0;
+  std::int64_t thread_rows = 0;
+  std::int64_t thread_columns = 0;
+  
+};
+
+struct Tuning {
+  Tile reduce{256, 16};
+  Tile scan{256, 8};
+  Tile histogram{256, 8};
+  Tile sort{256, 20};
+  std::int64_t sort_digit_bits = 8;
+  MatmulTile large_matmul{128, 128, 8, 8, 8};
+  MatmulTile small_matmul{32, 64, 16, 4, 4};
+  Tile spmv{256, 8};
+};
+
+inline Tuning tuning_for(const Limits& limits) {
+  if (limits.workgroup_storage_bytes >= 32768) return {};
+  // These fit the 16 KiB that WebGPU promises.
+  return {.scan = {256, 6},
+          .sort = {256, 12},
+          .sort_digit_bits = 7,
+          .large_matmul = {64, 128, 8, 8, 8}};
+}
+
+}  // namespace gpuassay::primitives
