@@ -43,7 +43,7 @@ Bytes matmul(Target target, const Matmul& matmul);
 
 /// A times B. Each element is summed in f32 in order of k, so it has the same bits in every run,
 /// and a Half is rounded once, at the end; one that overflows is left open by WGSL. It is fastest
-/// when k is a multiple of 16 and n of 4.
+/// when k is a multiple of 32 and n of 4.
 template <class T>
   requires std::same_as<T, float> || std::same_as<T, Half>
 Buffer<T> matmul(Target target, const Buffer<T>& a, const Buffer<T>& b, MatmulShape shape,

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/matmul.wgsl.hpp"
@@ -9,8 +11,8 @@ namespace {
 
 using gpu::word;
 
-/// With fewer large tiles than this, small ones keep more of a large GPU busy.
-constexpr std::uint64_t ample_tiles = 96;
+/// With fewer tiles than this, smaller ones keep more of a large GPU busy.
+constexpr std::uint64_t ample_tiles = 192;
 
 gpu::Shader product_shader(const MatmulTile& tile, bool halves, bool aligned) {
   const std::int64_t down = tile.rows / tile.thread_rows;
@@ -36,8 +38,9 @@ std::uint64_t tiles_of(const MatmulShape& shape, const MatmulTile& tile) {
 }  // namespace
 
 Shaders shaders(const Tuning& tuning, const detail::Matmul& matmul) {
-  return {product_shader(tuning.large_matmul, matmul.halves, true),
-          product_shader(tuning.small_matmul, matmul.halves, true)};
+  Shaders all;
+  for (const MatmulTile& tile : tuning.matmul) all.push_back(product_shader(tile, matmul.halves, true));
+  return all;
 }
 
 void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& output) {
@@ -52,19 +55,16 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
   const Binding b = recorder.bind(matmul.b, Access::read, item_size);
   const Binding c = recorder.bind(product, Access::write);
 
-  const auto multiply = [&](const MatmulTile& tile, bool aligned) {
-    const std::uint64_t tiles = tiles_of(matmul.shape, tile);
-    recorder.dispatch(
-        product_shader(tile, matmul.halves, aligned),
+  const MatmulTile& tile = *std::find_if(tuning.matmul.begin(), tuning.matmul.end() - 1, [&](const MatmulTile& candidate) {
+    return tiles_of(matmul.shape, candidate) >= ample_tiles;
+  });
+  const bool wide_loads = k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0;
+  const std::uint64_t tiles = tiles_of(matmul.shape, tile);
+  recorder.dispatch(product_shader(tile, matmul.halves, wide_loads),
         {m, n, k, word(gpu::divide_up(n, tile.columns)), word(tiles), a.skip, b.skip, c.skip},
         {a.bytes, b.bytes, c.bytes}, tiles);
-  };
-  const MatmulTile& tile = tiles_of(matmul.shape, tuning.large_matmul) >= ample_tiles
-                               ? tuning.large_matmul
-                               : tuning.small_matmul;
-  multiply(tile, k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0);
   if (recorder.rehearsal) {
-    for (const MatmulTile& other : {tuning.large_matmul, tuning.small_matmul}) {
+    for (const MatmulTile& other : tuning.matmul) {
       for (const bool aligned : {true, false})
         recorder.compile(product_shader(other, matmul.halves, aligned));
     }

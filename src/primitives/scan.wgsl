@@ -10,7 +10,8 @@ struct Parameters {
   output_tiles: u32, output_skip: u32, total_skip: u32,
 }
 // Atomics are 32 bits wide and there are no fences, so a value travels in two halves, each with a flag.
-struct States { ticket: atomic<u32>, halves: array<array<atomic<u32>, 2>> }
+// All low halves come first, so that a load of neighbouring tiles touches as few cache lines as it can.
+struct States { ticket: atomic<u32>, halves: array<atomic<u32>> }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(3) var<storage, read_write> output_bulk: array<vec4<T>>;
@@ -22,6 +23,8 @@ const MISSING = 0u;
 const TILE_TOTAL = 1u;
 const PREFIX = 2u;
 const PATIENCE = 128u;
+// The tiles looked at in one step. All workgroups read the same few cache lines, so more is slower.
+const WINDOW = 64u;
 const NONE = 0xffffffffu;
 
 // One sum for each vector of two tiles, padded so that neither order of access has bank conflicts.
@@ -37,16 +40,16 @@ fn padded(vector: u32) -> u32 {
 
 fn publish(tile: u32, flag: u32, value: T) {
   let bits = bitcast<u32>(value);
-  atomicStore(&states.halves[tile][0], (flag << 16u) | (bits & 0xffffu));
-  atomicStore(&states.halves[tile][1], (flag << 16u) | (bits >> 16u));
+  atomicStore(&states.halves[tile], (flag << 16u) | (bits & 0xffffu));
+  atomicStore(&states.halves[parameters.tiles + tile], (flag << 16u) | (bits >> 16u));
 }
 
 struct Published { flag: u32, value: T }
 
 fn wait_for(tile: u32) -> Published {
   for (var attempt = 0u; attempt < PATIENCE; attempt++) {
-    let low = atomicLoad(&states.halves[tile][0]);
-    let high = atomicLoad(&states.halves[tile][1]);
+    let low = atomicLoad(&states.halves[tile]);
+    let high = atomicLoad(&states.halves[parameters.tiles + tile]);
     if low >> 16u != MISSING && low >> 16u == high >> 16u {
       return Published(low >> 16u, bitcast<T>((high << 16u) | (low & 0xffffu)));
     }
@@ -54,20 +57,23 @@ fn wait_for(tile: u32) -> Published {
   return Published(MISSING, identity());
 }
 
-// All tiles before this one, combined. Each thread looks at one, the last thread at the nearest.
+// All tiles before this one, combined. The last threads each look at one, the very last at the nearest.
 fn look_back(tile: u32, lane: u32) -> T {
   var prefix = identity();
   var remaining = tile;
   while remaining > 0u {
-    var seen = Published(PREFIX, identity());
-    if remaining + lane >= THREADS { seen = wait_for(remaining + lane - THREADS); }
+    var seen = Published(TILE_TOTAL, identity());
+    if lane >= THREADS - WINDOW {
+      seen.flag = PREFIX;
+      if remaining + lane >= THREADS { seen = wait_for(remaining + lane - THREADS); }
+    }
     if seen.flag != TILE_TOTAL { atomicMax(&nearest_stop, (lane + 1u) * 4u + seen.flag); }
     workgroupBarrier();
     if lane == 0u { broadcast = atomicExchange(&nearest_stop, 0u); }
     let stop = workgroupUniformLoad(&broadcast);
     prefix = combine(workgroup_scan(lane, select(identity(), seen.value, lane + 1u >= stop / 4u)).total, prefix);
     if stop % 4u == PREFIX { break; }
-    remaining -= THREADS - stop / 4u;
+    remaining -= min(THREADS - stop / 4u, WINDOW);
     if stop != 0u {
       remaining--;
       prefix = combine(workgroup_scan(lane, combine_run(remaining, lane)).total, prefix);

@@ -13,9 +13,6 @@ namespace {
 
 using gpu::word;
 
-/// Measured TLBs reach over about twice this many floats.
-constexpr std::uint64_t most_columns_in_reach = 1 << 20;
-
 /// The arrays that a kernel of spmv.wgsl binds, in order. Only the first is written.
 std::vector<std::string> arrays_of(const std::string& kernel, bool weighted) {
   std::vector<std::string> names{"output"};
@@ -31,14 +28,14 @@ std::vector<std::string> arrays_of(const std::string& kernel, bool weighted) {
   return names;
 }
 
-gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool weighted, bool bucketed) { std::vector<std::string> arrays = arrays_of(kernel, weighted);
+gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool weighted, bool ordered) { std::vector<std::string> arrays = arrays_of(kernel, weighted);
   for (std::string& name : arrays) {
     const bool indices = name == "offsets" || name == "columns";
     name += name == "tasks" ? ": array<vec4u>" : (indices ? ": array<u32>" : ": array<f32>");
   }
   return {.source = wgsl::spmv,
           .values = {{"kernel", kernel},
-                     {"weighted", weighted}, {"bucketed", bucketed},
+                     {"weighted", weighted}, {"ordered", ordered},
                      {"arrays", arrays},
                      {"threads", kernel == "long_rows" ? 64 : tuning.spmv.threads},
                      {"items", tuning.spmv.items}},
@@ -49,11 +46,8 @@ gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool 
 }  // namespace
 
 Shaders shaders(const Tuning& tuning, const Spmv& /*spmv*/) {
-  Shaders all;
-  for (const bool bucketed : {true, false}) {
-    for (const char* kernel : {"blocks", "pieces", "long_rows"}) all.push_back(kernel_shader(tuning, kernel, true, bucketed));
-  }
-  return all;
+  return {kernel_shader(tuning, "blocks", true, true), kernel_shader(tuning, "blocks", true, false), kernel_shader(tuning, "pieces", true, true),
+  kernel_shader(tuning, "pieces", true, false), kernel_shader(tuning, "long_rows", true, false), order_shader(tuning)};
 }
 
 void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
@@ -63,21 +57,22 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
   const auto read = [&](const std::optional<gpu::Bytes>& array) {
     return recorder.bind(array, Access::read);
   };
-  const gpu::Bytes piece_sums = recorder.scratch(Scratch::partial_sums, plan.pieces.size / 16);
+  const gpu::Bytes piece_sums = recorder.scratch(Scratch::partial_sums, plan.pieces.count());
   std::map<std::string, Binding> arrays{
       {"personalization", read(detail::bytes_of(options.personalization))},
       {"dangling", read(detail::bytes_of(options.dangling))},
       {"offsets", read(plan.csr.row_offsets.bytes())},
-      {"columns", read(plan.csr.column_indices.bytes())},
+      
       {"weights", read(detail::bytes_of(plan.csr.weights))},
       {"x", read(spmv.x)},
       {"piece_sums", {piece_sums}}};
 
-  const auto run = [&](const std::string& kernel, const gpu::Bytes& tasks, const gpu::Bytes& to) {
+  const auto run = [&](const std::string& kernel, const Tasks& tasks, const gpu::Bytes& to) {
     const bool plain = kernel == "plain";
-    const std::uint64_t count = plain ? output.size / 4 : tasks.size / 16;
+    const std::uint64_t count = plain ? output.size / 4 : tasks.count();
     if (count == 0) return;
-    arrays["tasks"] = {tasks};
+    arrays["tasks"] = {tasks.list};
+ arrays["columns"] = read(tasks.ordered_columns.value_or(plan.csr.column_indices.bytes()));
     arrays["output"] = recorder.bind(to, Access::write);
     std::vector parameters{word(count),
                            std::bit_cast<std::uint32_t>(options.alpha),
@@ -89,11 +84,10 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
          {"output", "personalization", "dangling", "offsets", "columns", "weights", "x"}) {
       parameters.push_back(arrays.at(name).skip);
     }
-    parameters.push_back(std::bit_width((std::max(plan.csr.columns, 1U) - 1) / word(recorder.tuning.spmv.threads)));
- std::vector<gpu::Bytes> buffers;
+    std::vector<gpu::Bytes> buffers;
     for (const std::string& name : arrays_of(kernel, weighted))
       buffers.push_back(arrays.at(name).bytes);
-    recorder.dispatch(kernel_shader(recorder.tuning, kernel, weighted, plan.csr.columns > most_columns_in_reach), parameters, buffers,
+    recorder.dispatch(kernel_shader(recorder.tuning, kernel, weighted, tasks.ordered_columns.has_value()), parameters, buffers,
                       plain ? gpu::divide_up(count, recorder.tuning.spmv.threads) : count);
   };
   if (options.method == SpmvMethod::thread_per_row) return run("plain", {}, output);

@@ -6,7 +6,7 @@
 struct Parameters {
   count: u32, alpha: f32, beta: f32, uniform_p: f32, has_p: u32, has_dangling: u32,
   output_skip: u32, p_skip: u32, dangling_skip: u32, offsets_skip: u32, columns_skip: u32,
-  weights_skip: u32, x_skip: u32, bucket_shift: u32,
+  weights_skip: u32, x_skip: u32,
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -20,8 +20,11 @@ fn identity() -> T { return 0.0; }
 
 const THREADS = {{ threads }}u;
 const CAPACITY = THREADS * {{ items }}u;
-var<workgroup> room: array<u32, CAPACITY + CAPACITY / 32u>;
-var<workgroup> buckets: array<atomic<u32>, THREADS>;
+var<workgroup> products: array<f32, CAPACITY + CAPACITY / 32u>;
+
+fn padded(entry: u32) -> u32 {
+  return entry + entry / 32u;
+}
 
 {% if kernel != "long_rows" %}
 fn weight(entry: u32) -> f32 {
@@ -44,14 +47,6 @@ fn finish(row: u32, sum: f32) {
 const RUN = 16u;
 var<workgroup> runs: array<f32, CAPACITY / RUN>;
 
-fn padded(entry: u32) -> u32 {
-  return entry + entry / 32u;
-}
-
-fn product_at(slot: u32) -> f32 {
-  return bitcast<f32>(room[slot]);
-}
-
 fn sum_of_row(begin: u32, end: u32) -> f32 {
   var sum = 0.0;
   var entry = begin;
@@ -60,7 +55,7 @@ fn sum_of_row(begin: u32, end: u32) -> f32 {
       sum += runs[entry / RUN];
       entry += RUN;
     } else {
-      sum += product_at(padded(entry));
+      sum += products[padded(entry)];
       entry++;
     }
   }
@@ -89,52 +84,40 @@ fn main({{ builtins }}) {
   // Threads past the end take the last entry again, so that all loads are issued with no branch.
   {% for i in range(items) %}
   let entry{{ i }} = task.z + min({{ i }}u * THREADS + lane, task.w - 1u);
-  let column{{ i }} = columns[parameters.columns_skip + entry{{ i }}];
   let weight{{ i }} = weight(entry{{ i }});
   {% endfor %}
-  {% if bucketed %}
-  // Loads from all over a long x miss the TLB, which halves their rate. So the columns are put in
-  // rough order, neighbouring threads load from the same pages, and each value then goes back to its
-  // entry. The order within a bucket changes no result.
-  atomicStore(&buckets[lane], 0u);
-  workgroupBarrier();
+  {% if ordered %}
+  // `columns` is as sparse_order.wgsl leaves it.
+  let words = group * (CAPACITY + THREADS) + lane;
+  let low_bits = columns[words + CAPACITY];
   {% for i in range(items) %}
-  let rank{{ i }} = atomicAdd(&buckets[column{{ i }} >> parameters.bucket_shift], 1u);
+  let word{{ i }} = columns[words + {{ i }}u * THREADS];
   {% endfor %}
-  workgroupBarrier();
-  atomicStore(&buckets[lane], u32(workgroup_scan(lane, f32(atomicLoad(&buckets[lane]))).before));
-  workgroupBarrier();
   {% for i in range(items) %}
-  let place{{ i }} = rank{{ i }} + atomicLoad(&buckets[column{{ i }} >> parameters.bucket_shift]);
-  room[place{{ i }}] = column{{ i }};
+  let value{{ i }} = x[parameters.x_skip + word{{ i }} / CAPACITY * 16u + (low_bits >> {{ i * 4 }}u) % 16u];
+  {% endfor %}
+  {% for i in range(items) %}
+  products[padded(word{{ i }} % CAPACITY)] = value{{ i }};
   {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
-  let value{{ i }} = x[parameters.x_skip + room[{{ i }}u * THREADS + lane]];
+  let product{{ i }} = weight{{ i }} * products[padded(lane) + padded({{ i }}u * THREADS)];
   {% endfor %}
-  {% for i in range(items) %}
-  room[{{ i }}u * THREADS + lane] = bitcast<u32>(value{{ i }});
-  {% endfor %}
-  workgroupBarrier();
-  {% for i in range(items) %}
-  let product{{ i }} = weight{{ i }} * bitcast<f32>(room[place{{ i }}]);
-  {% endfor %}
-  workgroupBarrier();
   {% else %}
   {% for i in range(items) %}
-  let product{{ i }} = weight{{ i }} * x[parameters.x_skip + column{{ i }}];
+  let product{{ i }} = weight{{ i }} * x[parameters.x_skip + columns[parameters.columns_skip + entry{{ i }}]];
   {% endfor %}
   {% endif %}
   {% endif %}
 
   {% if kernel == "blocks" %}
   {% for i in range(items) %}
-  room[padded(lane) + padded({{ i }}u * THREADS)] = bitcast<u32>(product{{ i }});
+  products[padded(lane) + padded({{ i }}u * THREADS)] = product{{ i }};
   {% endfor %}
   workgroupBarrier();
   if lane < CAPACITY / RUN {
     let first = padded(lane * RUN);
-    runs[lane] = product_at(first){% for i in range(15) %} + product_at(first + {{ i + 1 }}u){% endfor %};
+    runs[lane] = products[first]{% for i in range(15) %} + products[first + {{ i + 1 }}u]{% endfor %};
   }
   workgroupBarrier();
   for (var row = task.x + lane; row < task.x + task.y; row += THREADS) {

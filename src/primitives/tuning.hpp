@@ -1,6 +1,7 @@
 // The kernels' shapes, apart from their algorithms. They go by the device's limits, not its name.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "gpuassay/adapter.hpp"
@@ -31,8 +32,9 @@ struct Tuning {
   Tile histogram{256, 8};
   Tile sort{256, 20};
   std::int64_t sort_digit_bits = 8;
-  MatmulTile large_matmul{128, 128, 8, 8, 8};
-  MatmulTile small_matmul{32, 64, 16, 4, 4};
+  /// From the largest down.
+  std::array<MatmulTile, 3> matmul{{{128, 128, 8, 8, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}}};
+  /// sparse_order.wgsl has room for 8 items.
   Tile spmv{256, 8};
 };
 
@@ -42,7 +44,7 @@ inline Tuning tuning_for(const Limits& limits) {
   return {.scan = {256, 6},
           .sort = {256, 12},
           .sort_digit_bits = 7,
-          .large_matmul = {64, 128, 8, 8, 8}};
+          .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}}};
 }
 
 }  // namespace gpuassay::primitives

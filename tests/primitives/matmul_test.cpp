@@ -49,10 +49,12 @@ template <class T>
 void any_shape_matches_host(const Context& context) {
   const auto side = [] { return any_flag() ? any_from(0U, 3U) : any_from(0U, 120U); };
   holds(30, [&] { matches_host<T>(context, {side(), side(), side()}, true); });
-  holds(8, [&] { matches_host<T>(context, {side(), side() / 4 * 4, side() / 16 * 16}, false); });
-  // Enough of them for the large tiles.
-  holds(1, [&] { matches_host<T>(context, {130, 6148, 32}, false); });
-  holds(1, [&] { matches_host<T>(context, {6150, 131, 19}, true); });
+  holds(8, [&] { matches_host<T>(context, {side(), side() / 4 * 4, side() / 32 * 32}, false); });
+  // Enough of them for the medium and the large tiles.
+  for (const std::uint32_t length : {6148U, 12292U}) {
+    holds(1, [&] { matches_host<T>(context, {130, length, 16}, false); });
+    holds(1, [&] { matches_host<T>(context, {length, 131, 11}, true); });
+  }
 }
 
 class Matmul : public OnBackend {};
