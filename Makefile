@@ -32,9 +32,9 @@ format: .env-lint/ready
 # CUDA_ARCH=90 builds for a card that is not in this machine.
 benchmarks: .env/ready
 	$(if $(shell command -v nvcc),,$(error the comparison needs nvcc on the PATH; install NVIDIA's CUDA toolkit))
-	@$(BIN)/cmake --preset default --log-level=WARNING -DGPUASSAY_BUILD_CUDA_BENCHMARKS=ON \
-	  -DCMAKE_CUDA_ARCHITECTURES=$(or $(CUDA_ARCH),native)
-	@$(BIN)/cmake --build --preset default --target against_cuda
+	@$(BIN)/cmake --preset default -B build-cuda --log-level=WARNING \
+	  -DGPUASSAY_BUILD_CUDA_BENCHMARKS=ON -DCMAKE_CUDA_ARCHITECTURES=$(or $(CUDA_ARCH),native)
+	@$(BIN)/cmake --build build-cuda --target against_cuda
 
 docs: configure
 	@$(BIN)/cmake --build --preset default --target catalogue_page
@@ -57,7 +57,7 @@ build/build.ninja: .env/ready CMakePresets.json
 	@touch $@
 
 clean:
-	rm -rf build
+	rm -rf build build-cuda
 
 distclean: clean
 	rm -rf .env .env-lint

@@ -84,11 +84,11 @@ class Comparison {
     const peers::Floats x = inputs::floats(host.offsets.size() - 1, 7);
     const Csr csr{gpu::word(x.size()), context_.upload(host.offsets), context_.upload(host.columns),
                   context_.upload(host.weights)};
-    prepare(context_,
-            [&](Batch& batch) { reduce(batch, csr.column_indices, {.op = Builtin::max}); });
-    context_.download(csr.row_offsets.slice(0, 1));
+    SparseMatrix matrix(context_, csr);  // Compiles the kernels that planning uses.
+    context_.wait();
     const auto start = std::chrono::steady_clock::now();
-    const SparseMatrix matrix(context_, csr);
+    matrix = SparseMatrix(context_, csr);
+    context_.wait();
     const std::chrono::duration<double, std::milli> planning =
         std::chrono::steady_clock::now() - start;
 

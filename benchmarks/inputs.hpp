@@ -1,5 +1,4 @@
-// Seeded inputs. Floats are small whole numbers, so both sides must agree exactly in any order of
-// sum.
+// Seeded inputs. Floats are small whole numbers, so that sums are exact in any order.
 #pragma once
 
 #include <algorithm>

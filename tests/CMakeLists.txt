@@ -18,3 +18,9 @@ foreach(layer os measure gpu primitives bench report cli)
   gpuassay_tests(${layer})
 endforeach()
 target_link_libraries(primitives_tests PRIVATE rapidcheck wgpu::native)
+
+# Lavapipe's subgroups are as wide as its vectors: 8 lanes by default, and 4 and 16 here.
+foreach(bits 128 512)
+  add_test(NAME Subgroups.${bits}_bits COMMAND primitives_tests --gtest_filter=*Calls.InABatch*vulkan)
+  set_tests_properties(Subgroups.${bits}_bits PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
+endforeach()

@@ -1,16 +1,14 @@
 // Where a computation goes, and what all computations promise.
 //
 // - A call checks its arguments and records work; it does not wait for the device. The exceptions
-// are
-//   the first call on a context (the self-check) and the first use of each kernel (compiling it),
-//   and prepare() does both ahead of time.
+//   are the first call on a context (the self-check) and the first use of each kernel (compiling
+//   it), and prepare() does both ahead of time.
 // - Every length works, 0 included. A buffer past the device's binding limit throws too_large, and
 //   shapes that do not match throw invalid_argument. A call that throws has recorded nothing.
-// - Buffers may be slices that start anywhere. Those that start at a multiple of 256 bytes are
-// fastest.
+// - Buffers may be slices that start anywhere. Those that start at a multiple of 256 bytes are the
+//   fastest.
 // - Inputs may overlap each other. An output may share a buffer with an input or another output,
-// but
-//   if it overlaps one the call throws invalid_argument.
+//   but if it overlaps one the call throws invalid_argument.
 // - Any threads may call on one Context at once. A Batch is for one thread at a time.
 // - No kernel needs an optional feature or assumes a subgroup size.
 #pragma once

@@ -4,8 +4,7 @@
 // work still uses it, since wgpu-native then aborts.
 //
 // The library uses the device's error scopes, which belong to the device and not to a thread. An
-// error of the application's on another thread during one of our calls would be caught by that
-// call.
+// error of the application's, on another thread during one of our calls, is caught by that call.
 #pragma once
 
 #include <cstdint>

@@ -25,8 +25,8 @@ struct Csr {
 };
 
 /// A matrix that has been checked, with its rows grouped by length. Copies share it. It keeps the
-/// buffers of its Csr, of which only the weights may change afterwards. With more than 2^20 columns it
-/// also holds the column indices in an order that loads faster, in about 5 bytes an entry.
+/// buffers of its Csr, of which only the weights may change afterwards. With more than 2^20 columns
+/// it also holds the column indices in an order that loads faster, in about 5 bytes an entry.
 class SparseMatrix {
  public:
   /// Waits for the device. Throws invalid_argument, naming the fault, if `csr` is malformed.

@@ -63,9 +63,9 @@ struct Benchmark {
   std::string counted;
   std::string checked;
   std::optional<measure::Ceiling> ceiling{};
- /// See Row::auxiliary.
- bool auxiliary = false;
- /// The first suits most devices, and is the only one that a quick run uses.
+  /// See Row::auxiliary.
+  bool auxiliary = false;
+  /// The first suits most devices, and is the only one that a quick run uses.
   std::vector<Kernel> kernels;
 };
 

@@ -217,7 +217,9 @@ measure::Row blank_row(const Benchmark& benchmark) {
           .params = benchmark.params,
           .group = benchmark.group,
           .unit = benchmark.unit,
-          .better = benchmark.better, .ceiling = benchmark.ceiling, .auxiliary = benchmark.auxiliary};
+          .better = benchmark.better,
+          .ceiling = benchmark.ceiling,
+          .auxiliary = benchmark.auxiliary};
 }
 
 measure::Settings default_settings(AdapterType type, bool quick) {

@@ -13,13 +13,15 @@ Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t block
   const gpu::Dispatch reset = bench.fill(pass.output, /*poison=*/!pass.in_place);
 
   gpu::Commands all;
-  for (std::uint64_t i = 0; i < passes; ++i) all.insert(all.end(), pass.commands.begin(), pass.commands.end());
+  for (std::uint64_t i = 0; i < passes; ++i)
+    all.insert(all.end(), pass.commands.begin(), pass.commands.end());
 
   Job job{.work = pass.work * static_cast<double>(passes),
           .tuned = pass.tuned,
           .run = bench.timed(all, pass.in_place ? gpu::Commands{reset} : pass.setup),
           .check = [=, &bench] {
-            for (const gpu::Commands& step : {pass.setup, {reset}, pass.commands}) bench.device().submit(step);
+            for (const gpu::Commands& step : {pass.setup, {reset}, pass.commands})
+              bench.device().submit(step);
             pass.verify();
           }};
   job.tuned["dispatches"] = std::int64_t(all.size());
@@ -53,7 +55,8 @@ Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t by
   const std::uint64_t tiles = bytes / tile_bytes;
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
   return {.commands = {bench.device().prepare(shader, {word(tiles)}, {sums, bench.source()},
-                                             gpu::divide_up(tiles, tiles_per_workgroup))}, .work = static_cast<double>(bytes),
+                                              gpu::divide_up(tiles, tiles_per_workgroup))},
+          .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = sums,
           .verify = [=, &bench] { bench.check_equal(sums, bench.source_sums(tile_bytes / 4)); }};

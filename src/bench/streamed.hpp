@@ -19,10 +19,10 @@ struct Pass {
   /// The pass changes `output` in place. It is filled with the source's words before every run.
   bool in_place = false;
   /// Makes the input before every run, outside the timed span.
- gpu::Commands setup{};
- /// Looks at the output of one pass.
+  gpu::Commands setup{};
+  /// Looks at the output of one pass.
   std::function<void()> verify;
- measure::Fields tuned{};
+  measure::Fields tuned{};
 };
 
 struct Streamed {

@@ -143,18 +143,20 @@ void Workbench::run_poisoned(const gpu::Commands& commands, const gpu::Bytes& ou
 }
 
 void Workbench::check_periodic(const gpu::Bytes& output, std::uint64_t period,
-                               const std::function<void(const Words&)>& verify, std::uint32_t rise) const {
+                               const std::function<void(const Words&)>& verify,
+                               std::uint32_t rise) const {
   const std::uint64_t count = output.size / 4;
   const Words first = device_.download(output.slice(0, std::min(period, count), 4));
   verify(first);
   if (count <= period) return;
 
   const gpu::Bytes verdict = device_.upload(Words{0, 0xffffffff});
-  device_.submit({device_.prepare(tiled(wgsl::periodic), {word(period), rise},
-                                  {output, verdict}, tiles_of(output))});
+  device_.submit({device_.prepare(tiled(wgsl::periodic), {word(period), rise}, {output, verdict},
+                                  tiles_of(output))});
   const Words found = device_.download(verdict);
   if (const std::uint64_t index = found[1]; index < count) {
-    wrong_word(index, first[index % period] + word(index / period) * rise, device_.download(output.slice(index, 1, 4)).front());
+    wrong_word(index, first[index % period] + word(index / period) * rise,
+               device_.download(output.slice(index, 1, 4)).front());
   }
   if (found[0] != count) {
     throw Error(ErrorCode::device_incorrect,
@@ -162,10 +164,10 @@ void Workbench::check_periodic(const gpu::Bytes& output, std::uint64_t period,
   }
 }
 
-void Workbench::check_equal(const gpu::Bytes& output,
-                            std::span<const std::uint32_t> expected, std::uint32_t rise) const {
-  check_periodic(output, expected.size(),
-                 [&](const Words& words) { expect_words(words, expected); }, rise);
+void Workbench::check_equal(const gpu::Bytes& output, std::span<const std::uint32_t> expected,
+                            std::uint32_t rise) const {
+  check_periodic(
+      output, expected.size(), [&](const Words& words) { expect_words(words, expected); }, rise);
 }
 
 }  // namespace gpuassay::bench

@@ -51,9 +51,9 @@ class Workbench {
   std::uint32_t seed() const { return seed_; }
 
   /// For the library's algorithms.
- primitives::Recorder recorder() { return {device_, scratch_}; }
+  primitives::Recorder recorder() { return {device_, scratch_}; }
 
-/// Holds pattern(seed()) over and over. Nothing writes it.
+  /// Holds pattern(seed()) over and over. Nothing writes it.
   const gpu::Bytes& source() const { return source_; }
   /// As large as the source, for any benchmark to write. It keeps nothing between runs.
   const gpu::Bytes& target() const { return target_; }
@@ -89,15 +89,17 @@ class Workbench {
   /// Hands the first `period` words of `output` to `verify`, then has the device show that all the
   /// rest repeat them bit for bit, each period `rise` higher than the one before.
   void check_periodic(const gpu::Bytes& output, std::uint64_t period,
-                      const std::function<void(const Words&)>& verify, std::uint32_t rise = 0) const;
+                      const std::function<void(const Words&)>& verify,
+                      std::uint32_t rise = 0) const;
 
   /// Checks that `output` holds `expected` over and over.
-  void check_equal(const gpu::Bytes& output, std::span<const std::uint32_t> expected, std::uint32_t rise = 0) const;
+  void check_equal(const gpu::Bytes& output, std::span<const std::uint32_t> expected,
+                   std::uint32_t rise = 0) const;
 
  private:
   gpu::Device device_;
   gpu::Stopwatch stopwatch_;
- primitives::ScratchPool scratch_;
+  primitives::ScratchPool scratch_;
   std::uint32_t seed_;
   gpu::Bytes source_;
   gpu::Bytes target_;

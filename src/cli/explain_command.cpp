@@ -52,8 +52,10 @@ int explain(const ExplainRequest& request) {
   const bench::Benchmark& benchmark = matches.front();
   Json entry = describe(benchmark);
   if (request.wgsl) {
-    const auto shaders = benchmark.kernels.front().shaders({.workgroup_storage_bytes = 49152, .workgroup_invocations = 1024});
- if (shaders.empty()) throw Error(ErrorCode::invalid_argument, "--wgsl: " + benchmark.id + " uses no shader");
+    const auto shaders = benchmark.kernels.front().shaders(
+        {.workgroup_storage_bytes = 49152, .workgroup_invocations = 1024});
+    if (shaders.empty())
+      throw Error(ErrorCode::invalid_argument, "--wgsl: " + benchmark.id + " uses no shader");
     entry["wgsl"] = shaders.front().render();
   }
   output.deliver(request.wgsl ? entry["wgsl"].get<std::string>() : explanation(benchmark, entry),

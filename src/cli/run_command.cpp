@@ -76,8 +76,8 @@ std::optional<Error> supervise(const RunRequest& request, const Hooks& hooks,
       message["result"].get_to(result);
     } else if (message.contains("row")) {
       measure::Row& row = result.rows.at(message["index"]);
- message["row"].get_to(row);
- row.auxiliary = benchmarks.at(message["index"]).auxiliary;
+      message["row"].get_to(row);
+      row.auxiliary = benchmarks.at(message["index"]).auxiliary;
       result.peak_memory = message["peak"];
     } else {
       if (!message["index"].is_null()) running = message["index"].get<std::size_t>();
@@ -127,7 +127,7 @@ int verdict(const Result& result, const std::optional<Error>& failure) {
 int run(const RunRequest& request, const Hooks& hooks) {
   const auto start = std::chrono::steady_clock::now();
   Benchmarks benchmarks = select_benchmarks(request.globs);
- append_ceilings(benchmarks);
+  append_ceilings(benchmarks);
   const Output output(request.json);
   Result result = blank_result(request, benchmarks);
 
@@ -143,7 +143,7 @@ int run(const RunRequest& request, const Hooks& hooks) {
     if (row.status == Status::not_run) row.reason = failure ? "the run failed" : "interrupted";
   }
   measure::relate_to_ceilings(result.rows);
- result.memory_levels = report::memory_levels(result.rows);
+  result.memory_levels = report::memory_levels(result.rows);
   result.findings = report::findings(result.rows);
   if (request.json == "-" && result.adapter && result.adapter->is_software()) {
     complain("measured on a software adapter, not a GPU");

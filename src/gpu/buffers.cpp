@@ -158,7 +158,9 @@ void Device::write(const Bytes& to, std::span<const std::byte> from) const {
 void Device::read(const Bytes& from, std::span<std::byte> to) const {
   require_equal_sizes(from.size, to.size());
   if (to.empty()) return;
-  std::call_once(state_->anchored, [&] { state_->anchor = std::move(make_staging(*this, 4, Direction::download).allocation->handle); });
+  std::call_once(state_->anchored, [&] {
+    state_->anchor = std::move(make_staging(*this, 4, Direction::download).allocation->handle);
+  });
   const std::uint64_t lead = from.offset % 4;
   const Bytes staging = make_staging(*this, whole_words(lead + std::min(transfer_piece, to.size())),
                                      Direction::download);

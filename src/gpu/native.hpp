@@ -94,8 +94,8 @@ struct DeviceState {
   std::mutex pipeline_mutex;
   std::map<std::string, std::unique_ptr<Pipeline>> pipelines;
 
-  // wgpu frees a block of host memory with the last buffer in it, and a new block takes milliseconds.
-  // This small buffer keeps the one that short read-backs come from.
+  // wgpu frees a block of host memory with the last buffer in it, and a new block takes
+  // milliseconds. This small buffer keeps the one that short read-backs come from.
   std::once_flag anchored;
   Owned<WGPUBuffer> anchor;
 

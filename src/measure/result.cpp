@@ -19,7 +19,9 @@ std::optional<Figures> Row::figures() const {
 void relate_to_ceilings(std::vector<Row>& rows) {
   for (Row& row : rows) {
     if (!row.ceiling) continue;
-    const auto probe = std::ranges::find_if(rows, [id = row.ceiling->id](const Row& other) { return other.id == id && other.params.empty(); });
+    const auto probe = std::ranges::find_if(rows, [id = row.ceiling->id](const Row& other) {
+      return other.id == id && other.params.empty();
+    });
     const auto own = row.figures();
     const auto bound = probe == rows.end() ? std::nullopt : probe->figures();
     if (own && bound) row.ceiling->share = own->value * row.ceiling->work_ratio / bound->value;

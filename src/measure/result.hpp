@@ -55,7 +55,8 @@ struct Row {
   Better better = Better::higher;
 
   std::optional<Ceiling> ceiling{};
-  /// It was not asked for, and is measured because it is another row's ceiling. Such rows come last.
+  /// It was not asked for, and is measured because it is another row's ceiling. Such rows come
+  /// last.
   bool auxiliary = false;
 
   Status status = Status::not_run;

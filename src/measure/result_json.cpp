@@ -247,7 +247,8 @@ void from_json(const Json& json, Result& result) {
             .runtime = json.value("runtime", ""),
             .peak_memory = json.value("peak_memory_bytes", std::uint64_t{0}),
             .rows = json.at("results")};
-  for (const Json& row : json.value("ceilings", Json::array())) result.rows.emplace_back(row.get<Row>()).auxiliary = true;
+  for (const Json& row : json.value("ceilings", Json::array()))
+    result.rows.emplace_back(row.get<Row>()).auxiliary = true;
   if (json.contains("settings")) result.settings = read_settings(json["settings"]);
   if (json.at("adapter").is_null()) return;
   const AdapterInfo adapter = json["adapter"];

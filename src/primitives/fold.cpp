@@ -15,11 +15,6 @@ namespace {
 using detail::ElementType;
 using gpu::word;
 
-/// The most tiles that a workgroup of the scan takes, since some drivers cap the trips of all loops.
-constexpr std::int64_t scan_trips = 32;
-/// Workgroups beyond those that the tiles need, so that a large GPU stays full to the end.
-constexpr std::uint64_t spare_workgroups = 512;
-
 /// It is passed at run time, because WGSL has no way to write infinity.
 std::uint32_t identity_bits(ElementType type, const Operator& op) {
   const auto* builtin = std::get_if<Builtin>(&op);
@@ -61,14 +56,14 @@ std::uint64_t tiles_of(const gpu::Bytes& input, Tile tile) {
 
 Shaders shaders(const Tuning& tuning, const detail::Scan& scan) {
   gpu::Shader shader = fold_shader(wgsl::scan, tuning.scan, scan.type, scan.op);
-  shader.values.insert({{"inclusive", scan.inclusive}, {"trips", scan_trips}});
+  shader.values["inclusive"] = scan.inclusive;
   return {shader, move_shader(false)};
 }
 
 void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output) {
   const Tile tile = recorder.tuning.scan;
   const std::uint64_t tiles = tiles_of(scan.input, tile);
-  const gpu::Bytes states = recorder.scratch(Scratch::tile_states, 1 + 2 * tiles);
+  const gpu::Bytes states = recorder.scratch(Scratch::tile_states, 33 + 32 * tiles);
   recorder.clear(states);
   const SplitBinding in = recorder.split(scan.input, Access::read, tile.size() * 4);
   const SplitBinding out = recorder.split(output, Access::write, tile.size() * 4);
@@ -77,7 +72,7 @@ void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& outp
       shaders(recorder.tuning, scan).front(),
       {word(scan.input.size / 4), word(tiles), word(tile.items), identity_bits(scan.type, scan.op),
        in.bulk_tiles, in.rest.skip, out.bulk_tiles, out.rest.skip, total.skip},
-      {in.bulk, in.rest.bytes, out.bulk, out.rest.bytes, total.bytes, states}, std::min(tiles, tiles / scan_trips + spare_workgroups));
+      {in.bulk, in.rest.bytes, out.bulk, out.rest.bytes, total.bytes, states}, tiles);
 }
 
 Shaders shaders(const Tuning& tuning, const detail::Reduce& reduce) {

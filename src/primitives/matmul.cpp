@@ -20,7 +20,7 @@ gpu::Shader product_shader(const MatmulTile& tile, bool halves, bool aligned) {
   return {wgsl::matmul,
           {{"halves", halves},
            {"aligned", aligned},
-           
+
            {"down", down},
            {"across", across},
            {"depth", tile.depth},
@@ -39,7 +39,8 @@ std::uint64_t tiles_of(const MatmulShape& shape, const MatmulTile& tile) {
 
 Shaders shaders(const Tuning& tuning, const detail::Matmul& matmul) {
   Shaders all;
-  for (const MatmulTile& tile : tuning.matmul) all.push_back(product_shader(tile, matmul.halves, true));
+  for (const MatmulTile& tile : tuning.matmul)
+    all.push_back(product_shader(tile, matmul.halves, true));
   return all;
 }
 
@@ -55,14 +56,16 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
   const Binding b = recorder.bind(matmul.b, Access::read, item_size);
   const Binding c = recorder.bind(product, Access::write);
 
-  const MatmulTile& tile = *std::find_if(tuning.matmul.begin(), tuning.matmul.end() - 1, [&](const MatmulTile& candidate) {
-    return tiles_of(matmul.shape, candidate) >= ample_tiles;
-  });
+  const MatmulTile& tile = *std::find_if(tuning.matmul.begin(), tuning.matmul.end() - 1,
+                                         [&](const MatmulTile& candidate) {
+                                           return tiles_of(matmul.shape, candidate) >= ample_tiles;
+                                         });
   const bool wide_loads = k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0;
   const std::uint64_t tiles = tiles_of(matmul.shape, tile);
-  recorder.dispatch(product_shader(tile, matmul.halves, wide_loads),
-        {m, n, k, word(gpu::divide_up(n, tile.columns)), word(tiles), a.skip, b.skip, c.skip},
-        {a.bytes, b.bytes, c.bytes}, tiles);
+  recorder.dispatch(
+      product_shader(tile, matmul.halves, wide_loads),
+      {m, n, k, word(gpu::divide_up(n, tile.columns)), word(tiles), a.skip, b.skip, c.skip},
+      {a.bytes, b.bytes, c.bytes}, tiles);
   if (recorder.rehearsal) {
     for (const MatmulTile& other : tuning.matmul) {
       for (const bool aligned : {true, false})

@@ -1,17 +1,15 @@
-// A scan in one pass. A workgroup holds a tile in registers, publishes the tile's total, and looks
+// A scan in one pass. Each workgroup holds a tile in registers, publishes the tile's total, and looks
 // back over earlier tiles until it meets one that has published its whole prefix. WebGPU does not
 // promise that those workgroups make progress meanwhile, so the wait is bounded, and a total that
 // does not come is computed again from the input (Smith, Levien and Owens, "Decoupled Fallback").
-//
-// Waiting for the slowest earlier tile would leave memory idle, so a workgroup loads its next tile
-// before it looks back for the older one. By then the totals are nearly always there.
 struct Parameters {
   count: u32, tiles: u32, items: u32, identity: u32, input_tiles: u32, input_skip: u32,
   output_tiles: u32, output_skip: u32, total_skip: u32,
 }
 // Atomics are 32 bits wide and there are no fences, so a value travels in two halves, each with a flag.
-// All low halves come first, so that a load of neighbouring tiles touches as few cache lines as it can.
-struct States { ticket: atomic<u32>, halves: array<atomic<u32>> }
+struct States { ticket: atomic<u32>, halves: array<array<atomic<u32>, STRIDE>> }
+const STRIDE = 2u;
+const WINDOW = THREADS;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(3) var<storage, read_write> output_bulk: array<vec4<T>>;
@@ -23,14 +21,9 @@ const MISSING = 0u;
 const TILE_TOTAL = 1u;
 const PREFIX = 2u;
 const PATIENCE = 128u;
-// The tiles looked at in one step. All workgroups read the same few cache lines, so more is slower.
-const WINDOW = 64u;
-const NONE = 0xffffffffu;
 
-// One sum for each vector of two tiles, padded so that neither order of access has bank conflicts.
-const SIDE = TILE + TILE / 32u;
-var<workgroup> sums: array<T, 2u * SIDE>;
-var<workgroup> next_tile: u32;
+// One sum for each vector of the tile, padded so that neither order of access has bank conflicts.
+var<workgroup> sums: array<T, TILE + TILE / 32u>;
 var<workgroup> broadcast: u32;
 var<workgroup> nearest_stop: atomic<u32>;
 
@@ -40,16 +33,16 @@ fn padded(vector: u32) -> u32 {
 
 fn publish(tile: u32, flag: u32, value: T) {
   let bits = bitcast<u32>(value);
-  atomicStore(&states.halves[tile], (flag << 16u) | (bits & 0xffffu));
-  atomicStore(&states.halves[parameters.tiles + tile], (flag << 16u) | (bits >> 16u));
+  atomicStore(&states.halves[tile][0], (flag << 16u) | (bits & 0xffffu));
+  atomicStore(&states.halves[tile][1], (flag << 16u) | (bits >> 16u));
 }
 
 struct Published { flag: u32, value: T }
 
 fn wait_for(tile: u32) -> Published {
   for (var attempt = 0u; attempt < PATIENCE; attempt++) {
-    let low = atomicLoad(&states.halves[tile]);
-    let high = atomicLoad(&states.halves[parameters.tiles + tile]);
+    let low = atomicLoad(&states.halves[tile][0]);
+    let high = atomicLoad(&states.halves[tile][1]);
     if low >> 16u != MISSING && low >> 16u == high >> 16u {
       return Published(low >> 16u, bitcast<T>((high << 16u) | (low & 0xffffu)));
     }
@@ -57,7 +50,7 @@ fn wait_for(tile: u32) -> Published {
   return Published(MISSING, identity());
 }
 
-// All tiles before this one, combined. The last threads each look at one, the very last at the nearest.
+// All tiles before this one, combined. Each thread looks at one, the last thread at the nearest.
 fn look_back(tile: u32, lane: u32) -> T {
   var prefix = identity();
   var remaining = tile;
@@ -100,104 +93,70 @@ fn store(vector: u32, v: vec4<T>) {
   {% endfor %}
 }
 
-// Where the sums of one of the two tiles in hand keep this thread's vector number `i`.
-fn slot(side: u32, lane: u32, i: u32) -> u32 {
-  return side + padded(lane) + padded(i * THREADS);
-}
-
-// Where they keep the `i`th of the neighbouring vectors that this thread scans.
-fn run_slot(side: u32, lane: u32, i: u32) -> u32 {
-  return side + padded(lane * ITEMS + i);
-}
-
-// A tile that is cut short or not aligned is read twice in place of being held.
-fn is_held(tile: u32) -> bool {
-  return tile < min(parameters.input_tiles, parameters.output_tiles);
-}
-
 @compute @workgroup_size(THREADS)
 fn main(@builtin(local_invocation_index) lane: u32) {
-  // Tiles go out in the order in which they are asked for, so every earlier tile has at least started.
+  // Tiles go out in the order in which workgroups start, so every earlier tile has at least started.
   if lane == 0u {
-    next_tile = atomicAdd(&states.ticket, 1u);
+    broadcast = atomicAdd(&states.ticket, 1u);
     atomicStore(&nearest_stop, 0u);
   }
-  var older = NONE;
-  var older_scan: Scanned;
-  var side = 0u;
+  let tile = workgroupUniformLoad(&broadcast);
+  if tile >= parameters.tiles { return; }
+  let first = tile * TILE + lane;
+
   {% for i in range(items) %}
-  var held{{ i }}: vec4<T>;
+  var v{{ i }}: vec4<T>;
   {% endfor %}
-
-  for (var trip = 1u; ; trip++) {
-    let tile = workgroupUniformLoad(&next_tile);
-    var scanned: Scanned;
+  // A tile that is cut short or not aligned is read twice in place of being held.
+  let held = tile < min(parameters.input_tiles, parameters.output_tiles);
+  if held {
     {% for i in range(items) %}
-    var v{{ i }}: vec4<T>;
+    v{{ i }} = input_bulk[first + {{ i }}u * THREADS];
     {% endfor %}
-    if tile < parameters.tiles {
-      let first = tile * TILE + lane;
-      if is_held(tile) {
-        {% for i in range(items) %}
-        v{{ i }} = input_bulk[first + {{ i }}u * THREADS];
-        {% endfor %}
-        {% for i in range(items) %}
-        sums[slot(side, lane, {{ i }}u)] = combine_vector(v{{ i }});
-        {% endfor %}
-      } else {
-        for (var i = 0u; i < parameters.items; i += 2u) {
-          {% for j in range(2) %}
-          sums[slot(side, lane, i + {{ j }}u)] = combine_vector(load(first + (i + {{ j }}u) * THREADS));
-          {% endfor %}
-        }
-      }
-      workgroupBarrier();
-      var run = identity();
-      {% for i in range(items) %}
-      run = combine(run, sums[run_slot(side, lane, {{ i }}u)]);
-      {% endfor %}
-      scanned = workgroup_scan(lane, run);
-      if lane == 0u { publish(tile, TILE_TOTAL, scanned.total); }
-    }
-
-    var ticket = NONE;
-    if lane == 0u && tile < parameters.tiles && trip < {{ trips }}u { ticket = atomicAdd(&states.ticket, 1u); }
-    side = SIDE - side;
-    if older != NONE {
-      let prefix = look_back(older, lane);
-      if lane == 0u {
-        publish(older, PREFIX, combine(prefix, older_scan.total));
-        if older == parameters.tiles - 1u { total[parameters.total_skip] = combine(prefix, older_scan.total); }
-      }
-      var run = combine(prefix, older_scan.before);
-      {% for i in range(items) %}
-      { let at = run_slot(side, lane, {{ i }}u); let sum = sums[at]; sums[at] = run; run = combine(run, sum); }
-      {% endfor %}
-      workgroupBarrier();
-
-      let first = older * TILE + lane;
-      if is_held(older) {
-        {% for i in range(items) %}
-        output_bulk[first + {{ i }}u * THREADS] = scan_vector(sums[slot(side, lane, {{ i }}u)], held{{ i }});
-        {% endfor %}
-      } else {
-        for (var i = 0u; i < parameters.items; i += 2u) {
-          {% for j in range(2) %}
-          let w{{ j }} = scan_vector(sums[slot(side, lane, i + {{ j }}u)], load(first + (i + {{ j }}u) * THREADS));
-          {% endfor %}
-          {% for j in range(2) %}
-          store(first + (i + {{ j }}u) * THREADS, w{{ j }});
-          {% endfor %}
-        }
-      }
-    }
-    if tile >= parameters.tiles { break; }
-
-    if lane == 0u { next_tile = ticket; }
-    older = tile;
-    older_scan = scanned;
     {% for i in range(items) %}
-    held{{ i }} = v{{ i }};
+    sums[padded(lane) + padded({{ i }}u * THREADS)] = combine_vector(v{{ i }});
     {% endfor %}
+  } else {
+    for (var i = 0u; i < parameters.items * THREADS; i += 4u * THREADS) {
+      {% for j in range(4) %}
+      sums[padded(lane + i + {{ j }}u * THREADS)] = combine_vector(load(first + i + {{ j }}u * THREADS));
+      {% endfor %}
+    }
+  }
+  workgroupBarrier();
+
+  // Each thread now takes a run of neighbouring sums.
+  var run = identity();
+  {% for i in range(items) %}
+  run = combine(run, sums[padded(lane * ITEMS + {{ i }}u)]);
+  {% endfor %}
+  let scanned = workgroup_scan(lane, run);
+  if lane == 0u { publish(tile, TILE_TOTAL, scanned.total); }
+
+  let prefix = look_back(tile, lane);
+  if lane == 0u {
+    publish(tile, PREFIX, combine(prefix, scanned.total));
+    if tile == parameters.tiles - 1u { total[parameters.total_skip] = combine(prefix, scanned.total); }
+  }
+
+  run = combine(prefix, scanned.before);
+  {% for i in range(items) %}
+  { let at = padded(lane * ITEMS + {{ i }}u); let sum = sums[at]; sums[at] = run; run = combine(run, sum); }
+  {% endfor %}
+  workgroupBarrier();
+
+  if held {
+    {% for i in range(items) %}
+    output_bulk[first + {{ i }}u * THREADS] = scan_vector(sums[padded(lane) + padded({{ i }}u * THREADS)], v{{ i }});
+    {% endfor %}
+  } else {
+    for (var i = 0u; i < parameters.items * THREADS; i += 4u * THREADS) {
+      {% for j in range(4) %}
+      let w{{ j }} = scan_vector(sums[padded(lane + i + {{ j }}u * THREADS)], load(first + i + {{ j }}u * THREADS));
+      {% endfor %}
+      {% for j in range(4) %}
+      store(first + i + {{ j }}u * THREADS, w{{ j }});
+      {% endfor %}
+    }
   }
 }

@@ -24,23 +24,30 @@ Tasks gathering_tasks(Recorder& recorder, const Csr& csr, const std::vector<std:
   Tasks tasks{device.upload(list)};
   const std::uint64_t bytes = tasks.count() * (tile.size() + tile.threads) * 4;
   const Limits& limits = device.adapter().limits;
-  const bool packs = csr.columns <= (std::uint64_t{16} << 32) / tile.size() && bytes <= std::min({limits.storage_binding_bytes, limits.buffer_bytes, std::uint64_t{1} << 32});
+  const bool packs = csr.columns <= (std::uint64_t{16} << 32) / tile.size() &&
+                     bytes <= std::min({limits.storage_binding_bytes, limits.buffer_bytes,
+                                        std::uint64_t{1} << 32});
   if (list.empty() || csr.columns <= most_columns_in_reach || !packs) return tasks;
   const Binding columns = recorder.bind(csr.column_indices.bytes(), Access::read);
-  recorder.dispatch(order_shader(recorder.tuning),
-                    {gpu::word(tasks.count()), columns.skip, gpu::word(std::bit_width((csr.columns - 1) / gpu::word(tile.threads)))},
-                    {tasks.ordered_columns.emplace(device.allocate(bytes)), tasks.list, columns.bytes}, tasks.count());
+  recorder.dispatch(
+      order_shader(recorder.tuning),
+      {gpu::word(tasks.count()), columns.skip,
+       gpu::word(std::bit_width((csr.columns - 1) / gpu::word(tile.threads)))},
+      {tasks.ordered_columns.emplace(device.allocate(bytes)), tasks.list, columns.bytes},
+      tasks.count());
   return tasks;
 }
 
 }  // namespace
 
 gpu::Shader order_shader(const Tuning& tuning) {
-  return {.source = wgsl::sparse_order, .values = {{"threads", tuning.spmv.threads}, {"items", tuning.spmv.items}}, .parts = {wgsl::workgroup_scan}};
+  return {.source = wgsl::sparse_order,
+          .values = {{"threads", tuning.spmv.threads}, {"items", tuning.spmv.items}},
+          .parts = {wgsl::workgroup_scan}};
 }
 
 SparsePlan plan_rows(Recorder recorder, const Csr& csr, std::span<const std::uint32_t> offsets) {
-const std::uint32_t capacity = gpu::word(recorder.tuning.spmv.size());
+  const std::uint32_t capacity = gpu::word(recorder.tuning.spmv.size());
   const std::uint32_t rows = gpu::word(offsets.size() - 1);
   std::vector<std::uint32_t> blocks;
   std::vector<std::uint32_t> pieces;
@@ -62,7 +69,10 @@ const std::uint32_t capacity = gpu::word(recorder.tuning.spmv.size());
     blocks.insert(blocks.end(), {row, taken, first, offsets[row + taken] - first});
     row += taken;
   }
-  SparsePlan plan{csr, gathering_tasks(recorder, csr, blocks), gathering_tasks(recorder, csr, pieces), {recorder.device().upload(long_rows)}};
+  SparsePlan plan{csr,
+                  gathering_tasks(recorder, csr, blocks),
+                  gathering_tasks(recorder, csr, pieces),
+                  {recorder.device().upload(long_rows)}};
   recorder.device().submit(recorder.commands);
   return plan;
 }
@@ -91,7 +101,8 @@ SparseMatrix::SparseMatrix(const Context& context, const Csr& csr) {
         highest < csr.columns,
         fmt::format("column_indices holds {}, and there are {} columns", highest, csr.columns));
   }
-  plan_ = std::make_shared<primitives::SparsePlan>(primitives::plan_rows({call.device(), context.engine().scratch()}, csr, offsets));
+  plan_ = std::make_shared<primitives::SparsePlan>(
+      primitives::plan_rows({call.device(), context.engine().scratch()}, csr, offsets));
 }
 
 std::size_t SparseMatrix::rows() const { return plan_->csr.row_offsets.size() - 1; }

@@ -30,7 +30,6 @@ struct SparsePlan {
 gpu::Shader order_shader(const Tuning& tuning);
 
 /// `offsets` is the host's copy of the row offsets, which never fall.
-SparsePlan plan_rows(Recorder recorder, const Csr& csr,
-                     std::span<const std::uint32_t> offsets);
+SparsePlan plan_rows(Recorder recorder, const Csr& csr, std::span<const std::uint32_t> offsets);
 
 }  // namespace gpuassay::primitives

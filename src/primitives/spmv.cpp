@@ -28,14 +28,17 @@ std::vector<std::string> arrays_of(const std::string& kernel, bool weighted) {
   return names;
 }
 
-gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool weighted, bool ordered) { std::vector<std::string> arrays = arrays_of(kernel, weighted);
+gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool weighted,
+                          bool ordered) {
+  std::vector<std::string> arrays = arrays_of(kernel, weighted);
   for (std::string& name : arrays) {
     const bool indices = name == "offsets" || name == "columns";
     name += name == "tasks" ? ": array<vec4u>" : (indices ? ": array<u32>" : ": array<f32>");
   }
   return {.source = wgsl::spmv,
           .values = {{"kernel", kernel},
-                     {"weighted", weighted}, {"ordered", ordered},
+                     {"weighted", weighted},
+                     {"ordered", ordered},
                      {"arrays", arrays},
                      {"threads", kernel == "long_rows" ? 64 : tuning.spmv.threads},
                      {"items", tuning.spmv.items}},
@@ -46,8 +49,10 @@ gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool 
 }  // namespace
 
 Shaders shaders(const Tuning& tuning, const Spmv& /*spmv*/) {
-  return {kernel_shader(tuning, "blocks", true, true), kernel_shader(tuning, "blocks", true, false), kernel_shader(tuning, "pieces", true, true),
-  kernel_shader(tuning, "pieces", true, false), kernel_shader(tuning, "long_rows", true, false), order_shader(tuning)};
+  return {
+      kernel_shader(tuning, "blocks", true, true),     kernel_shader(tuning, "blocks", true, false),
+      kernel_shader(tuning, "pieces", true, true),     kernel_shader(tuning, "pieces", true, false),
+      kernel_shader(tuning, "long_rows", true, false), order_shader(tuning)};
 }
 
 void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
@@ -62,7 +67,7 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
       {"personalization", read(detail::bytes_of(options.personalization))},
       {"dangling", read(detail::bytes_of(options.dangling))},
       {"offsets", read(plan.csr.row_offsets.bytes())},
-      
+
       {"weights", read(detail::bytes_of(plan.csr.weights))},
       {"x", read(spmv.x)},
       {"piece_sums", {piece_sums}}};
@@ -72,7 +77,7 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
     const std::uint64_t count = plain ? output.size / 4 : tasks.count();
     if (count == 0) return;
     arrays["tasks"] = {tasks.list};
- arrays["columns"] = read(tasks.ordered_columns.value_or(plan.csr.column_indices.bytes()));
+    arrays["columns"] = read(tasks.ordered_columns.value_or(plan.csr.column_indices.bytes()));
     arrays["output"] = recorder.bind(to, Access::write);
     std::vector parameters{word(count),
                            std::bit_cast<std::uint32_t>(options.alpha),
@@ -87,8 +92,9 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
     std::vector<gpu::Bytes> buffers;
     for (const std::string& name : arrays_of(kernel, weighted))
       buffers.push_back(arrays.at(name).bytes);
-    recorder.dispatch(kernel_shader(recorder.tuning, kernel, weighted, tasks.ordered_columns.has_value()), parameters, buffers,
-                      plain ? gpu::divide_up(count, recorder.tuning.spmv.threads) : count);
+    recorder.dispatch(
+        kernel_shader(recorder.tuning, kernel, weighted, tasks.ordered_columns.has_value()),
+        parameters, buffers, plain ? gpu::divide_up(count, recorder.tuning.spmv.threads) : count);
   };
   if (options.method == SpmvMethod::thread_per_row) return run("plain", {}, output);
   run("pieces", plan.pieces, piece_sums);

@@ -23,25 +23,28 @@ struct MatmulTile {
   std::int64_t depth = 0;
   std::int64_t thread_rows = 0;
   std::int64_t thread_columns = 0;
-  
 };
 
 struct Tuning {
   Tile reduce{256, 16};
-  Tile scan{256, 8};
+  /// Looking back costs about the same for any tile, so the largest that fits is the fastest.
+  Tile scan{256, 16};
   Tile histogram{256, 8};
+  /// Two more keys a thread cost a third of the resident workgroups, for lack of registers.
   Tile sort{256, 20};
   std::int64_t sort_digit_bits = 8;
   /// From the largest down.
   std::array<MatmulTile, 3> matmul{{{128, 128, 8, 8, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}}};
   /// sparse_order.wgsl has room for 8 items.
-  Tile spmv{256, 8};
+  Tile spmv{256, 4};
 };
 
 inline Tuning tuning_for(const Limits& limits) {
+  if (limits.workgroup_storage_bytes >= 40960 && limits.workgroup_invocations >= 512)
+    return {.scan = {512, 16}};
   if (limits.workgroup_storage_bytes >= 32768) return {};
   // These fit the 16 KiB that WebGPU promises.
-  return {.scan = {256, 6},
+  return {.scan = {256, 8},
           .sort = {256, 12},
           .sort_digit_bits = 7,
           .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}}};

@@ -77,8 +77,10 @@ std::string row_text(const Row& row, std::size_t figure_width, const Style& styl
       "{}  {}  {:>6}  {:>7}  {}{}{}", style(Tone::strong, figure(figures->value)),
       figure(figures->sustained), spread, row.series.kept.ns.size(),
       row.status == Status::ok ? style(Tone::good, "verified") : style(Tone::bad, "UNVERIFIED"),
-      row.ceiling && row.ceiling->share ? fmt::format("  {:.0f}% of {}", *row.ceiling->share * 100, printable(row.ceiling->id)) : "",
- style(Tone::caution, remarks(row)));
+      row.ceiling && row.ceiling->share
+          ? fmt::format("  {:.0f}% of {}", *row.ceiling->share * 100, printable(row.ceiling->id))
+          : "",
+      style(Tone::caution, remarks(row)));
 }
 
 std::string conclusions(const measure::Result& result, const Style& style) {
@@ -129,7 +131,8 @@ std::string result_table(const measure::Result& result, const Style& style) {
                                                     figure_width, "stddev", "samples"));
     }
     const std::string title = row.auxiliary ? "ceilings" : row.group;
-    if (std::exchange(group, title) != title) text += "\n" + style(Tone::strong, printable(title)) + "\n";
+    if (std::exchange(group, title) != title)
+      text += "\n" + style(Tone::strong, printable(title)) + "\n";
     text += fmt::format("  {:{}}  {}\n", label(row), width, row_text(row, figure_width, style));
   }
   return text + conclusions(result, style) + "\n" + tally(result);

@@ -94,13 +94,16 @@ std::vector<Mutation> mutations() {
       {"copy-linear", "tiles_dropped", "tile >= parameters.tiles", "tile >= parameters.tiles - 1u",
        never},
       {"copy-linear", "reads_from_cache", "input[first + 0u]", "input[first % 65536u]"},
-      {"scan", "late_carry_lost", "var run = combine(prefix, older_scan.before);", "var run = combine(prefix, older_scan.before) + u32(parameters.tiles != 33u && older == 5u);"},
+      {"scan", "late_carry_lost", "combine(prefix, scanned.before)",
+       "prefix + scanned.before + u32(parameters.count % 2u == 0u && tile == 3u)"},
       {"reduce", "load_dropped", "first + 3u * THREADS", "first + 2u * THREADS"},
       {"histogram", "item_dropped", "count(v1.y);", ""},
-      {"sort", "not_stable", "& (bit - 1u))", "& (0x10000u - 2u * bit))", "wrong value", "sort_scatter"},
+      {"sort", "not_stable", "1u << (lane % TEAM)", "0x8000u >> (lane % TEAM)", "wrong value",
+       "sort_scatter"},
       {"matmul", "step_dropped", "c1_0 += p3_0[1] * q3_0;", ""},
       {"spmv-uniform", "wrong_weight", "weight2 * ", "weight1 * ", "wrong value", "spmv-blocks"},
-      {"spmv-powerlaw", "long_row_unwritten", "if lane == 0u { finish", "if lane == 99u { finish", never, "spmv-long_rows"},
+      {"spmv-powerlaw", "long_row_unwritten", "if lane == 0u { finish", "if lane == 99u { finish",
+       never, "spmv-long_rows"},
   };
 }
 

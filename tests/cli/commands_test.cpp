@@ -65,6 +65,16 @@ TEST(Run, IsTheDefaultCommandAndItsFlagsBeatQuick) {
   EXPECT_EQ(settings["sample_time_s"], 0.002);
 }
 
+TEST(Run, GivesAWorkloadAsAShareOfItsCeiling) {
+  const auto file = command(quick({"sort", "--json", "-"})).json();
+  ASSERT_EQ(file["results"].size(), 1U);
+  const auto& sort = file["results"][0];
+  EXPECT_EQ(file["ceilings"][0]["id"], "copy-linear");
+  EXPECT_DOUBLE_EQ(sort["ceiling"]["share"],
+                   32 * sort["value"].get<double>() / file["ceilings"][0]["value"].get<double>());
+  EXPECT_THAT(command(quick({"reduce"})).out, testing::ContainsRegex("[0-9]% of read-linear"));
+}
+
 TEST(Arguments, BadOnesAreNamed) {
   expect_refusal(command({"run", "f32-*", "nothing*"}), 2, "\"nothing*\" matches no benchmark");
   expect_refusal(command({"list", "sqrt"}), 2, "did you mean '*sqrt*'");

@@ -88,8 +88,8 @@ TEST_P(Fold, TheFallbackCoversTilesThatNeverPublish) {
 
 TEST_P(Fold, LookingBackGoesOnPastOneWindowOfTiles) {
   const Context context(options(
-      mutate("scan", "publish(older, PREFIX,",
-             "if older == 2u { publish(older, PREFIX, combine(prefix, older_scan.total)); } // ")));
+      mutate("scan", "publish(tile, PREFIX,",
+             "if tile == 2u { publish(tile, PREFIX, combine(prefix, scanned.total)); } // ")));
   holds(1, [&] { affine_maps_match_host(context, 270 * 16384 + 77); });
 }
 

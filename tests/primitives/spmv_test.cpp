@@ -21,7 +21,7 @@ void matches_host(const Context& context) {
   const std::uint32_t typical = *rc::gen::element(1U, 3U, 40U);
   const bool skewed = any_flag();
   Words offsets = any_values<std::uint32_t>(rows + 1, [&](std::uint32_t bits) {
-    const std::array long_ones{2047U, 2048U, 2049U, 4096U, 9001U, 700U};
+    const std::array long_ones{1023U, 1024U, 1025U, 4096U, 9001U, 700U};
     return skewed && bits % (rows < 9 ? 7 : 900) < long_ones.size() ? long_ones.at(bits / 8 % 6)
                                                                     : bits / 8 % typical;
   });
@@ -70,8 +70,9 @@ TEST_P(Spmv, AHugeRowStaysAccurateAndRepeats) {
       context, {1, context.upload(Words{0, length}), context.allocate<std::uint32_t>(length)});
   const auto x = context.upload(Floats{0.1F});
   const float sum = context.download(spmv(context, star, x)).front();
-  // No term passes through more than 64 additions, each of which may be off by 2^-23.
-  EXPECT_NEAR(sum, double{0.1F} * length, 0.1 * length * 64 * 0x1p-23);
+  // A term passes through at most 4 + 12 additions in its piece and 46 + 9 in its row, each of
+  // which may be off by 2^-23.
+  EXPECT_NEAR(sum, double{0.1F} * length, 0.1 * length * 71 * 0x1p-23);
   EXPECT_EQ(context.download(spmv(context, star, x)).front(), sum);
 }
 

@@ -25,7 +25,7 @@ inline ShaderRewriter scan_that_skips_a_word() {
 
 /// A scan that gets every tile but the first wrong.
 inline ShaderRewriter scan_that_loses_the_carry() {
-  return mutate("scan", "combine(prefix, older_scan.before)", "older_scan.before");
+  return mutate("scan", "combine(prefix, scanned.before)", "scanned.before");
 }
 
 }  // namespace gpuassay::test

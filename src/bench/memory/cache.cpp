@@ -42,7 +42,8 @@ Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
   };
   return {
       .commands = {bench.device().prepare(wrapping_reader(), {word(tiles), word(window / 16 - 1)},
-                                         {sums, bench.source()}, tiles)}, .work = static_cast<double>(tiles * tile_bytes),
+                                          {sums, bench.source()}, tiles)},
+      .work = static_cast<double>(tiles * tile_bytes),
       .output = sums,
       .verify = verify};
 }
@@ -82,7 +83,8 @@ Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
   // the lines of the last sample where they do not fit. The first steps of calibration do without.
   gpu::Commands warm_up;
   if (trips > 16) {
-    warm_up = laps(bench, window, std::max(window, std::min(32 * window, bench.source().size / 2))).commands;
+    warm_up = laps(bench, window, std::max(window, std::min(32 * window, bench.source().size / 2)))
+                  .commands;
   }
   return {.work = static_cast<double>(steps),
           .tuned = {{"steps", std::int64_t(steps)}},

@@ -82,7 +82,8 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
     bench.run_poisoned({dispatch(window.size)}, window);
     bench.check_equal(window, expected);
   };
-  return {.commands = {dispatch(bytes)}, .work = static_cast<double>(bytes),
+  return {.commands = {dispatch(bytes)},
+          .work = static_cast<double>(bytes),
           .output = window,
           .verify = verify};
 }

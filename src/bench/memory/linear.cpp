@@ -26,7 +26,8 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
   std::vector buffers{output};
   if (copies) buffers.push_back(bench.source());
   const std::uint64_t moved = bytes * buffers.size();
-  return {.commands = {bench.device().prepare(shader, {word(tiles), seed}, buffers, tiles)}, .work = static_cast<double>(moved),
+  return {.commands = {bench.device().prepare(shader, {word(tiles), seed}, buffers, tiles)},
+          .work = static_cast<double>(moved),
           .working_set = moved,
           .output = output,
           .verify = [=, &bench] { bench.check_equal(output, pattern(seed)); }};

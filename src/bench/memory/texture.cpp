@@ -100,7 +100,9 @@ Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
     }
     bench.check_equal(sums, expected);
   };
-  return {.commands = {bench.device().prepare(shader, {word(tiles), word(across)}, {sums}, tiles, texture)}, .work = static_cast<double>(bytes),
+  return {.commands = {bench.device().prepare(shader, {word(tiles), word(across)}, {sums}, tiles,
+                                              texture)},
+          .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = sums,
           .verify = verify};

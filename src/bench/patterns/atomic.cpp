@@ -26,10 +26,11 @@ Benchmark histogram(const std::string& id, std::string summary, bool local, std:
   const auto pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
     const std::uint64_t tiles = bytes / (256 * items * 16);
     const gpu::Bytes counts = bench.target().slice(0, std::uint64_t{shards} * bins, 4);
-    return Pass{
-        .commands = {bench.device().prepare(shader, {word(tiles)}, {counts, bench.source()}, tiles)}, .work = static_cast<double>(bytes) / 4,
-        .output = counts,
-        .verify = [=, &bench] { verify_counts(bench, counts, bytes / 4); }};
+    return Pass{.commands = {bench.device().prepare(shader, {word(tiles)}, {counts, bench.source()},
+                                                    tiles)},
+                .work = static_cast<double>(bytes) / 4,
+                .output = counts,
+                .verify = [=, &bench] { verify_counts(bench, counts, bytes / 4); }};
   };
   return {
       .id = id,

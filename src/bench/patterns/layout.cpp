@@ -35,8 +35,9 @@ Benchmark layout(const std::string& id, std::string summary, std::int64_t run) {
         verify_range(bench, count, field * count, count, 4 * pattern_period);
       }
     };
-    return Pass{.commands = {bench.device().prepare(shader, {word(count), word(count), dt}, {fields},
-                                                   count / 256)}, .work = static_cast<double>(count),
+    return Pass{.commands = {bench.device().prepare(shader, {word(count), word(count), dt},
+                                                    {fields}, count / 256)},
+                .work = static_cast<double>(count),
                 .working_set = bytes,
                 .output = fields,
                 .in_place = true,

@@ -22,7 +22,8 @@ Pass filter_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t byte
     bench.check_equal(output, expected);
   };
   return {
-      .commands = {bench.device().prepare(shader, {word(tiles)}, {output, bench.source()}, tiles)}, .work = static_cast<double>(bytes) / 4,
+      .commands = {bench.device().prepare(shader, {word(tiles)}, {output, bench.source()}, tiles)},
+      .work = static_cast<double>(bytes) / 4,
       .working_set = 2 * (bytes + block_bytes),
       .output = output,
       .verify = verify};

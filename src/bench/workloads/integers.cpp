@@ -1,6 +1,6 @@
 // Scan, reduce, histogram and sort.
+#include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "bench/families.hpp"
 #include "bench/workloads/workload.hpp"
@@ -17,15 +17,16 @@ std::uint64_t whole_source(const Workbench& bench) { return bench.source().size;
 
 Pass scan_pass(Workbench& bench, std::uint64_t bytes) {
   const gpu::Bytes output = bench.target().slice(0, bytes);
-  return {.commands = recorded(bench, detail::Scan{.input = bench.source().slice(0, bytes)}, output),
-          .work = 2 * static_cast<double>(bytes),
-          .working_set = 2 * bytes,
-          .output = output,
-          .verify = [=, &bench] {
-            Words expected(period_words);
-            for (std::uint64_t i = 0; i < period_words; ++i) expected[i] = bench.source_sum(0, i);
-            bench.check_equal(output, expected, bench.source_sum(0, period_words));
-          }};
+  return {
+      .commands = recorded(bench, detail::Scan{.input = bench.source().slice(0, bytes)}, output),
+      .work = 2 * static_cast<double>(bytes),
+      .working_set = 2 * bytes,
+      .output = output,
+      .verify = [=, &bench] {
+        Words expected(period_words);
+        for (std::uint64_t i = 0; i < period_words; ++i) expected[i] = bench.source_sum(0, i);
+        bench.check_equal(output, expected, bench.source_sum(0, period_words));
+      }};
 }
 
 /// A pass that reads `bytes` and leaves `expected`.
@@ -52,27 +53,25 @@ Pass histogram_pass(Workbench& bench, std::uint64_t bytes) {
   return summary_pass(bench, by_top_byte, bytes, counts);
 }
 
-/// The key of rank r is r times a stride, with seeded bits under the stride. Ranks are shuffled.
-gpu::Shader key_generator() { return generator("shuffled(i, a) * b + entry(shuffled(i, a))"); }
+/// The keys of each period of ranks are seeded, and `b` higher than those before. Ranks are shuffled.
+gpu::Shader key_generator() { return generator("shuffled(i, a) / parameters.period * b + entry(shuffled(i, a))"); }
 
 Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
   const std::uint64_t count = std::bit_floor(bytes / 4);
-  const std::uint32_t stride = word((std::uint64_t{1} << 32) / count);
-  Words low_bits(pattern_period);
+  const std::uint32_t rise = word((std::uint64_t{1} << 32) / gpu::divide_up(count, pattern_period));
   Words expected(pattern_period);
-  for (std::uint32_t rank = 0; rank < pattern_period; ++rank) {
-    low_bits[rank] = (bench.source_word(rank) >> 8) % stride;
-    expected[rank] = rank * stride + low_bits[rank];
-  }
+  for (std::uint32_t i = 0; i < pattern_period; ++i) expected[i] = bench.source_word(i) % rise;
+  std::ranges::sort(expected);
   const gpu::Bytes keys = bench.target().slice(0, count, 4);
   const gpu::Bytes sorted = bench.target().slice(count, count, 4);
-  return {.commands = recorded(bench, detail::Sort{.keys = keys}, sorted),
-          .work = static_cast<double>(count),
-          .working_set = 3 * keys.size,
-          .output = sorted,
-          .setup = {generate(bench, key_generator(), keys, low_bits, word(count - 1), stride)},
-          .verify = [=, &bench] { bench.check_equal(sorted, expected, word(pattern_period) * stride); },
-          .tuned = {{"keys", std::int64_t(count)}}};
+  return {
+      .commands = recorded(bench, detail::Sort{.keys = keys}, sorted),
+      .work = static_cast<double>(count),
+      .working_set = 3 * keys.size,
+      .output = sorted,
+      .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
+      .verify = [=, &bench] { bench.check_equal(sorted, expected, rise); },
+      .tuned = {{"keys", std::int64_t(count)}}};
 }
 
 template <class Request>
@@ -118,7 +117,8 @@ std::vector<Benchmark> integer_workloads() {
            .unit = "key/s",
            .summary = "The library's radix sort of u32 keys",
            .counted = "Keys sorted. The ceiling is four copies of them, one for each byte.",
-           .checked = "The keys are a shuffle of a known rising sequence, and every one must be back in its place.",
+           .checked = "The keys are a shuffle of a known rising sequence, and every one must be "
+                      "back in its place.",
            .ceiling = {{"copy-linear", 32}},
            .kernels = {workload_kernel({sort_shaders, own_array_bytes, sort_pass})}}};
 }

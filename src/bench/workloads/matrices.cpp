@@ -1,4 +1,5 @@
-// Matmul and SpMV. Their numbers are whole and under 16 in size, so every sum is exact in any order.
+// Matmul and SpMV. Their numbers are whole and under 16 in size, so every sum is exact in any
+// order.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -14,9 +15,13 @@ namespace {
 
 constexpr std::uint32_t period = 127;
 
-int number(const Workbench& bench, std::uint64_t index) { return static_cast<int>(bench.source_word(index % period) >> 27) - 16; }
+int number(const Workbench& bench, std::uint64_t index) {
+  return static_cast<int>(bench.source_word(index % period) >> 27) - 16;
+}
 
-std::uint32_t float_bits(int value) { return std::bit_cast<std::uint32_t>(static_cast<float>(value)); }
+std::uint32_t float_bits(int value) {
+  return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+}
 
 gpu::Shader repeater() { return generator("entry(i)"); }
 
@@ -41,7 +46,8 @@ void check_floats(const Workbench& bench, const gpu::Bytes& output, const Words&
 
 /// A block of the driver's stands for a product of 128 cubed.
 std::uint64_t matmul_extent(const Workbench& bench) {
-  const std::uint64_t side = std::min<std::uint64_t>(4096, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(own_array_bytes(bench) / 8))));
+  const std::uint64_t side = std::min<std::uint64_t>(
+      4096, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(own_array_bytes(bench) / 8))));
   return side / 128 * (side / 128) * (side / 128) * block_bytes;
 }
 
@@ -55,7 +61,9 @@ Words product_rows(const Workbench& bench, MatmulShape shape, std::uint64_t b_fi
     }
     int sum = 0;
     for (std::uint64_t k = 0; k < period; ++k) {
-      sum += static_cast<int>(gpu::divide_up(shape.k - k, period)) * number(bench, i / shape.n * shape.k + k) * number(bench, b_first + k * shape.n + i % shape.n);
+      sum += static_cast<int>(gpu::divide_up(shape.k - k, period)) *
+             number(bench, i / shape.n * shape.k + k) *
+             number(bench, b_first + k * shape.n + i % shape.n);
     }
     rows[i] = float_bits(sum);
   }
@@ -64,17 +72,20 @@ Words product_rows(const Workbench& bench, MatmulShape shape, std::uint64_t b_fi
 
 Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
   const int doublings = std::countr_zero(std::bit_floor(bytes / block_bytes));
-  const MatmulShape shape{128U << (doublings + 2) / 3, 128U << (doublings + 1) / 3, 128U << doublings / 3};
+  const MatmulShape shape{128U << (doublings + 2) / 3, 128U << (doublings + 1) / 3,
+                          128U << doublings / 3};
   const std::uint64_t a_count = std::uint64_t{shape.m} * shape.k;
   const gpu::Bytes output = bench.target().slice(0, std::uint64_t{shape.m} * shape.n, 4);
-  const detail::Matmul request{.shape = shape,
-                               .a = numbers(bench).slice(0, a_count, 4),
-                               .b = numbers(bench).slice(a_count, std::uint64_t{shape.k} * shape.n, 4)};
-  return {.commands = recorded(bench, request, output),
-          .work = 2.0 * shape.m * shape.n * shape.k,
-          .output = output,
-          .verify = [=, &bench] { check_floats(bench, output, product_rows(bench, shape, a_count)); },
-          .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}}};
+  const detail::Matmul request{
+      .shape = shape,
+      .a = numbers(bench).slice(0, a_count, 4),
+      .b = numbers(bench).slice(a_count, std::uint64_t{shape.k} * shape.n, 4)};
+  return {
+      .commands = recorded(bench, request, output),
+      .work = 2.0 * shape.m * shape.n * shape.k,
+      .output = output,
+      .verify = [=, &bench] { check_floats(bench, output, product_rows(bench, shape, a_count)); },
+      .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}}};
 }
 
 /// A sparse matrix is this stretch of rows over and over, about 16 entries each. Only an entry's
@@ -87,7 +98,8 @@ struct Stretch {
 Stretch stretch_of(const Workbench& bench, bool skewed) {
   std::mt19937 random(bench.seed());
   Words lengths(pattern_period);
-  for (std::uint32_t row = 0; row < lengths.size(); ++row) lengths[row] = skewed ? 7500 / (row + 1) : word(8 + random() % 16);
+  for (std::uint32_t row = 0; row < lengths.size(); ++row)
+    lengths[row] = skewed ? 7500 / (row + 1) : word(8 + random() % 16);
   std::shuffle(lengths.begin(), lengths.end(), random);
   lengths.back() += period - std::reduce(lengths.begin(), lengths.end()) % period;
   Stretch stretch{.offsets = Words(lengths.size() + 1)};
@@ -97,9 +109,11 @@ Stretch stretch_of(const Workbench& bench, bool skewed) {
   return stretch;
 }
 
-/// `a` counts the periods in x, and `b` is a mask over that. Skewed columns pile up on a few of them.
+/// `a` counts the periods in x, and `b` is a mask over that. Skewed columns pile up on a few of
+/// them.
 gpu::Shader column_generator(bool skewed) {
-  const std::string place = skewed ? "shuffled(shuffled(i, 0xffffffffu) >> 8u >> (24u - countOneBits(b) + shuffled(~i, 0xffffffffu) % 12u), b)"
+  const std::string place = skewed ? "shuffled(shuffled(i, 0xffffffffu) >> 8u >> (24u - "
+                                     "countOneBits(b) + shuffled(~i, 0xffffffffu) % 12u), b)"
                                    : "shuffled(i, 0xffffffffu)";
   return generator(place + " % a * " + std::to_string(period) + "u + entry(i)");
 }
@@ -110,16 +124,19 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
   const std::uint32_t columns = word(own_array_bytes(bench) / 4 / 16);
   const gpu::Bytes indices = bench.shared(skewed ? "skewed columns" : "uniform columns", [&] {
     gpu::Bytes array = bench.device().allocate(own_array_bytes(bench));
-    bench.device().submit({generate(bench, column_generator(skewed), array, stretch.residues, columns / period, columns / 128 - 1)});
+    bench.device().submit({generate(bench, column_generator(skewed), array, stretch.residues,
+                                    columns / period, columns / 128 - 1)});
     return array;
   });
   const std::uint64_t stretches = std::max<std::uint64_t>(1, bytes / 4 / stretch_entries);
   const std::uint64_t entries = stretches * stretch_entries;
   Words offsets(stretches * pattern_period + 1);
   for (std::uint64_t row = 0; row < offsets.size(); ++row) {
-    offsets[row] = word(row / pattern_period) * stretch_entries + stretch.offsets[row % pattern_period];
+    offsets[row] =
+        word(row / pattern_period) * stretch_entries + stretch.offsets[row % pattern_period];
   }
-  const Csr csr{columns, Buffer<std::uint32_t>(bench.device().upload(offsets)), Buffer<std::uint32_t>(indices.slice(0, entries, 4)),
+  const Csr csr{columns, Buffer<std::uint32_t>(bench.device().upload(offsets)),
+                Buffer<std::uint32_t>(indices.slice(0, entries, 4)),
                 Buffer<float>(numbers(bench).slice(0, entries, 4))};
   const primitives::SparsePlan plan = primitives::plan_rows(bench.recorder(), csr, offsets);
   const gpu::Bytes output = bench.target().slice(0, offsets.size() - 1, 4);
@@ -134,12 +151,15 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
     }
     check_floats(bench, output, expected);
   };
-  return {.commands = recorded(bench, primitives::Spmv{&plan, numbers(bench).slice(0, columns, 4)}, output),
+  return {.commands =
+              recorded(bench, primitives::Spmv{&plan, numbers(bench).slice(0, columns, 4)}, output),
           .work = static_cast<double>(entries),
           .working_set = 8 * (entries + offsets.size()) + 4 * std::uint64_t{columns},
           .output = output,
           .verify = verify,
-          .tuned = {{"rows", std::int64_t(offsets.size() - 1)}, {"columns", columns}, {"entries", std::int64_t(entries)}}};
+          .tuned = {{"rows", std::int64_t(offsets.size() - 1)},
+                    {"columns", columns},
+                    {"entries", std::int64_t(entries)}}};
 }
 
 Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
@@ -152,10 +172,15 @@ Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
           .group = "workloads",
           .unit = "entry/s",
           .summary = std::move(summary),
-          .counted = "Entries of the matrix. The ceiling is reading the index and the weight of each; the scattered reads of x come on top.",
+          .counted =
+              "Entries of the matrix. The ceiling is reading the index and the weight of each; the "
+              "scattered reads of x come on top.",
           .checked = "Every row's sum must equal the host's.",
           .ceiling = {{"read-linear", 8}},
-          .kernels = {workload_kernel({all_shaders, own_array_bytes, [=](Workbench& bench, std::uint64_t bytes) { return spmv_pass(bench, bytes, skewed); }})}};
+          .kernels = {workload_kernel(
+              {all_shaders, own_array_bytes, [=](Workbench& bench, std::uint64_t bytes) {
+                 return spmv_pass(bench, bytes, skewed);
+               }})}};
 }
 
 }  // namespace
@@ -168,8 +193,11 @@ std::vector<Benchmark> matrix_workloads() {
            .counted = "Two operations for each multiply-add.",
            .checked = "Every element must equal the host's.",
            .ceiling = {{"f32-fma-scalar"}},
-           .kernels = {workload_kernel({[](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); }, matmul_extent, matmul_pass})}},
-          spmv("spmv-uniform", "The library's sparse product, with even rows and random columns", false),
+           .kernels = {workload_kernel(
+               {[](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); },
+                matmul_extent, matmul_pass})}},
+          spmv("spmv-uniform", "The library's sparse product, with even rows and random columns",
+               false),
           spmv("spmv-powerlaw", "The same with a few long rows and a few popular columns", true)};
 }
 

@@ -27,10 +27,11 @@ gpu::Commands recorded(Workbench& bench, const Request& request, const gpu::Byte
 /// a large buffer.
 std::uint64_t own_array_bytes(const Workbench& bench);
 
-/// Makes word `i` of an array by an expression, which may use the functions of generate.wgsl and the
-/// run-time values `a` and `b`.
+/// Makes word `i` of an array by an expression, which may use the functions of generate.wgsl and
+/// the run-time values `a` and `b`.
 gpu::Shader generator(const std::string& expression);
-gpu::Dispatch generate(const Workbench& bench, const gpu::Shader& generator, const gpu::Bytes& array,
-                       const Words& table, std::uint32_t a = 0, std::uint32_t b = 0);
+gpu::Dispatch generate(const Workbench& bench, const gpu::Shader& generator,
+                       const gpu::Bytes& array, const Words& table, std::uint32_t a = 0,
+                       std::uint32_t b = 0);
 
 }  // namespace gpuassay::bench
