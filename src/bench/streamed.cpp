@@ -9,22 +9,35 @@ Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t block
   const std::uint64_t extent = streamed.extent(bench) / block_bytes;
   const std::uint64_t length = std::min(blocks, extent);
   const std::uint64_t passes = (blocks + length / 2) / length;
-  const Pass pass = streamed.pass(bench, streamed.shader, length * block_bytes);
-  const gpu::Dispatch reset = bench.fill(pass.output, /*poison=*/!pass.in_place);
+  const auto make = [=, &bench] {
+    return streamed.pass(bench, streamed.shader, length * block_bytes);
+  };
+  std::function<Pass()> current = [=, &bench] {
+    return bench.latest(streamed.heavy + std::to_string(length), make);
+  };
+  if (streamed.heavy.empty()) current = [held = make()] { return held; };
 
-  gpu::Commands all;
-  for (std::uint64_t i = 0; i < passes; ++i)
-    all.insert(all.end(), pass.commands.begin(), pass.commands.end());
-
+  const auto run = [=, &bench] {
+    const Pass pass = current();
+    gpu::Commands all;
+    for (std::uint64_t i = 0; i < passes; ++i)
+      all.insert(all.end(), pass.commands.begin(), pass.commands.end());
+    return bench.timed(
+        all, pass.in_place ? gpu::Commands{bench.fill(pass.output, false)} : pass.setup)();
+  };
+  const auto check = [=, &bench] {
+    const Pass pass = current();
+    const gpu::Dispatch reset = bench.fill(pass.output, /*poison=*/!pass.in_place);
+    for (const gpu::Commands& step : {pass.setup, {reset}, pass.commands})
+      bench.device().submit(step);
+    pass.verify();
+  };
+  const Pass pass = current();
   Job job{.work = pass.work * static_cast<double>(passes),
           .tuned = pass.tuned,
-          .run = bench.timed(all, pass.in_place ? gpu::Commands{reset} : pass.setup),
-          .check = [=, &bench] {
-            for (const gpu::Commands& step : {pass.setup, {reset}, pass.commands})
-              bench.device().submit(step);
-            pass.verify();
-          }};
-  job.tuned["dispatches"] = std::int64_t(all.size());
+          .run = run,
+          .check = check};
+  job.tuned["dispatches"] = std::int64_t(passes * pass.commands.size());
   if (pass.working_set) note_working_set(job, *pass.working_set);
   return job;
 }

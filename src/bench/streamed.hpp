@@ -35,6 +35,8 @@ struct Streamed {
   /// A shorter pass would measure something else, so calibration goes on to this, or to the extent.
   std::uint64_t wanted = ~std::uint64_t{0};
   std::function<Pass(Workbench&, const gpu::Shader&, std::uint64_t bytes)> pass;
+  /// A name, for a pass with large allocations of its own. It is then made again when it is needed.
+  std::string heavy{};
 };
 
 Kernel streamed_kernel(const Streamed& streamed);

@@ -78,7 +78,7 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
   std::partial_sum(pattern_.begin(), pattern_.end(), sums_before_.begin() + 1);
   const Limits& limits = device_.adapter().limits;
   // Shaders index bytes and words with 32 bits.
-  std::uint64_t mebibytes = std::min({budget / 10 * 3, limits.storage_binding_bytes,
+  std::uint64_t mebibytes = std::min({budget / 5 * 2, limits.storage_binding_bytes,
                                       limits.buffer_bytes, 2047 * mebibyte}) /
                             mebibyte;
   while (target_.size == 0) {

@@ -10,7 +10,6 @@
 #include "gpu/device.hpp"
 #include "gpu/stopwatch.hpp"
 #include "measure/timer.hpp"
-#include "primitives/recorder.hpp"
 
 namespace gpuassay::bench {
 
@@ -40,8 +39,8 @@ void expect_words(std::span<const std::uint32_t> found, std::span<const std::uin
 /// is too large to read back.
 class Workbench {
  public:
-  /// Takes three tenths of `budget` for each large buffer, or less if the device allows no more.
-  /// What all benchmarks allocate for themselves stays under four thirds of one such buffer.
+  /// Takes two fifths of `budget` for each large buffer, or less if the device allows no more.
+  /// What benchmarks hold for themselves at one time stays under half of one such buffer.
   Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed);
 
   /// The shaders that its own methods use.
@@ -49,9 +48,6 @@ class Workbench {
 
   const gpu::Device& device() const { return device_; }
   std::uint32_t seed() const { return seed_; }
-
-  /// For the library's algorithms.
-  primitives::Recorder recorder() { return {device_, scratch_}; }
 
   /// Holds pattern(seed()) over and over. Nothing writes it.
   const gpu::Bytes& source() const { return source_; }
@@ -77,6 +73,16 @@ class Workbench {
     return std::any_cast<decltype(make())>(slot);
   }
 
+  /// Like `shared`, for what is too large for all to be held: only the latest is kept.
+  template <class Make>
+  auto latest(const std::string& key, const Make& make) {
+    if (latest_.first != key) {
+      latest_ = {};
+      latest_ = {key, make()};
+    }
+    return std::any_cast<decltype(make())>(latest_.second);
+  }
+
   /// Writes the source's words, or the poison word, to `bytes`.
   gpu::Dispatch fill(const gpu::Bytes& bytes, bool poison) const;
 
@@ -99,7 +105,7 @@ class Workbench {
  private:
   gpu::Device device_;
   gpu::Stopwatch stopwatch_;
-  primitives::ScratchPool scratch_;
+
   std::uint32_t seed_;
   gpu::Bytes source_;
   gpu::Bytes target_;
@@ -107,6 +113,7 @@ class Workbench {
   Words sums_before_;
   double overhead_ns_ = 0;
   std::map<std::string, std::any> shared_;
+  std::pair<std::string, std::any> latest_;
 };
 
 }  // namespace gpuassay::bench

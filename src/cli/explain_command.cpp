@@ -52,8 +52,7 @@ int explain(const ExplainRequest& request) {
   const bench::Benchmark& benchmark = matches.front();
   Json entry = describe(benchmark);
   if (request.wgsl) {
-    const auto shaders = benchmark.kernels.front().shaders(
-        {.workgroup_storage_bytes = 49152, .workgroup_invocations = 1024});
+    const auto shaders = benchmark.kernels.front().shaders({.workgroup_storage_bytes = 32768});
     if (shaders.empty())
       throw Error(ErrorCode::invalid_argument, "--wgsl: " + benchmark.id + " uses no shader");
     entry["wgsl"] = shaders.front().render();

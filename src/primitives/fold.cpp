@@ -15,6 +15,9 @@ namespace {
 using detail::ElementType;
 using gpu::word;
 
+/// For each tile of a scan.
+constexpr std::int64_t state_words = 32;
+
 /// It is passed at run time, because WGSL has no way to write infinity.
 std::uint32_t identity_bits(ElementType type, const Operator& op) {
   const auto* builtin = std::get_if<Builtin>(&op);
@@ -56,14 +59,14 @@ std::uint64_t tiles_of(const gpu::Bytes& input, Tile tile) {
 
 Shaders shaders(const Tuning& tuning, const detail::Scan& scan) {
   gpu::Shader shader = fold_shader(wgsl::scan, tuning.scan, scan.type, scan.op);
-  shader.values["inclusive"] = scan.inclusive;
+  shader.values.insert({{"inclusive", scan.inclusive}, {"state_words", state_words}});
   return {shader, move_shader(false)};
 }
 
 void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output) {
   const Tile tile = recorder.tuning.scan;
   const std::uint64_t tiles = tiles_of(scan.input, tile);
-  const gpu::Bytes states = recorder.scratch(Scratch::tile_states, 33 + 32 * tiles);
+  const gpu::Bytes states = recorder.scratch(Scratch::tile_states, 1 + state_words * tiles);
   recorder.clear(states);
   const SplitBinding in = recorder.split(scan.input, Access::read, tile.size() * 4);
   const SplitBinding out = recorder.split(output, Access::write, tile.size() * 4);

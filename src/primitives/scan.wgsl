@@ -7,9 +7,8 @@ struct Parameters {
   output_tiles: u32, output_skip: u32, total_skip: u32,
 }
 // Atomics are 32 bits wide and there are no fences, so a value travels in two halves, each with a flag.
-struct States { ticket: atomic<u32>, halves: array<array<atomic<u32>, STRIDE>> }
-const STRIDE = 2u;
-const WINDOW = THREADS;
+// Each tile has a cache line to itself: reading one that others keep writing costs a fifth of the speed.
+struct States { ticket: atomic<u32>, halves: array<array<atomic<u32>, {{ state_words }}>> }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(3) var<storage, read_write> output_bulk: array<vec4<T>>;
@@ -21,6 +20,8 @@ const MISSING = 0u;
 const TILE_TOTAL = 1u;
 const PREFIX = 2u;
 const PATIENCE = 128u;
+// The tiles looked at in one step.
+const WINDOW = 64u;
 
 // One sum for each vector of the tile, padded so that neither order of access has bank conflicts.
 var<workgroup> sums: array<T, TILE + TILE / 32u>;
@@ -50,7 +51,7 @@ fn wait_for(tile: u32) -> Published {
   return Published(MISSING, identity());
 }
 
-// All tiles before this one, combined. Each thread looks at one, the last thread at the nearest.
+// All tiles before this one, combined. The last threads each look at one, the very last at the nearest.
 fn look_back(tile: u32, lane: u32) -> T {
   var prefix = identity();
   var remaining = tile;

@@ -27,7 +27,6 @@ struct MatmulTile {
 
 struct Tuning {
   Tile reduce{256, 16};
-  /// Looking back costs about the same for any tile, so the largest that fits is the fastest.
   Tile scan{256, 16};
   Tile histogram{256, 8};
   /// Two more keys a thread cost a third of the resident workgroups, for lack of registers.
@@ -40,8 +39,6 @@ struct Tuning {
 };
 
 inline Tuning tuning_for(const Limits& limits) {
-  if (limits.workgroup_storage_bytes >= 40960 && limits.workgroup_invocations >= 512)
-    return {.scan = {512, 16}};
   if (limits.workgroup_storage_bytes >= 32768) return {};
   // These fit the 16 KiB that WebGPU promises.
   return {.scan = {256, 8},

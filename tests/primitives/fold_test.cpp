@@ -90,7 +90,7 @@ TEST_P(Fold, LookingBackGoesOnPastOneWindowOfTiles) {
   const Context context(options(
       mutate("scan", "publish(tile, PREFIX,",
              "if tile == 2u { publish(tile, PREFIX, combine(prefix, scanned.total)); } // ")));
-  holds(1, [&] { affine_maps_match_host(context, 270 * 16384 + 77); });
+  holds(1, [&] { affine_maps_match_host(context, 140 * 16384 + 77); });
 }
 
 TEST_P(Fold, AFloatReductionRepeats) {

@@ -23,7 +23,7 @@ void each_period(const gpu::Bytes& staging,
 
 /// Long enough that the gap between two copies is a small part of one.
 std::uint64_t staging_size(const Workbench& bench) {
-  return std::min<std::uint64_t>(64 << 20, bench.source().size / 12 / block_bytes * block_bytes);
+  return std::min<std::uint64_t>(64 << 20, bench.source().size / 16 / block_bytes * block_bytes);
 }
 
 gpu::Bytes make_staging(const Workbench& bench, Direction direction) {

@@ -74,19 +74,17 @@ Benchmark interpolation(const std::string& id, std::string summary, bool manual)
                }})}};
 }
 
-/// The largest texture of a third of the source's size, in texels across.
+/// The largest texture of a quarter of the source's size, in texels across.
 std::uint64_t large_side(const Workbench& bench) {
-  const std::uint64_t texels = bench.source().size / 3 / 16;
+  const std::uint64_t texels = bench.source().size / 4 / 16;
   return std::bit_floor(static_cast<std::uint64_t>(std::sqrt(texels)));
 }
 
 Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
   constexpr std::uint64_t tile = 32;
   const std::uint64_t width = large_side(bench);
-  const gpu::Texture texture = bench.shared("texture-read", [&] {
-    return gpu::make_texture(bench.device(), {gpu::TexelFormat::rgba32uint, word(width)},
-                             bench.source());
-  });
+  const gpu::Texture texture = gpu::make_texture(
+      bench.device(), {gpu::TexelFormat::rgba32uint, word(width)}, bench.source());
   const std::uint64_t across = width / tile;
   const std::uint64_t tiles = bytes / (tile * tile * 16);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
@@ -125,7 +123,8 @@ std::vector<Benchmark> texture_probes() {
            {.shader = probe_shader(wgsl::texture_read, "texture-read"),
             .extent =
                 [](const Workbench& bench) { return large_side(bench) * large_side(bench) * 16; },
-            .pass = texel_pass})}}};
+            .pass = texel_pass,
+            .heavy = "texture-read"})}}};
 }
 
 }  // namespace gpuassay::bench

@@ -53,8 +53,11 @@ Pass histogram_pass(Workbench& bench, std::uint64_t bytes) {
   return summary_pass(bench, by_top_byte, bytes, counts);
 }
 
-/// The keys of each period of ranks are seeded, and `b` higher than those before. Ranks are shuffled.
-gpu::Shader key_generator() { return generator("shuffled(i, a) / parameters.period * b + entry(shuffled(i, a))"); }
+/// The keys of each period of ranks are seeded, and `b` higher than those before. Ranks are
+/// shuffled.
+gpu::Shader key_generator() {
+  return generator("shuffled(i, a) / parameters.period * b + entry(shuffled(i, a))");
+}
 
 Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
   const std::uint64_t count = std::bit_floor(bytes / 4);
@@ -64,14 +67,13 @@ Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
   std::ranges::sort(expected);
   const gpu::Bytes keys = bench.target().slice(0, count, 4);
   const gpu::Bytes sorted = bench.target().slice(count, count, 4);
-  return {
-      .commands = recorded(bench, detail::Sort{.keys = keys}, sorted),
-      .work = static_cast<double>(count),
-      .working_set = 3 * keys.size,
-      .output = sorted,
-      .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
-      .verify = [=, &bench] { bench.check_equal(sorted, expected, rise); },
-      .tuned = {{"keys", std::int64_t(count)}}};
+  return {.commands = recorded(bench, detail::Sort{.keys = keys}, sorted),
+          .work = static_cast<double>(count),
+          .working_set = 3 * keys.size,
+          .output = sorted,
+          .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
+          .verify = [=, &bench] { bench.check_equal(sorted, expected, rise); },
+          .tuned = {{"keys", std::int64_t(count)}}};
 }
 
 template <class Request>
@@ -88,39 +90,42 @@ primitives::Shaders sort_shaders(const Tuning& tuning) {
 }  // namespace
 
 std::vector<Benchmark> integer_workloads() {
-  return {{.id = "scan",
-           .group = "workloads",
-           .unit = "B/s",
-           .summary = "The library's exclusive scan of u32",
-           .counted = "Bytes read plus bytes written.",
-           .checked = "Every prefix sum must equal the host's.",
-           .ceiling = {{"copy-linear"}},
-           .kernels = {workload_kernel({shaders_of(detail::Scan{}), whole_source, scan_pass})}},
-          {.id = "reduce",
-           .group = "workloads",
-           .unit = "B/s",
-           .summary = "The library's sum of u32",
-           .counted = "Bytes read.",
-           .checked = "The sum must equal the host's.",
-           .ceiling = {{"read-linear"}},
-           .kernels = {workload_kernel({shaders_of(detail::Reduce{}), whole_source, reduce_pass})}},
-          {.id = "histogram",
-           .group = "workloads",
-           .unit = "B/s",
-           .summary = "The library's histogram of u32, in 256 bins",
-           .counted = "Bytes read.",
-           .checked = "Every count must equal the host's.",
-           .ceiling = {{"read-linear"}},
-           .kernels = {workload_kernel({shaders_of(by_top_byte), whole_source, histogram_pass})}},
-          {.id = "sort",
-           .group = "workloads",
-           .unit = "key/s",
-           .summary = "The library's radix sort of u32 keys",
-           .counted = "Keys sorted. The ceiling is four copies of them, one for each byte.",
-           .checked = "The keys are a shuffle of a known rising sequence, and every one must be "
-                      "back in its place.",
-           .ceiling = {{"copy-linear", 32}},
-           .kernels = {workload_kernel({sort_shaders, own_array_bytes, sort_pass})}}};
+  return {
+      {.id = "scan",
+       .group = "workloads",
+       .unit = "B/s",
+       .summary = "The library's exclusive scan of u32",
+       .counted = "Bytes read plus bytes written.",
+       .checked = "Every prefix sum must equal the host's.",
+       .ceiling = {{"copy-linear"}},
+       .kernels = {workload_kernel({"scan", shaders_of(detail::Scan{}), whole_source, scan_pass})}},
+      {.id = "reduce",
+       .group = "workloads",
+       .unit = "B/s",
+       .summary = "The library's sum of u32",
+       .counted = "Bytes read.",
+       .checked = "The sum must equal the host's.",
+       .ceiling = {{"read-linear"}},
+       .kernels = {workload_kernel(
+           {"reduce", shaders_of(detail::Reduce{}), whole_source, reduce_pass})}},
+      {.id = "histogram",
+       .group = "workloads",
+       .unit = "B/s",
+       .summary = "The library's histogram of u32, in 256 bins",
+       .counted = "Bytes read.",
+       .checked = "Every count must equal the host's.",
+       .ceiling = {{"read-linear"}},
+       .kernels = {workload_kernel(
+           {"histogram", shaders_of(by_top_byte), whole_source, histogram_pass})}},
+      {.id = "sort",
+       .group = "workloads",
+       .unit = "key/s",
+       .summary = "The library's radix sort of u32 keys",
+       .counted = "Keys sorted. The ceiling is four copies of them, one for each byte.",
+       .checked = "The keys are a shuffle of a known rising sequence, and every one must be "
+                  "back in its place.",
+       .ceiling = {{"copy-linear", 32}},
+       .kernels = {workload_kernel({"sort", sort_shaders, own_array_bytes, sort_pass})}}};
 }
 
 }  // namespace gpuassay::bench

@@ -25,15 +25,12 @@ std::uint32_t float_bits(int value) {
 
 gpu::Shader repeater() { return generator("entry(i)"); }
 
-/// number(0), number(1) and so on, as floats. All dense operands are slices of this.
-gpu::Bytes numbers(Workbench& bench) {
-  return bench.shared("numbers", [&] {
-    Words table(period);
-    for (std::uint32_t i = 0; i < period; ++i) table[i] = float_bits(number(bench, i));
-    gpu::Bytes array = bench.device().allocate(own_array_bytes(bench));
-    bench.device().submit({generate(bench, repeater(), array, table)});
-    return array;
-  });
+/// Fills the target with `count` floats: number(0), number(1) and so on. All dense operands are
+/// slices of that.
+gpu::Dispatch make_numbers(const Workbench& bench, std::uint64_t count) {
+  Words table(period);
+  for (std::uint32_t i = 0; i < period; ++i) table[i] = float_bits(number(bench, i));
+  return generate(bench, repeater(), bench.target().slice(0, count, 4), table);
 }
 
 /// Zero may come out with either sign.
@@ -75,15 +72,16 @@ Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
   const MatmulShape shape{128U << (doublings + 2) / 3, 128U << (doublings + 1) / 3,
                           128U << doublings / 3};
   const std::uint64_t a_count = std::uint64_t{shape.m} * shape.k;
-  const gpu::Bytes output = bench.target().slice(0, std::uint64_t{shape.m} * shape.n, 4);
-  const detail::Matmul request{
-      .shape = shape,
-      .a = numbers(bench).slice(0, a_count, 4),
-      .b = numbers(bench).slice(a_count, std::uint64_t{shape.k} * shape.n, 4)};
+  const std::uint64_t b_count = std::uint64_t{shape.k} * shape.n;
+  const gpu::Bytes output = bench.device().allocate(std::uint64_t{shape.m} * shape.n, 4);
+  const detail::Matmul request{.shape = shape,
+                               .a = bench.target().slice(0, a_count, 4),
+                               .b = bench.target().slice(a_count, b_count, 4)};
   return {
       .commands = recorded(bench, request, output),
       .work = 2.0 * shape.m * shape.n * shape.k,
       .output = output,
+      .setup = {make_numbers(bench, a_count + b_count)},
       .verify = [=, &bench] { check_floats(bench, output, product_rows(bench, shape, a_count)); },
       .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}}};
 }
@@ -122,24 +120,24 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
   const Stretch stretch = stretch_of(bench, skewed);
   const std::uint32_t stretch_entries = stretch.offsets.back();
   const std::uint32_t columns = word(own_array_bytes(bench) / 4 / 16);
-  const gpu::Bytes indices = bench.shared(skewed ? "skewed columns" : "uniform columns", [&] {
-    gpu::Bytes array = bench.device().allocate(own_array_bytes(bench));
-    bench.device().submit({generate(bench, column_generator(skewed), array, stretch.residues,
-                                    columns / period, columns / 128 - 1)});
-    return array;
-  });
   const std::uint64_t stretches = std::max<std::uint64_t>(1, bytes / 4 / stretch_entries);
   const std::uint64_t entries = stretches * stretch_entries;
-  Words offsets(stretches * pattern_period + 1);
-  for (std::uint64_t row = 0; row < offsets.size(); ++row) {
-    offsets[row] =
-        word(row / pattern_period) * stretch_entries + stretch.offsets[row % pattern_period];
+  const gpu::Bytes indices = bench.target().slice(own_array_bytes(bench), entries * 4);
+  const gpu::Commands setup{make_numbers(bench, std::max<std::uint64_t>(entries, columns)),
+                            generate(bench, column_generator(skewed), indices, stretch.residues,
+                                     columns / period, columns / 128 - 1)};
+  bench.device().submit(setup);
+  Words offsets{0};
+  for (std::uint32_t first = 0; first < entries; first += stretch_entries) {
+    for (const std::uint32_t end : std::span(stretch.offsets).subspan(1))
+      offsets.push_back(first + end);
   }
   const Csr csr{columns, Buffer<std::uint32_t>(bench.device().upload(offsets)),
-                Buffer<std::uint32_t>(indices.slice(0, entries, 4)),
-                Buffer<float>(numbers(bench).slice(0, entries, 4))};
-  const primitives::SparsePlan plan = primitives::plan_rows(bench.recorder(), csr, offsets);
-  const gpu::Bytes output = bench.target().slice(0, offsets.size() - 1, 4);
+                Buffer<std::uint32_t>(indices), Buffer<float>(bench.target().slice(0, entries, 4))};
+  primitives::ScratchPool scratch;
+  const primitives::SparsePlan plan =
+      primitives::plan_rows({bench.device(), scratch}, csr, offsets);
+  const gpu::Bytes output = bench.device().allocate(offsets.size() - 1, 4);
   const auto verify = [=, &bench] {
     Words expected(pattern_period);
     for (std::size_t row = 0; row < expected.size(); ++row) {
@@ -152,10 +150,11 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
     check_floats(bench, output, expected);
   };
   return {.commands =
-              recorded(bench, primitives::Spmv{&plan, numbers(bench).slice(0, columns, 4)}, output),
+              recorded(bench, primitives::Spmv{&plan, bench.target().slice(0, columns, 4)}, output),
           .work = static_cast<double>(entries),
           .working_set = 8 * (entries + offsets.size()) + 4 * std::uint64_t{columns},
           .output = output,
+          .setup = setup,
           .verify = verify,
           .tuned = {{"rows", std::int64_t(offsets.size() - 1)},
                     {"columns", columns},
@@ -178,7 +177,7 @@ Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
           .checked = "Every row's sum must equal the host's.",
           .ceiling = {{"read-linear", 8}},
           .kernels = {workload_kernel(
-              {all_shaders, own_array_bytes, [=](Workbench& bench, std::uint64_t bytes) {
+              {id, all_shaders, own_array_bytes, [=](Workbench& bench, std::uint64_t bytes) {
                  return spmv_pass(bench, bytes, skewed);
                }})}};
 }
@@ -194,7 +193,8 @@ std::vector<Benchmark> matrix_workloads() {
            .checked = "Every element must equal the host's.",
            .ceiling = {{"f32-fma-scalar"}},
            .kernels = {workload_kernel(
-               {[](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); },
+               {"matmul",
+                [](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); },
                 matmul_extent, matmul_pass})}},
           spmv("spmv-uniform", "The library's sparse product, with even rows and random columns",
                false),

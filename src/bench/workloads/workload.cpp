@@ -11,9 +11,9 @@ Kernel workload_kernel(const Workload& workload) {
   Kernel kernel =
       streamed_kernel({.extent = workload.extent,
                        .wanted = 0,
-                       .pass = [=](Workbench& bench, const gpu::Shader&, std::uint64_t bytes) {
-                         return workload.pass(bench, bytes);
-                       }});
+                       .pass = [=](Workbench& bench, const gpu::Shader&,
+                                   std::uint64_t bytes) { return workload.pass(bench, bytes); },
+                       .heavy = workload.id});
   kernel.shader.reset();
   kernel.library = [=](const Limits& limits) {
     return workload.shaders(primitives::tuning_for(limits));
@@ -22,7 +22,7 @@ Kernel workload_kernel(const Workload& workload) {
 }
 
 std::uint64_t own_array_bytes(const Workbench& bench) {
-  return std::bit_floor(bench.source().size / 6);
+  return std::bit_floor(bench.source().size / 8);
 }
 
 gpu::Shader generator(const std::string& expression) {

@@ -7,7 +7,9 @@
 
 namespace gpuassay::bench {
 
+/// Its inputs lie in the source, or are made in the target by the set-up of its pass.
 struct Workload {
+  std::string id;
   std::function<primitives::Shaders(const primitives::Tuning&)> shaders;
   /// As in Streamed.
   std::function<std::uint64_t(const Workbench&)> extent;
@@ -17,14 +19,15 @@ struct Workload {
 Kernel workload_kernel(const Workload& workload);
 
 template <class Request>
-gpu::Commands recorded(Workbench& bench, const Request& request, const gpu::Bytes& output) {
-  primitives::Recorder recorder = bench.recorder();
+gpu::Commands recorded(const Workbench& bench, const Request& request, const gpu::Bytes& output) {
+  primitives::ScratchPool scratch;
+  primitives::Recorder recorder(bench.device(), scratch);
   record(recorder, request, output);
   return std::move(recorder.commands);
 }
 
-/// The bytes of each array that a workload allocates for itself: a power of two, at most a sixth of
-/// a large buffer.
+/// The bytes of the longest array that a workload makes: a power of two, at most an eighth of the
+/// target.
 std::uint64_t own_array_bytes(const Workbench& bench);
 
 /// Makes word `i` of an array by an expression, which may use the functions of generate.wgsl and
