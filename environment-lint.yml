@@ -4,6 +4,6 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang-tools=21.1.8
-  - clang-format=21.1.8
-  - clang-21=21.1.8  # For the built-in headers that clang-tidy reads.
+  - clang-tools=22.1.0
+  - clang-format=22.1.0
+  - clang-22=22.1.0  # For the built-in headers that clang-tidy reads.

@@ -1,4 +1,4 @@
-gpuassay_layer(os)
+gpuassay_layer(os LIBRARIES ${CMAKE_DL_LIBS})
 gpuassay_layer(measure LIBRARIES nlohmann_json::nlohmann_json)
 gpuassay_layer(gpu LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json
                              Threads::Threads)
@@ -7,8 +7,9 @@ add_library(gpuassay::gpuassay ALIAS gpuassay_primitives)
 
 if(GPUASSAY_BUILD_COMMAND)
   gpuassay_layer(bench USES measure primitives)
-  gpuassay_layer(report USES measure)
-  gpuassay_layer(cli USES os bench report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+  gpuassay_layer(check USES os bench)
+  gpuassay_layer(report USES measure LIBRARIES pantor::inja nlohmann_json::nlohmann_json)
+  gpuassay_layer(cli USES check report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
   target_compile_definitions(gpuassay_cli PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
 
   add_executable(gpuassay_command cli/main.cpp)

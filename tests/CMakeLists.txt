@@ -14,7 +14,7 @@ function(gpuassay_tests layer)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
-foreach(layer os measure gpu primitives bench report cli)
+foreach(layer os measure gpu primitives bench check report cli)
   gpuassay_tests(${layer})
 endforeach()
 target_link_libraries(primitives_tests PRIVATE rapidcheck wgpu::native)

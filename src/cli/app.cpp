@@ -40,6 +40,24 @@ int dispatch(std::vector<std::string> arguments, const Hooks& hooks) {
   add_adapter_flags(run_command, to_run.adapter);
   add_sampling_flags(run_command, to_run);
 
+  CheckRequest to_check;
+  CLI::App& check_command = *app.add_subcommand(
+      "check", "Find out whether a device computes correctly, and how precisely");
+  check_command
+      .add_option("GLOB", to_check.globs, "Ids or groups, such as 'f32-*' or execution [all]")
+      ->type_name("");
+  check_command.add_flag("--list", to_check.list, "List the checks");
+  check_command.add_flag("--strict", to_check.strict, "Count a deviation as a failure");
+  add_json_flag(check_command, to_check.json);
+  add_file_flag(check_command, "--junit", "JUnit XML", to_check.junit);
+  add_timeout_flag(check_command, to_check.timeout);
+  add_adapter_flags(check_command, to_check.adapter);
+  check_command
+      .add_flag("--all-adapters", to_check.all_adapters,
+                "Every adapter side by side; in a soak, every card at once")
+      ->excludes("--adapter");
+  add_soak_flags(check_command, to_check);
+
   DevicesRequest to_show;
   CLI::App& devices_command =
       *app.add_subcommand("devices", "List the adapters, with their features and limits");
@@ -67,6 +85,7 @@ int dispatch(std::vector<std::string> arguments, const Hooks& hooks) {
     throw Error(ErrorCode::invalid_argument, std::string(error.what()) + " (see --help)");
   }
   if (devices_command) return devices(to_show);
+  if (check_command) return check(to_check, hooks);
   if (list_command) return list(to_list);
   if (explain_command) return explain(to_explain);
   return run(to_run, hooks);

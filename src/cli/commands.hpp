@@ -5,29 +5,30 @@
 #include <string>
 #include <vector>
 
+#include "check/soak.hpp"
 #include "cli/app.hpp"
 #include "measure/result.hpp"
 
 namespace gpuassay::cli {
 
 /// A path, or "-" for standard output.
-using JsonTarget = std::optional<std::string>;
+using FileTarget = std::optional<std::string>;
 
 struct DevicesRequest {
-  JsonTarget json;
+  FileTarget json;
 };
 int devices(const DevicesRequest& request);
 
 struct ListRequest {
   std::vector<std::string> globs;
-  JsonTarget json;
+  FileTarget json;
 };
 int list(const ListRequest& request);
 
 struct ExplainRequest {
   std::string id;
   bool wgsl = false;
-  JsonTarget json;
+  FileTarget json;
 };
 int explain(const ExplainRequest& request);
 
@@ -38,8 +39,22 @@ struct RunRequest {
   /// Applies the flags that were given to the defaults, which depend on the adapter.
   std::vector<std::function<void(measure::Settings&)>> overrides;
   measure::Seconds timeout{60};
-  JsonTarget json;
+  FileTarget json;
 };
 int run(const RunRequest& request, const Hooks& hooks);
+
+struct CheckRequest {
+  std::vector<std::string> globs;
+  AdapterChoice adapter;
+  bool list = false;
+  bool all_adapters = false;
+  bool strict = false;
+  std::optional<measure::Seconds> soak;
+  check::MemoryAmount soak_memory;
+  measure::Seconds timeout{60};
+  FileTarget json;
+  FileTarget junit;
+};
+int check(const CheckRequest& request, const Hooks& hooks);
 
 }  // namespace gpuassay::cli

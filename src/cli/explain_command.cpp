@@ -57,9 +57,8 @@ int explain(const ExplainRequest& request) {
       throw Error(ErrorCode::invalid_argument, "--wgsl: " + benchmark.id + " uses no shader");
     entry["wgsl"] = shaders.front().render();
   }
-  output.deliver(request.wgsl ? entry["wgsl"].get<std::string>() : explanation(benchmark, entry),
-                 entry);
-  return exit_done;
+  return output.deliver(
+      request.wgsl ? entry["wgsl"].get<std::string>() : explanation(benchmark, entry), entry);
 }
 
 }  // namespace gpuassay::cli

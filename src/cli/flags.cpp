@@ -30,7 +30,8 @@ CLI::Validator with_units(const std::map<std::string, double>& units, const std:
 }
 
 CLI::Validator duration() {
-  return with_units({{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}}, "50ms or 1.5s");
+  return with_units({{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}},
+                    "50ms or 1.5s");
 }
 
 CLI::Validator share() { return with_units({{"%", 0.01}}, "5% or 0.05"); }
@@ -89,12 +90,57 @@ class SettingFlags {
 
 }  // namespace
 
-void add_json_flag(CLI::App& command, JsonTarget& target) {
+void add_file_flag(CLI::App& command, const std::string& flag, const std::string& what,
+                   FileTarget& target) {
   command
       .add_option_function<std::string>(
-          "--json", [&target](const std::string& path) { target = path; },
-          "Write JSON to FILE; - is standard output")
+          flag, [&target](const std::string& path) { target = path; },
+          "Write " + what + " to FILE; - is standard output")
       ->type_name("FILE");
+}
+
+void add_json_flag(CLI::App& command, FileTarget& target) {
+  add_file_flag(command, "--json", "JSON", target);
+}
+
+void add_timeout_flag(CLI::App& command, Seconds& timeout) {
+  command
+      .add_option_function<double>(
+          "--timeout", [&timeout](double value) { timeout = Seconds(value); },
+          "Give up on a device that does not answer [60s]")
+      ->transform(duration())
+      ->check(within(1, 86400, "from 1s to a day"))
+      ->type_name("TIME");
+}
+
+void add_soak_flags(CLI::App& command, CheckRequest& request) {
+  command.option_defaults()->group("Soak");
+  CLI::Option* const soak =
+      command
+          .add_option_function<double>(
+              "--soak", [&request](double value) { request.soak = Seconds(value); },
+              "Repeat verified work at full load for this long")
+          ->transform(duration())
+          ->check(within(0.1, 30 * 86400, "from 0.1s to 30 days"))
+          ->type_name("TIME");
+  const auto set_amount = [&request](std::string text) {
+    const bool is_share = text.ends_with('%');
+    const double value =
+        (is_share ? share() : byte_count()).operator()(text).empty() ? std::stod(text) : 0;
+    if (is_share ? value <= 0 || value > 0.95 : value < 0x1p20 || value > 0x1p50) {
+      throw CLI::ValidationError("--soak-memory",
+                                 "must be a share up to 95%, or a size of 1MiB or more");
+    }
+    request.soak_memory = is_share
+                              ? check::MemoryAmount{.share = value}
+                              : check::MemoryAmount{.bytes = static_cast<std::uint64_t>(value)};
+  };
+  command
+      .add_option_function<std::string>(
+          "--soak-memory", set_amount,
+          "A share of the device's free memory, or a size [80% if discrete, else 512MiB]")
+      ->needs(soak)
+      ->type_name("AMOUNT");
 }
 
 void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
@@ -165,13 +211,7 @@ void add_sampling_flags(CLI::App& command, RunRequest& request) {
       ->transform(byte_count())
       ->check(within(64e6, 0x1p50, "64MB or more"))
       ->type_name("SIZE");
-  command
-      .add_option_function<double>(
-          "--timeout", [&request](double value) { request.timeout = Seconds(value); },
-          "Give up on a device that does not answer [60s]")
-      ->transform(duration())
-      ->check(within(1, 86400, "from 1s to a day"))
-      ->type_name("TIME");
+  add_timeout_flag(command, request.timeout);
 }
 
 }  // namespace gpuassay::cli

@@ -20,16 +20,12 @@ void work_in_child(const Isolated& job, const os::SendLine& send_line) {
   }
 }
 
-}  // namespace
-
-std::optional<Error> run_isolated(const Isolated& job) {
-  std::optional<Error> failure;
+os::Child child_for(const Isolated& job, std::optional<Error>& failure) {
   const auto on_line = [&](std::string_view line) {
     const Json message = Json::parse(line);
     if (!message.contains("thrown")) return job.receive(message);
     failure.emplace(message["code"].get<ErrorCode>(), message["thrown"].get<std::string>());
   };
-  bool interrupted = false;
   const auto keep_waiting = [&](measure::Seconds silence) {
     job.tick();
     if (silence > job.timeout && !failure) {
@@ -37,17 +33,38 @@ std::optional<Error> run_isolated(const Isolated& job) {
           ErrorCode::device_lost,
           fmt::format("the device gave no answer for {:g} s (see --timeout)", job.timeout.count()));
     }
-    interrupted = os::caught_signal() != 0;
-    return silence <= job.timeout && !interrupted;
+    return silence <= job.timeout && os::caught_signal() == 0;
   };
+  return {[&](const os::SendLine& send) { work_in_child(job, send); }, on_line, keep_waiting};
+}
 
-  const auto ending = os::run_child([&](const os::SendLine& send) { work_in_child(job, send); },
-                                    {on_line, keep_waiting});
-  if (ending && !failure && !interrupted) {
-    failure.emplace(ErrorCode::device_lost,
-                    fmt::format("the process that used the device ended early ({})", *ending));
+}  // namespace
+
+std::vector<std::optional<Error>> run_isolated(std::span<const Isolated> jobs) {
+  std::vector<std::optional<Error>> failures(jobs.size());
+  std::vector<os::Child> children(jobs.size());
+  for (std::size_t i = 0; i < jobs.size(); ++i) children[i] = child_for(jobs[i], failures[i]);
+  const auto endings = os::run_children(children);
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const std::optional<std::string>& ending = endings[i];
+    if (!ending || failures[i] || os::caught_signal() != 0) continue;
+    failures[i].emplace(ErrorCode::device_lost,
+                        fmt::format("the process that used the device ended early ({})", *ending));
   }
-  return failure;
+  return failures;
+}
+
+std::optional<Error> run_isolated(const Isolated& job) {
+  return run_isolated(std::span(&job, 1)).front();
+}
+
+std::vector<AdapterInfo> all_adapters() {
+  std::vector<AdapterInfo> adapters;
+  const std::optional<Error> failure =
+      run_isolated({.work = [](const Send& send) { send({{"adapters", list_adapters()}}); },
+                    .receive = [&](const Json& message) { message["adapters"].get_to(adapters); }});
+  if (failure) throw Error(*failure);
+  return adapters;
 }
 
 }  // namespace gpuassay::cli

@@ -25,5 +25,10 @@ struct Isolated {
 /// Returns what the work threw, or device_lost if the child crashed or hung. A signal ends the
 /// child at once and is no error; os::caught_signal() tells.
 std::optional<Error> run_isolated(const Isolated& job);
+/// All at once.
+std::vector<std::optional<Error>> run_isolated(std::span<const Isolated> jobs);
+
+/// list_adapters(), from a child.
+std::vector<AdapterInfo> all_adapters();
 
 }  // namespace gpuassay::cli

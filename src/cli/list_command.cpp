@@ -25,8 +25,7 @@ int list(const ListRequest& request) {
     text += fmt::format("  {:{}}  {}\n", benchmark.id, width, benchmark.summary);
     entries.push_back(describe(benchmark));
   }
-  output.deliver(text, {{"benchmarks", entries}});
-  return exit_done;
+  return output.deliver(text, {{"benchmarks", entries}});
 }
 
 }  // namespace gpuassay::cli

@@ -1,12 +1,14 @@
 #include "cli/output.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
-#include "gpuassay/error.hpp"
+#include "cli/exit_code.hpp"
+#include "gpu/device.hpp"
 #include "os/os.hpp"
 
 namespace gpuassay::cli {
@@ -29,25 +31,53 @@ void print(std::string_view text) {
   }
 }
 
-Output::Output(JsonTarget json) : json_(std::move(json)) {
-  if (!json_ || json_ == "-") return;
-  if (json_->empty()) throw Error(ErrorCode::invalid_argument, "--json needs a file name, or -");
-  try {
-    os::require_writable(*json_);
-  } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("--json: {}", error.what()));
+measure::Result blank_result(const std::string& kind) {
+  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  return {.kind = kind,
+          .host = os::host_name(),
+          .started = fmt::format("{:%FT%TZ}", now),
+          .tool_version = GPUASSAY_VERSION,
+          .runtime = gpu::runtime_version()};
+}
+
+Output::Output(const std::map<std::string, FileTarget>& flags) {
+  for (const auto& [flag, path] : flags) {
+    if (!path) continue;
+    if (path->empty()) throw Error(ErrorCode::invalid_argument, flag + " needs a file name, or -");
+    for (const auto& [other, taken] : paths_) {
+      if (taken == *path)
+        throw Error(ErrorCode::invalid_argument,
+                    fmt::format("{} and {} cannot both write to {}", other, flag, taken));
+    }
+    try {
+      if (*path != "-") os::require_writable(*path);
+    } catch (const Error& error) {
+      throw Error(error.code(), fmt::format("{}: {}", flag, error.what()));
+    }
+    paths_[flag] = *path;
   }
 }
 
-void Output::deliver(std::string_view text, const Json& json) const {
-  if (json_ == "-") return print(to_text(json));
-  try {
-    if (json_) os::replace_file(*json_, to_text(json));
-  } catch (const Error&) {
-    print(text);
-    throw;
+int Output::try_deliver(std::string_view text, const Forms& forms) const {
+  int code = exit_done;
+  const auto attempt = [&](const std::function<void()>& write) {
+    try {
+      write();
+    } catch (const Error& error) {
+      complain(error.what());
+      code = exit_code(error.code());
+    }
+  };
+  std::string shown(text);
+  for (const auto& target : paths_) {
+    if (target.second == "-") {
+      shown = forms.at(target.first)();
+    } else {
+      attempt([&] { os::replace_file(target.second, forms.at(target.first)()); });
+    }
   }
-  print(text);
+  attempt([&] { print(shown); });
+  return code;
 }
 
 }  // namespace gpuassay::cli

@@ -18,18 +18,29 @@ void complain(std::string_view message);
 /// Throws Error (io) if the text cannot be written, unless the reader has closed the pipe.
 void print(std::string_view text);
 
-/// A command's answer, as text and as JSON.
+/// A result of this kind, here and now, with nothing in it yet.
+measure::Result blank_result(const std::string& kind);
+
+/// A command's answer, as text and in the forms that its flags ask for.
 class Output {
  public:
-  /// Refuses an unwritable path at once.
-  explicit Output(JsonTarget json);
+  using Forms = std::map<std::string, std::function<std::string()>>;
 
-  /// Saves the JSON if it was asked for, and prints the text unless the JSON takes its place. If
-  /// the file cannot be written, the text is printed all the same before the error is thrown.
-  void deliver(std::string_view text, const Json& json) const;
+  /// From each flag to its value. Refuses an unwritable path at once.
+  explicit Output(const std::map<std::string, FileTarget>& flags);
+  explicit Output(const FileTarget& json)
+      : Output(std::map<std::string, FileTarget>{{"--json", json}}) {}
+
+  /// Saves each form that was asked for, and prints the text unless a form takes its place. A write
+  /// that fails is complained of and spares the others. Returns the exit code.
+  int try_deliver(std::string_view text, const Forms& forms) const;
+
+  int deliver(std::string_view text, const Json& json) const {
+    return try_deliver(text, {{"--json", [&] { return to_text(json); }}});
+  }
 
  private:
-  JsonTarget json_;
+  std::map<std::string, std::string> paths_;
 };
 
 }  // namespace gpuassay::cli

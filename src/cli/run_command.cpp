@@ -1,4 +1,4 @@
-#include <fmt/chrono.h>
+
 #include <fmt/format.h>
 
 #include <random>
@@ -31,13 +31,9 @@ measure::Settings settings_for(const RunRequest& request, AdapterType type, std:
   return settings;
 }
 
-Result blank_result(const RunRequest& request, const Benchmarks& benchmarks) {
-  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-  Result result{.host = os::host_name(),
-                .started = fmt::format("{:%FT%TZ}", now),
-                .tool_version = GPUASSAY_VERSION,
-                .runtime = gpu::runtime_version(),
-                .settings = settings_for(request, AdapterType::unknown, std::random_device{}())};
+Result blank_run(const RunRequest& request, const Benchmarks& benchmarks) {
+  Result result = blank_result("run");
+  result.settings = settings_for(request, AdapterType::unknown, std::random_device{}());
   for (const auto& benchmark : benchmarks) result.rows.push_back(bench::blank_row(benchmark));
   return result;
 }
@@ -129,7 +125,7 @@ int run(const RunRequest& request, const Hooks& hooks) {
   Benchmarks benchmarks = select_benchmarks(request.globs);
   append_ceilings(benchmarks);
   const Output output(request.json);
-  Result result = blank_result(request, benchmarks);
+  Result result = blank_run(request, benchmarks);
 
   const std::optional<Error> failure = supervise(request, hooks, benchmarks, result);
   // A mistyped adapter is a bad argument, and must not cost the user an earlier result file.
@@ -149,13 +145,8 @@ int run(const RunRequest& request, const Hooks& hooks) {
     complain("measured on a software adapter, not a GPU");
   }
 
-  int saved = exit_done;
-  try {
-    output.deliver(result.adapter ? report::result_table(result, style_for(stdout)) : "", result);
-  } catch (const Error& error) {
-    complain(error.what());
-    saved = exit_code(error.code());
-  }
+  const int saved =
+      output.deliver(result.adapter ? report::result_table(result, style_for(stdout)) : "", result);
   const int measured = verdict(result, failure);
   return measured != exit_done ? measured : saved;
 }

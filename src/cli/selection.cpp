@@ -6,33 +6,31 @@
 #include <set>
 
 #include "bench/catalogue.hpp"
-#include "gpuassay/error.hpp"
-#include "os/os.hpp"
+#include "cli/isolate.hpp"
 
 namespace gpuassay::cli {
 
 std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs) {
-  std::vector<bench::Benchmark> all = bench::catalogue();
-  if (globs.empty()) return all;
-  const auto matches = [](const std::string& glob, const bench::Benchmark& benchmark) {
-    return os::glob_matches(glob, benchmark.id) || os::glob_matches(glob, benchmark.group);
-  };
-  const auto matches_any = [&](const std::string& glob) {
-    return std::ranges::any_of(all,
-                               [&](const auto& benchmark) { return matches(glob, benchmark); });
-  };
-  for (const std::string& glob : globs) {
-    if (matches_any(glob)) continue;
-    const std::string wider = "*" + glob + "*";
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("\"{}\" matches no benchmark; {}", glob,
-                            matches_any(wider) ? fmt::format("did you mean '{}'?", wider)
-                                               : "`gpuassay list` shows them all"));
+  return select(bench::catalogue(), globs, "benchmark", "`gpuassay list` shows them all");
+}
+
+std::vector<AdapterInfo> adapters_to_use(const AdapterChoice& choice, Spread spread) {
+  std::vector<AdapterInfo> adapters = all_adapters();
+  AdapterInfo best;
+  try {
+    best = gpu::choose_adapter(adapters, choice);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::invalid_argument) throw;
+    throw Error(error.code(), fmt::format("--adapter: {}", error.what()));
   }
-  std::erase_if(all, [&](const bench::Benchmark& benchmark) {
-    return std::ranges::none_of(globs, [&](const auto& glob) { return matches(glob, benchmark); });
+  std::erase_if(adapters, [&](const AdapterInfo& adapter) {
+    if (spread == Spread::one) return adapter.index != best.index;
+    if (spread == Spread::each_card)
+      return adapter.backend != best.backend || adapter.is_software() != best.is_software();
+    return adapter.backend != choice.backend.value_or(adapter.backend) ||
+           (choice.require_gpu && adapter.is_software());
   });
-  return all;
+  return adapters;
 }
 
 void append_ceilings(std::vector<bench::Benchmark>& benchmarks) {

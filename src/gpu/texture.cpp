@@ -14,14 +14,17 @@ struct TextureState : Claim {
 
 Texture make_texture(const Device& device, const TextureOptions& options, const Bytes& texels) {
   DeviceState& state = *device.state();
-  const bool halves = options.format == TexelFormat::rgba16float;
-  const std::uint32_t row_bytes = options.side * (halves ? 8 : 16);
+  const auto format = static_cast<std::size_t>(options.format);
+  const std::uint32_t row_bytes = options.side * (4U << format);
   const Bytes source = texels.slice(0, options.side, row_bytes);
   const WGPUTextureDescriptor descriptor{
-      .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst,
+      .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
+               (options.writable ? WGPUTextureUsage_StorageBinding : 0),
       .dimension = WGPUTextureDimension_2D,
       .size = {options.side, options.side, 1},
-      .format = halves ? WGPUTextureFormat_RGBA16Float : WGPUTextureFormat_RGBA32Uint,
+      .format = std::array{WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_RGBA16Float,
+                           WGPUTextureFormat_RGBA32Uint}
+                    .at(format),
       .mipLevelCount = 1,
       .sampleCount = 1};
   const WGPUSamplerDescriptor bilinear{.addressModeU = WGPUAddressMode_Repeat,

@@ -4,7 +4,7 @@
 
 namespace gpuassay::gpu {
 
-enum class TexelFormat { rgba16float, rgba32uint };
+enum class TexelFormat { rgba8unorm, rgba16float, rgba32uint };
 
 struct TextureOptions {
   TexelFormat format = TexelFormat::rgba32uint;
@@ -12,6 +12,8 @@ struct TextureOptions {
   std::uint32_t side = 0;
   /// Bind a bilinear, repeating sampler with it.
   bool sampler = false;
+  /// A shader may bind it as a storage texture too.
+  bool writable = false;
 };
 
 /// A 2D texture that holds a copy of `texels`, row by row.

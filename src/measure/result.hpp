@@ -10,13 +10,11 @@
 
 #include "gpuassay/adapter.hpp"
 #include "gpuassay/self_check.hpp"
+#include "measure/check.hpp"
 #include "measure/sampler.hpp"
 #include "measure/timer.hpp"
 
 namespace gpuassay::measure {
-
-using Field = std::variant<bool, std::int64_t, double, std::string>;
-using Fields = std::map<std::string, Field>;
 
 enum class Status { ok, unverified, skipped, not_run, wrong, error };
 enum class Better { higher, lower };
@@ -99,6 +97,8 @@ struct MemoryLevel {
 };
 
 struct Result {
+  /// The command that made it.
+  std::string kind = "run";
   /// Whether every benchmark that was asked for came to its own end.
   bool complete = false;
   /// Why not.
@@ -113,6 +113,9 @@ struct Result {
   std::optional<AdapterInfo> adapter;
   std::optional<SelfCheck> self_check;
   std::vector<Row> rows;
+  /// These two are of `check` alone.
+  std::vector<CheckedAdapter> checked;
+  std::vector<Check> checks;
   /// These two are worked out from the rows.
   std::vector<MemoryLevel> memory_levels;
   std::vector<std::string> findings;

@@ -1,5 +1,7 @@
 #include "measure/result_json.hpp"
 
+#include <cmath>
+
 #include "measure/statistics.hpp"
 
 namespace gpuassay {
@@ -62,6 +64,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Stop, {{Stop::max_rounds, "max-rounds"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Better, {{Better::higher, "higher"}, {Better::lower, "lower"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Timer, {{Timer::wall, "wall"}, {Timer::timestamp, "timestamp"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::fail, "fail"},
+                                       {Verdict::pass, "pass"},
+                                       {Verdict::skipped, "skipped"},
+                                       {Verdict::deviation, "deviation"}})
+
+std::string name(Verdict verdict) { return Json(verdict); }
 std::string name(Status status) { return Json(status); }
 std::string name(Stop stop) { return Json(stop); }
 
@@ -81,6 +89,7 @@ Fields read_fields(const Json& json) {
     if (value.is_boolean()) fields[key] = value.get<bool>();
     if (value.is_number_integer()) fields[key] = value.get<std::int64_t>();
     if (value.is_number_float()) fields[key] = value.get<double>();
+    if (value.is_null()) fields[key] = INFINITY;  // JSON has no other way to write it.
     if (value.is_string()) fields[key] = value.get<std::string>();
   }
   return fields;
@@ -143,6 +152,22 @@ Json write_self_check(const SelfCheck& check) {
   Json json{{"ok", check.ok()}, {"elements", check.elements}, {"time_ns", check.time.count()}};
   if (check.mismatch) json["mismatch"] = *check.mismatch;
   return json;
+}
+
+void write_checks(Json& json, const Result& result) {
+  for (const Check& check : result.checks) {
+    if (check.id != "self-check" || check.status == Verdict::skipped) continue;
+    if (json["self_check"].is_null() || check.status != Verdict::pass)
+      json["self_check"] = {{"ok", check.status == Verdict::pass}};
+  }
+  json["adapters"] = Json::array();
+  for (const auto& [info, opened, failure] : result.checked) {
+    Json& entry = json["adapters"].emplace_back(info);
+    entry["opened"] = opened;
+    if (!failure.empty()) entry["failure"] = failure;
+  }
+  json["results"] = Json::array();
+  json["checks"] = result.checks;
 }
 
 SelfCheck read_self_check(const Json& json, const AdapterInfo& adapter) {
@@ -213,10 +238,36 @@ void from_json(const Json& json, Row& row) {
   if (json.contains("stop")) row.series.stop = json["stop"].get<Stop>();
 }
 
+void to_json(Json& json, const Check& check) {
+  json = {{"id", check.id},
+          {"adapter", check.adapter},
+          {"status", check.status},
+          {"expected", check.expected},
+          {"found", check.found},
+          {"meaning", check.meaning},
+          {"brief", check.brief},
+          {"duration_s", check.seconds},
+          {"measurements", Json::array()}};
+  for (const Fields& row : check.measurements) json["measurements"].push_back(write_fields(row));
+}
+
+void from_json(const Json& json, Check& check) {
+  check = {.status = json.at("status"),
+           .found = json.value("found", ""),
+           .expected = json.value("expected", ""),
+           .meaning = json.value("meaning", ""),
+           .brief = json.value("brief", ""),
+           .id = json.at("id"),
+           .adapter = json.at("adapter"),
+           .seconds = json.value("duration_s", 0.0)};
+  for (const Json& row : json.value("measurements", Json::array()))
+    check.measurements.push_back(read_fields(row));
+}
+
 void to_json(Json& json, const Result& result) {
   json = {{"format", "gpuassay-result"},
           {"version", 1},
-          {"kind", "run"},
+          {"kind", result.kind},
           {"complete", result.complete}};
   if (!result.failure.empty()) json["failure"] = result.failure;
   json["host"] = result.host;
@@ -226,6 +277,7 @@ void to_json(Json& json, const Result& result) {
   json["runtime"] = result.runtime;
   json["adapter"] = result.adapter ? Json(*result.adapter) : Json();
   json["self_check"] = result.self_check ? write_self_check(*result.self_check) : Json();
+  if (result.kind == "check") return write_checks(json, result);
   json["settings"] = write_settings(result.settings);
   json["peak_memory_bytes"] = result.peak_memory;
   json["results"] = Json::array();
@@ -238,7 +290,8 @@ void to_json(Json& json, const Result& result) {
 }
 
 void from_json(const Json& json, Result& result) {
-  result = {.complete = json.at("complete"),
+  result = {.kind = json.at("kind"),
+            .complete = json.at("complete"),
             .failure = json.value("failure", ""),
             .host = json.at("host"),
             .started = json.value("started", ""),
@@ -249,6 +302,9 @@ void from_json(const Json& json, Result& result) {
             .rows = json.at("results")};
   for (const Json& row : json.value("ceilings", Json::array()))
     result.rows.emplace_back(row.get<Row>()).auxiliary = true;
+  for (const Json& entry : json.value("adapters", Json::array()))
+    result.checked.push_back({entry, entry.value("opened", true), entry.value("failure", "")});
+  result.checks = json.value("checks", std::vector<Check>{});
   if (json.contains("settings")) result.settings = read_settings(json["settings"]);
   if (json.at("adapter").is_null()) return;
   const AdapterInfo adapter = json["adapter"];

@@ -19,6 +19,8 @@ namespace measure {
 
 void to_json(Json& json, const Row& row);
 void from_json(const Json& json, Row& row);
+void to_json(Json& json, const Check& check);
+void from_json(const Json& json, Check& check);
 void to_json(Json& json, const Result& result);
 /// Leaves out the memory levels and findings, which follow from the rows.
 void from_json(const Json& json, Result& result);

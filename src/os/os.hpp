@@ -6,8 +6,10 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gpuassay::os {
 
@@ -37,17 +39,20 @@ std::function<bool()> watch_suspension();
 
 using SendLine = std::function<void(std::string_view)>;
 
-struct ChildWatch {
+struct Child {
+  /// Runs in a copy of this process. Whatever it prints goes to standard error.
+  std::function<void(const SendLine&)> body;
   std::function<void(std::string_view)> on_line;
   /// Called about ten times a second with the time that has passed since the last line, not
   /// counting time during which this process was stopped. The child is killed if it returns false.
   std::function<bool(std::chrono::duration<double> silence)> keep_waiting;
 };
 
-/// Runs `body` in a copy of this process, which must not have started any thread, and hands the
-/// lines that it sends to `watch`. Whatever the child prints goes to standard error. Returns how
-/// the child ended, unless `body` returned.
-std::optional<std::string> run_child(const std::function<void(const SendLine&)>& body,
-                                     const ChildWatch& watch);
+/// Runs all at once. This process must not have started any thread. Returns how each ended, unless
+/// its body returned.
+std::vector<std::optional<std::string>> run_children(std::span<const Child> children);
+
+/// A function of the Vulkan loader, which an open Vulkan adapter has loaded already.
+void* vulkan_function(const char* name);
 
 }  // namespace gpuassay::os

@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fnmatch.h>
@@ -11,11 +12,13 @@
 #include <sys/prctl.h>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstring>
 #include <ctime>
+#include <list>
 #include <thread>
 #include <utility>
 
@@ -130,27 +133,51 @@ class Draft {
   _exit(0);
 }
 
-/// Returns false if the watcher gave up before the pipe closed.
-bool relay_lines(const Descriptor& pipe, const ChildWatch& watch) {
-  constexpr auto tick = 100ms;
+/// A child that has been started, as its parent sees it.
+struct Running {
+  Running(const Child& of, int reading, pid_t process) : child(of), pipe(reading), id(process) {}
+
+  const Child& child;
+  Descriptor pipe;
+  pid_t id = 0;
+  bool open = true;
   std::chrono::duration<double> silence{};
-  std::string pending;
-  std::array<char, 65536> chunk{};
-  while (true) {
-    pollfd request{.fd = pipe.number(), .events = POLLIN};
-    const int ready = poll(&request, 1, tick.count());
-    if (ready == 0) silence += tick;
-    if (ready > 0) {
-      const ssize_t size = read(pipe.number(), chunk.data(), chunk.size());
-      if (size <= 0) return true;
-      silence = {};
-      pending.append(chunk.data(), size);
-      for (auto end = pending.find('\n'); end != std::string::npos; end = pending.find('\n')) {
-        watch.on_line(std::string_view(pending).substr(0, end));
-        pending.erase(0, end + 1);
-      }
+  std::string pending{};
+
+  /// Hands on the lines that have arrived.
+  void relay() {
+    std::array<char, 65536> chunk{};
+    const ssize_t size = read(pipe.number(), chunk.data(), chunk.size());
+    open = size > 0;
+    if (!open) return;
+    silence = {};
+    pending.append(chunk.data(), size);
+    for (auto end = pending.find('\n', pending.size() - size); end != std::string::npos;
+         end = pending.find('\n')) {
+      child.on_line(std::string_view(pending).substr(0, end));
+      pending.erase(0, end + 1);
     }
-    if (!watch.keep_waiting(silence)) return false;
+  }
+};
+
+void watch(std::list<Running>& all) {
+  constexpr auto tick = 100ms;
+  while (std::ranges::any_of(all, &Running::open)) {
+    std::vector<pollfd> requests;
+    for (const Running& one : all)
+      requests.push_back({.fd = one.open ? one.pipe.number() : -1, .events = POLLIN});
+    const auto start = std::chrono::steady_clock::now();
+    poll(requests.data(), requests.size(), tick.count());
+    const auto waited =
+        std::min<std::chrono::duration<double>>(std::chrono::steady_clock::now() - start, tick);
+    auto request = requests.begin();
+    for (Running& one : all) {
+      one.silence += waited;
+      if ((request++)->revents != 0) one.relay();
+      if (!one.open || one.child.keep_waiting(one.silence)) continue;
+      kill(one.id, SIGKILL);
+      one.open = false;
+    }
   }
 }
 
@@ -237,23 +264,32 @@ std::function<bool()> watch_suspension() {
   };
 }
 
-std::optional<std::string> run_child(const std::function<void(const SendLine&)>& body,
-                                     const ChildWatch& watch) {
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) return fmt::format("no pipe: {}", std::strerror(errno));
-  const Descriptor reading(ends[0]);
-  pid_t child = 0;
-  {
+std::vector<std::optional<std::string>> run_children(std::span<const Child> children) {
+  const auto require = [](bool worked) {
+    if (!worked)
+      throw Error(ErrorCode::out_of_memory,
+                  fmt::format("cannot start a process: {}", std::strerror(errno)));
+  };
+  handle(SIGCHLD, SIG_DFL);
+  std::fflush(nullptr);
+  std::list<Running> all;
+  for (const Child& child : children) {
+    std::array<int, 2> ends{};
+    require(pipe(ends.data()) == 0);
     const Descriptor writing(ends[1]);
     fcntl(writing.number(), F_SETFD, FD_CLOEXEC);
-    handle(SIGCHLD, SIG_DFL);
-    std::fflush(nullptr);
-    child = fork();
-    if (child < 0) return fmt::format("no process: {}", std::strerror(errno));
-    if (child == 0) be_child(body, writing);
+    Running& one = all.emplace_back(child, ends[0], fork());
+    require(one.id >= 0);
+    if (one.id == 0) be_child(child.body, writing);
   }
-  if (!relay_lines(reading, watch)) kill(child, SIGKILL);
-  return reap(child);
+  watch(all);
+  std::vector<std::optional<std::string>> endings(all.size());
+  std::ranges::transform(all, endings.begin(), reap, &Running::id);
+  return endings;
+}
+
+void* vulkan_function(const char* name) {
+  return dlsym(dlopen("libvulkan.so.1", RTLD_NOW | RTLD_NOLOAD), name);
 }
 
 }  // namespace gpuassay::os

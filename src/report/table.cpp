@@ -15,11 +15,6 @@ namespace {
 using measure::Row;
 using measure::Status;
 
-std::string adapter_line(const AdapterInfo& adapter, const Style& style) {
-  return fmt::format("{} ({}, {}, driver {})", style(Tone::strong, printable(adapter.name)),
-                     name(adapter.backend), name(adapter.type), printable(adapter.driver));
-}
-
 std::string heading(const measure::Result& result, const Style& style) {
   if (!result.adapter) return {};
   std::string text = adapter_line(*result.adapter, style) + "\n";
@@ -112,6 +107,11 @@ std::string tally(const measure::Result& result) {
 }
 
 }  // namespace
+
+std::string adapter_line(const AdapterInfo& adapter, const Style& style) {
+  return fmt::format("{} ({}, {}, driver {})", style(Tone::strong, printable(adapter.name)),
+                     name(adapter.backend), name(adapter.type), printable(adapter.driver));
+}
 
 std::string result_table(const measure::Result& result, const Style& style) {
   std::size_t width = 0;

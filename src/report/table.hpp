@@ -8,6 +8,8 @@
 
 namespace gpuassay::report {
 
+std::string adapter_line(const AdapterInfo& adapter, const Style& style);
+
 /// The report of a run: the device, the rows under their groups, and a closing count.
 std::string result_table(const measure::Result& result, const Style& style);
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <regex>
 #include <sstream>
 #include <utility>
 
@@ -45,6 +47,28 @@ std::string wrap(std::string_view text, std::size_t indent, std::size_t width) {
   }
   end_line();
   return lines;
+}
+
+std::string aligned(const Grid& grid) {
+  const std::regex colours("\x1b\\[[0-9;]*m");
+  const auto width_of = [&](const std::string& cell) {
+    const auto starts_a_character = [](unsigned char byte) { return (byte & 0xc0) != 0x80; };
+    return std::ranges::count_if(std::regex_replace(cell, colours, ""), starts_a_character);
+  };
+  std::map<std::size_t, std::ptrdiff_t> widths;
+  for (const auto& row : grid) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i)
+      widths[i] = std::max(widths[i], width_of(row[i]));
+  }
+  std::string text;
+  for (const auto& row : grid) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i)
+      line +=
+          "  " + row[i] + std::string(i + 1 < row.size() ? widths[i] - width_of(row[i]) : 0, ' ');
+    text += line.erase(line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return text;
 }
 
 std::string Style::operator()(Tone tone, std::string_view text) const {

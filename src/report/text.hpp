@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gpuassay::report {
 
@@ -18,6 +19,11 @@ std::string printable(std::string_view text);
 
 /// Breaks `text` at spaces into lines of at most `width`, each indented and ended.
 std::string wrap(std::string_view text, std::size_t indent, std::size_t width);
+
+using Grid = std::vector<std::vector<std::string>>;
+
+/// The rows as indented lines, with their columns lined up. Cells may be styled.
+std::string aligned(const Grid& grid);
 
 enum class Tone { plain, strong, faint, good, caution, bad };
 

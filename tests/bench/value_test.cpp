@@ -51,8 +51,9 @@ TEST(Value, AChainHoldsBothTheFusedAndTheUnfusedResult) {
 }
 
 TEST(Value, FunctionsGetTheErrorThatWgslAllows) {
+  // 2.5 units in the last place, of which a float can be off by two.
   EXPECT_EQ(ends(Value(f32, {3}) / Value(f32, {2})),
-            std::pair(1.5 - 3 * 0x1p-23, 1.5 + 3 * 0x1p-23));
+            std::pair(1.5 - 2 * 0x1p-23, 1.5 + 2 * 0x1p-23));
   EXPECT_EQ(ends(cos(Value(f16, {0}))).second, 1 + 0x1p-7);
   EXPECT_NEAR(ends(sin(Value(f32, {1}))).first, std::sin(1.0) - 0x1p-11, 0x1p-24);
 }

@@ -51,4 +51,20 @@ inline void expect_refusal(const Outcome& outcome, int code, const std::string& 
   EXPECT_THAT(outcome.err, testing::HasSubstr(message));
 }
 
+inline void hide_vulkan() { setenv("VK_DRIVER_FILES", "/none.json", 1); }
+
+inline void use_old_gl() {
+  setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
+  setenv("MESA_GLSL_VERSION_OVERRIDE", "330", 1);
+}
+
+class MesaGl : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (command({"devices"}, {}, hide_vulkan).out.starts_with("0: llvmpipe")) return;
+    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must have Mesa's GL";
+    GTEST_SKIP() << "Mesa's software GL is not the first GL adapter";
+  }
+};
+
 }  // namespace gpuassay::test

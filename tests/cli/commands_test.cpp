@@ -104,8 +104,6 @@ TEST(Adapters, AnUnknownOneListsTheChoicesAndKeepsAnOlderFile) {
   EXPECT_EQ(read_file(folder / "r.json"), "older");
 }
 
-void hide_vulkan() { setenv("VK_DRIVER_FILES", "/none.json", 1); }
-
 TEST(Adapters, WithNoneAtAllItSaysWhatToInstall) {
   const auto hide_all = [] {
     hide_vulkan();
@@ -117,21 +115,8 @@ TEST(Adapters, WithNoneAtAllItSaysWhatToInstall) {
   EXPECT_EQ(outcome.json()["complete"], false);
 }
 
-class MesaGl : public testing::Test {
- protected:
-  void SetUp() override {
-    if (command({"devices"}, {}, hide_vulkan).out.starts_with("0: llvmpipe")) return;
-    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must have Mesa's GL";
-    GTEST_SKIP() << "Mesa's software GL is not the first GL adapter";
-  }
-};
-
 TEST_F(MesaGl, AContextTooOldForComputeIsRefused) {
-  const auto old_gl = [] {
-    setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
-    setenv("MESA_GLSL_VERSION_OVERRIDE", "330", 1);
-  };
-  expect_refusal(command({"run", "--backend", "gl"}, {}, old_gl), 4, "cannot run compute");
+  expect_refusal(command({"run", "--backend", "gl"}, {}, use_old_gl), 4, "cannot run compute");
 }
 
 TEST_F(MesaGl, RequireGpuRefusesIt) {

@@ -12,6 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::optional<std::string> run_child(const std::function<void(const os::SendLine&)>& body,
+                                     const os::SendLine& on_line) {
+  return os::run_children(std::vector<os::Child>{{body, on_line, [](auto) { return true; }}})
+      .front();
+}
+
 TEST(Files, ReplacingKeepsLinksAndPermissionsAndLeavesNoDraft) {
   const Folder folder;
   os::replace_file(folder / "real", "old");
@@ -29,7 +35,7 @@ TEST(Files, ReplacingKeepsLinksAndPermissionsAndLeavesNoDraft) {
 TEST(Files, AWriteThatFailsHalfWayLeavesTheOldFile) {
   const Folder folder;
   os::replace_file(folder / "result", "old");
-  const auto ending = os::run_child(
+  const auto ending = run_child(
       [&](const os::SendLine& send) {
         os::catch_signals();
         const rlimit small{100, 100};
@@ -41,8 +47,7 @@ TEST(Files, AWriteThatFailsHalfWayLeavesTheOldFile) {
           std::_Exit(7);
         }
       },
-      {[](std::string_view line) { EXPECT_THAT(line, testing::HasSubstr("cannot write")); },
-       [](auto) { return true; }});
+      [](std::string_view line) { EXPECT_THAT(line, testing::HasSubstr("cannot write")); });
   EXPECT_EQ(ending, "exit code 7");
   EXPECT_EQ(read_file(folder / "result"), "old");
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path), {}), 1);
@@ -74,12 +79,12 @@ TEST(Suspension, IsReportedOnceForEachContinuation) {
 TEST(Child, LinesOfAnyLengthArriveBeforeACrash) {
   const std::vector<std::string> sent{"first", std::string(300000, 'x'), "last"};
   std::vector<std::string> received;
-  const auto ending = os::run_child(
+  const auto ending = run_child(
       [&](const os::SendLine& send) {
         for (const std::string& line : sent) send(line);
         std::abort();
       },
-      {[&](std::string_view line) { received.emplace_back(line); }, [](auto) { return true; }});
+      [&](std::string_view line) { received.emplace_back(line); });
   EXPECT_EQ(received, sent);
   EXPECT_EQ(ending, "signal: Aborted");
 }

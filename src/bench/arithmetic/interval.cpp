@@ -62,7 +62,12 @@ Interval FloatFormat::round(Interval exact) const {
 
 Interval FloatFormat::within(Interval exact, double ulps, double absolute) const {
   const double error = std::max(ulps * ulp(exact.magnitude()), absolute);
-  return round(add(exact, {-error, error}));
+  const Interval real = add(exact, {-error, error});
+  // A result is one of the format's numbers, so the ends move inward.
+  const double low_step = ulp(real.low);
+  const double high_step = ulp(real.high);
+  return round(
+      {std::ceil(real.low / low_step) * low_step, std::floor(real.high / high_step) * high_step});
 }
 
 Interval add(Interval a, Interval b) { return {sum(a.low, b.low).low, sum(a.high, b.high).high}; }

@@ -25,7 +25,8 @@ struct FloatFormat {
   /// after an overflow, so that throws: a check against such a result could not fail.
   Interval round(Interval exact) const;
 
-  /// `exact`, wrong by up to `ulps` units in the last place or `absolute`, whichever is more.
+  /// `exact`, wrong by up to `ulps` units in the last place or `absolute`, whichever is more,
+  /// which is at least one unit.
   Interval within(Interval exact, double ulps, double absolute = 0) const;
 };
 

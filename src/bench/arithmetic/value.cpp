@@ -8,12 +8,16 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "bench/arithmetic/accuracy.hpp"
+
 namespace gpuassay::bench {
 namespace {
 
+using namespace allowed;
+
 FloatFormat format_of(Type type) {
-  if (type == Type::f16) return {11, -14, 65504};
-  if (type == Type::f32) return {24, -126, FLT_MAX};
+  if (type == Type::f16) return f16_format;
+  if (type == Type::f32) return f32_format;
   return {53, -1022, DBL_MAX};
 }
 
@@ -53,26 +57,6 @@ Value float_function(const Value& a, const Function& function) {
   });
 }
 
-Interval quotient(const FloatFormat& format, Interval a, Interval b) {
-  return format.within(divide(a, b), 2.5);
-}
-
-Interval inverse_root(const FloatFormat& format, Interval x) {
-  return format.within(divide({1, 1}, monotonic(std::sqrt, x)), 2);
-}
-
-Interval exponential(const FloatFormat& format, double (*function)(double), Interval x) {
-  return format.within(monotonic(function, x),
-                       (format.precision == 11 ? 1 : 3) + 2 * x.magnitude());
-}
-
-/// The bound is absolute from 1/2 to 2, where the result passes zero, and 3 ULP elsewhere.
-Interval logarithm(const FloatFormat& format, double (*function)(double), Interval x) {
-  const double near_one = format.precision == 11 ? 0x1p-7 : 0x1p-21;
-  return format.within(monotonic(function, x), x.low < 0.5 || x.high > 2 ? 3 : 0,
-                       x.low <= 2 && x.high >= 0.5 ? near_one : 0);
-}
-
 template <class Choose>
 Value extreme(const Value& a, const Value& b, const Choose& choose) {
   return binary(a, b, choose, [&](const FloatFormat&, Interval x, Interval y) {
@@ -88,7 +72,7 @@ Value wave(const Value& a, double (*function)(double), double peak) {
     Interval y = monotonic(function, x);
     if (x.contains(peak)) y.high = 1;
     if (x.contains(peak - pi) || x.contains(peak + pi)) y.low = -1;
-    return format.within(y, 0, a.type == Type::f16 ? 0x1p-7 : 0x1p-11);
+    return allowed::wave(format, y);
   });
 }
 
@@ -214,11 +198,7 @@ Value pow(const Value& a, const Value& b) {
   });
 }
 
-Value sqrt(const Value& a) {
-  return float_function(a, [](const FloatFormat& format, Interval x) {
-    return quotient(format, {1, 1}, inverse_root(format, x));
-  });
-}
+Value sqrt(const Value& a) { return float_function(a, root); }
 
 Value sin(const Value& a) { return wave(a, std::sin, std::numbers::pi / 2); }
 

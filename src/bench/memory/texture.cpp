@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bench/families.hpp"
+#include "bench/half.hpp"
 #include "bench/looped.hpp"
 #include "bench/memory/texture_interp.wgsl.hpp"
 #include "bench/memory/texture_read.wgsl.hpp"
@@ -24,12 +25,10 @@ std::uint32_t channel(const Words& random, std::uint32_t x, std::uint32_t y, std
 }
 
 gpu::Texture small_texture(const Workbench& bench, bool sampler) {
-  constexpr std::array<std::uint16_t, 8> as_f16{0,      0x3c00, 0x4000, 0x4200,
-                                                0x4400, 0x4500, 0x4600, 0x4700};
   const Words random = pattern(bench.seed());
-  std::vector<std::uint16_t> halves;
+  std::vector<std::uint16_t> halves(std::size_t{side} * side * 4);
   for (std::uint32_t i = 0; i < side * side * 4; ++i) {
-    halves.push_back(as_f16.at(channel(random, i / 4 % side, i / 4 / side, i % 4)));
+    halves[i] = to_half(channel(random, i / 4 % side, i / 4 / side, i % 4));
   }
   return gpu::make_texture(bench.device(), {gpu::TexelFormat::rgba16float, side, sampler},
                            bench.device().upload(halves));

@@ -1,0 +1,39 @@
+// The checks of a device. They go on after a failed self-check, so they use the library's
+// algorithms without the public calls, which would refuse.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "gpu/device.hpp"
+#include "measure/check.hpp"
+
+namespace gpuassay::check {
+
+using measure::Check;
+using measure::Verdict;
+
+struct Definition {
+  std::string id;
+  std::string group;
+  /// What a deviation or a failure means for the user's shaders.
+  std::string meaning;
+  std::function<Check(const gpu::Device&)> run;
+  std::vector<Feature> needs{};
+};
+
+/// Every check, in the order of the report. The self-check is the first.
+std::vector<Definition> catalogue();
+
+/// Only a lost device is thrown.
+Check run(const gpu::Device& device, const Definition& definition);
+
+// The families, each defined in one file.
+std::vector<Definition> precision_checks();
+std::vector<Definition> accuracy_checks();
+std::vector<Definition> edge_checks();
+std::vector<Definition> primitive_checks();
+std::vector<Definition> execution_checks();
+
+}  // namespace gpuassay::check

@@ -1,0 +1,42 @@
+// What `check` found.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpuassay/self_check.hpp"
+#include "measure/fields.hpp"
+
+namespace gpuassay::measure {
+
+/// From best to worst. A deviation breaks the WebGPU specification in a way that our kernels avoid.
+enum class Verdict { pass, skipped, deviation, fail };
+
+std::string name(Verdict verdict);
+
+struct Check {
+  Verdict status = Verdict::pass;
+  /// What came back, or why the check was skipped.
+  std::string found{};
+  std::string expected{};
+  /// Of a deviation or a failure, for the user's own shaders.
+  std::string meaning{};
+  /// The gist of `found`, for a table of several adapters.
+  std::string brief{};
+  /// A table: the cases of a precision check, or the stretches of a soak.
+  std::vector<Fields> measurements{};
+  std::string id{};
+  /// The adapter's index.
+  std::size_t adapter = 0;
+  double seconds = 0;
+};
+
+struct CheckedAdapter {
+  AdapterInfo info;
+  bool opened = false;
+  /// Why it could not be opened, or its checks did not all run.
+  std::string failure{};
+};
+
+}  // namespace gpuassay::measure

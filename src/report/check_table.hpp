@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "measure/result.hpp"
+#include "report/text.hpp"
+
+namespace gpuassay::report {
+
+/// The report of `check`: the adapters side by side, the precision tables, the findings and the
+/// verdict.
+std::string check_table(const measure::Result& result, const Style& style);
+
+/// The same for a CI server: a suite for each adapter. A deviation is a failure if `strict`.
+std::string junit(const measure::Result& result, bool strict);
+
+/// One adapter's matmul errors: a row for each case, and a column for each storage and for the
+/// host. The first row is the heading. Empty if no such check ran.
+Grid precision_grid(const measure::Result& result, std::size_t adapter);
+
+}  // namespace gpuassay::report
