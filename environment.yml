@@ -8,6 +8,7 @@ dependencies:
   - sysroot_linux-64=2.28
   - cmake=4.3.3
   - ninja=1.13.2
+  - nodejs=26.10.0  # Fetches the plotting library that HTML reports carry.
   # WebGPU, and a software Vulkan device for machines with no GPU.
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
@@ -18,5 +19,10 @@ dependencies:
   - fmt=12.1.0
   - nlohmann_json=3.12.0
   - inja=3.5.0
+  - tomlplusplus=3.3.0
+  - muparser=2.3.5
+  - fast_float=8.1.0
+  - zlib=1.3.2
+  - lodepng=20220109
   - gtest=1.17.0
   - rapidcheck=2023.4.13

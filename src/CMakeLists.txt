@@ -6,11 +6,12 @@ gpuassay_layer(primitives USES gpu)
 add_library(gpuassay::gpuassay ALIAS gpuassay_primitives)
 
 if(GPUASSAY_BUILD_COMMAND)
-  gpuassay_layer(bench USES measure primitives)
+  gpuassay_layer(bench USES os measure primitives LIBRARIES tomlplusplus::tomlplusplus muparser::muparser)
   gpuassay_layer(check USES os bench)
   gpuassay_layer(report USES measure LIBRARIES pantor::inja nlohmann_json::nlohmann_json)
   gpuassay_layer(cli USES check report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
   target_compile_definitions(gpuassay_cli PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
+  add_library(gpuassay::benchmark ALIAS gpuassay_cli)
 
   add_executable(gpuassay_command cli/main.cpp)
   target_link_libraries(gpuassay_command PRIVATE gpuassay_cli)

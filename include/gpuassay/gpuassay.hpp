@@ -6,6 +6,7 @@
 #include "gpuassay/context.hpp"
 #include "gpuassay/error.hpp"
 #include "gpuassay/histogram.hpp"
+#include "gpuassay/kernel.hpp"
 #include "gpuassay/matmul.hpp"
 #include "gpuassay/reduce.hpp"
 #include "gpuassay/scan.hpp"

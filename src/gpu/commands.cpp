@@ -32,10 +32,10 @@ class Pass {
     }
     if (group != bound_) {
       wgpuComputePassEncoderSetPipeline(handle_.get(), group->pipeline->handle.get());
-      wgpuComputePassEncoderSetBindGroup(handle_.get(), 0, group->handle.get(), 0, nullptr);
+      for (std::uint32_t i = 0; i < group->handles.size(); ++i) wgpuComputePassEncoderSetBindGroup(handle_.get(), i, group->handles[i].get(), 0, nullptr);
       bound_ = group;
     }
-    wgpuComputePassEncoderDispatchWorkgroups(handle_.get(), dispatch.x, dispatch.y, 1);
+    wgpuComputePassEncoderDispatchWorkgroups(handle_.get(), dispatch.x, dispatch.y, dispatch.z);
   }
 
  private:

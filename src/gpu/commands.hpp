@@ -17,6 +17,7 @@ struct Dispatch {
   std::shared_ptr<const BindGroup> bindings;
   std::uint32_t x = 0;
   std::uint32_t y = 0;
+  std::uint32_t z = 1;
 };
 
 /// Offsets and sizes are whole words, the sizes are equal, and the buffers differ.

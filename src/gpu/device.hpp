@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -16,6 +17,8 @@ namespace gpuassay::gpu {
 
 struct DeviceState;
 struct TextureState;
+
+using Extent = std::array<std::uint64_t, 3>;
 
 /// From make_texture.
 using Texture = std::shared_ptr<const TextureState>;
@@ -86,6 +89,13 @@ class Device {
   Dispatch prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
                    const std::vector<Bytes>& buffers, std::uint64_t workgroups,
                    const Texture& texture = {}) const;
+
+  /// For user code: one buffer for each slot that it declares, in order.
+  Dispatch prepare_user(const Shader& shader, const std::vector<Bytes>& buffers, const Extent& workgroups) const;
+  Bytes uniform(std::span<const std::uint32_t> words) const;
+  Extent fold(std::uint64_t workgroups) const;
+  /// Throws too_large for a workgroup past the limits, which wgpu-native does not always notice.
+  void require_workgroup(const Extent& size, std::uint64_t memory_bytes = 0) const;
 
   /// Returns without waiting.
   void submit(const Commands& commands) const;

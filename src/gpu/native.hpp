@@ -30,6 +30,7 @@ struct Release {
   void operator()(WGPUShaderModule handle) const { wgpuShaderModuleRelease(handle); }
   void operator()(WGPUComputePipeline handle) const { wgpuComputePipelineRelease(handle); }
   void operator()(WGPUBindGroupLayout handle) const { wgpuBindGroupLayoutRelease(handle); }
+  void operator()(WGPUPipelineLayout handle) const { wgpuPipelineLayoutRelease(handle); }
   void operator()(WGPUBindGroup handle) const { wgpuBindGroupRelease(handle); }
   void operator()(WGPUCommandEncoder handle) const { wgpuCommandEncoderRelease(handle); }
   void operator()(WGPUComputePassEncoder handle) const { wgpuComputePassEncoderRelease(handle); }
@@ -65,8 +66,13 @@ struct Pipeline {
   std::string name;
   std::uint64_t source_hash = 0;
   Owned<WGPUComputePipeline> handle;
-  Owned<WGPUBindGroupLayout> layout;
+  std::vector<Owned<WGPUBindGroupLayout>> layouts;
+  /// Of user code.
+  std::vector<Slot> slots;
 };
+
+/// From the cache, or compiled now.
+const Pipeline& pipeline_for(DeviceState& device, const Shader& shader);
 
 struct DeviceState {
   /// Runs `calls`, and throws if wgpu reported an error during them. A validation error gets the
@@ -136,7 +142,7 @@ struct BindGroup {
   const Pipeline* pipeline = nullptr;
   std::vector<Bytes> buffers;
   Texture texture;
-  Owned<WGPUBindGroup> handle;
+  std::vector<Owned<WGPUBindGroup>> handles;
 };
 
 /// With `timestamps`, the commands must all be dispatches; their pass writes queries 0 and 1.

@@ -1,4 +1,4 @@
-// Compiling shaders, the pipeline cache, and binding buffers to a pipeline.
+// Compiling shaders, and the pipeline cache.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,31 +17,61 @@ std::uint64_t hash(std::string_view source) {
   return value;
 }
 
+/// A layout of all that user code declares. The automatic one would leave out what the entry point
+/// does not use, and there is no way to ask what that is.
+Owned<WGPUPipelineLayout> declared_layout(DeviceState& device, Pipeline& pipeline) {
+  std::vector<std::vector<WGPUBindGroupLayoutEntry>> groups;
+  for (const Slot& slot : pipeline.slots) {
+    constexpr std::array types{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage, WGPUBufferBindingType_Storage};
+    if (slot.kind == Slot::Kind::other || slot.group >= 8) {
+      throw Error(ErrorCode::invalid_argument, slot.name + " must be a buffer in one of the groups 0 to 7");
+    }
+    groups.resize(std::max<std::size_t>(groups.size(), slot.group + 1));
+    groups[slot.group].push_back({.binding = slot.binding, .visibility = WGPUShaderStage_Compute,
+                                  .buffer = {.type = types.at(static_cast<std::size_t>(slot.kind))}});
+  }
+  std::vector<WGPUBindGroupLayout> handles;
+  for (const auto& entries : groups) {
+    const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(), .entries = entries.data()};
+    handles.push_back(wgpuDeviceCreateBindGroupLayout(device.handle.get(), &descriptor));
+    pipeline.layouts.emplace_back(handles.back());
+  }
+  const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = handles.size(), .bindGroupLayouts = handles.data()};
+  return Owned<WGPUPipelineLayout>(wgpuDeviceCreatePipelineLayout(device.handle.get(), &descriptor));
+}
+
 /// Call inside DeviceState::guarded; the pipeline is valid only if that does not throw.
 std::unique_ptr<Pipeline> compile(DeviceState& device, const Shader& shader) {
   std::string wgsl = shader.render();
   if (device.rewrite_shader) wgsl = device.rewrite_shader(shader.name(), std::move(wgsl));
-  // WGSL requires this line, and wgpu-native rejects it. Blanks keep the positions in messages.
-  constexpr std::string_view directive = "enable subgroups;";
-  if (const std::size_t at = wgsl.find(directive); at != std::string::npos) {
-    wgsl.replace(at, directive.size(), directive.size(), ' ');
-  }
-  const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
-                                    .code = view(wgsl)};
+  const Declarations declared = shader.user ? declarations_of(wgsl) : Declarations{};
+  wgsl = for_wgpu_native(std::move(wgsl));
+  auto pipeline = std::make_unique<Pipeline>(shader.name(), hash(wgsl));
+  pipeline->slots = declared.slots;
+
+  const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = view(wgsl)};
   const WGPUShaderModuleDescriptor module_descriptor{.nextInChain = &source.chain};
-  const Owned<WGPUShaderModule> module(
-      wgpuDeviceCreateShaderModule(device.handle.get(), &module_descriptor));
-  const WGPUComputePipelineDescriptor descriptor{
-      .compute = {.module = module.get(), .entryPoint = view("main")}};
-  return std::make_unique<Pipeline>(shader.name(), hash(wgsl),
-                                    Owned<WGPUComputePipeline>(wgpuDeviceCreateComputePipeline(
-                                        device.handle.get(), &descriptor)));
+  const Owned<WGPUShaderModule> module(wgpuDeviceCreateShaderModule(device.handle.get(), &module_descriptor));
+  WGPUComputePipelineDescriptor descriptor{.compute = {.module = module.get(), .entryPoint = view("main")}};
+  Owned<WGPUPipelineLayout> layout;
+  std::vector<WGPUConstantEntry> constants;
+  if (shader.user) {
+    for (const auto& [name, value] : shader.user->overrides)
+      constants.push_back({.key = view(declared.overrides.at(name)), .value = value});
+    layout = declared_layout(device, *pipeline);
+    descriptor.layout = layout.get();
+    descriptor.compute.entryPoint = view(shader.user->entry);
+    descriptor.compute.constantCount = constants.size();
+    descriptor.compute.constants = constants.data();
+  }
+  pipeline->handle.reset(wgpuDeviceCreateComputePipeline(device.handle.get(), &descriptor));
+  return pipeline;
 }
 
 const Pipeline& store(DeviceState& device, const std::string& key,
                       std::unique_ptr<Pipeline> pipeline) {
   device.guarded(ErrorCode::shader_compile, "shader " + pipeline->name, [&] {
-    pipeline->layout.reset(wgpuComputePipelineGetBindGroupLayout(pipeline->handle.get(), 0));
+    if (pipeline->layouts.empty()) pipeline->layouts.emplace_back(wgpuComputePipelineGetBindGroupLayout(pipeline->handle.get(), 0));
   });
   const std::scoped_lock lock(device.pipeline_mutex);
   return *device.pipelines.try_emplace(key, std::move(pipeline)).first->second;
@@ -53,37 +83,20 @@ const Pipeline* cached(DeviceState& device, const std::string& key) {
   return found == device.pipelines.end() ? nullptr : found->second.get();
 }
 
+}  // namespace
+
 const Pipeline& pipeline_for(DeviceState& device, const Shader& shader) {
   const std::string key = shader.key();
   if (const Pipeline* pipeline = cached(device, key)) return *pipeline;
   std::unique_ptr<Pipeline> pipeline;
-  device.guarded(ErrorCode::shader_compile, "shader " + shader.name(),
-                 [&] { pipeline = compile(device, shader); });
+  try {
+    device.guarded(ErrorCode::shader_compile, "shader " + shader.name(), [&] { pipeline = compile(device, shader); });
+  } catch (const Error& error) {
+    if (!shader.user || error.code() != ErrorCode::shader_compile) throw;
+    throw Error(error.code(), locate_error(*shader.user, shader.render_user(), error.what()));
+  }
   return store(device, key, std::move(pipeline));
 }
-
-WGPUBindGroupEntry storage_entry(const DeviceState& device, std::uint32_t binding,
-                                 const Bytes& bytes) {
-  const Limits& limits = device.adapter.info.limits;
-  if (bytes.size > limits.storage_binding_bytes) {
-    throw Error(ErrorCode::too_large,
-                fmt::format("{} bytes are over this device's binding limit of {}", bytes.size,
-                            limits.storage_binding_bytes));
-  }
-  if (bytes.offset % limits.storage_offset_alignment != 0) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("a slice starts at byte {}, and this device needs a multiple of {}",
-                            bytes.offset, limits.storage_offset_alignment));
-  }
-  // wgpu-native aborts on a binding of no bytes.
-  if (bytes.size == 0) throw Error(ErrorCode::invalid_argument, "an empty buffer cannot be bound");
-  return {.binding = binding,
-          .buffer = handle_of(bytes, device),
-          .offset = bytes.offset,
-          .size = divide_up(bytes.size, 4) * 4};
-}
-
-}  // namespace
 
 void Device::precompile(std::span<const Shader> shaders,
                         const std::function<void()>& on_compiled) const {
@@ -125,43 +138,6 @@ void Device::precompile(std::span<const Shader> shaders,
 
 std::uint64_t Device::source_hash(const Shader& shader) const {
   return pipeline_for(*state_, shader).source_hash;
-}
-
-Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
-                         const std::vector<Bytes>& buffers, std::uint64_t workgroups,
-                         const Texture& texture) const {
-  const std::uint64_t side = adapter().limits.workgroups_per_dimension;
-  // group_index() is a u32, and folding adds less than one workgroup a row.
-  const std::uint64_t most = std::min<std::uint64_t>(side * side, 0xffff0000);
-  if (workgroups > most) {
-    throw Error(ErrorCode::too_large,
-                fmt::format("{} workgroups are over this device's limit of {}", workgroups, most));
-  }
-
-  auto group =
-      std::make_shared<BindGroup>(state_, &pipeline_for(*state_, shader), buffers, texture);
-  std::vector<WGPUBindGroupEntry> entries;
-  entries.reserve(buffers.size() + 1);
-  for (std::uint32_t i = 0; i < buffers.size(); ++i) {
-    entries.push_back(storage_entry(*state_, i + 1, buffers[i]));
-  }
-  if (texture) append_entries(*texture, *state_, entries);
-  if (!parameters.empty()) {
-    const Bytes& uniform = group->buffers.emplace_back(
-        create_buffer(state_, divide_up(parameters.size(), 4) * 16, WGPUBufferUsage_Uniform,
-                      std::as_bytes(std::span(parameters))));
-    entries.push_back({.binding = 0, .buffer = handle_of(uniform, *state_), .size = uniform.size});
-  }
-  const WGPUBindGroupDescriptor descriptor{.layout = group->pipeline->layout.get(),
-                                           .entryCount = entries.size(),
-                                           .entries = entries.data()};
-  state_->guarded(ErrorCode::invalid_argument, "binding buffers to " + shader.name(), [&] {
-    group->handle.reset(wgpuDeviceCreateBindGroup(state_->handle.get(), &descriptor));
-  });
-
-  const std::uint64_t rows = std::max<std::uint64_t>(1, divide_up(workgroups, side));
-  return {std::move(group), static_cast<std::uint32_t>(divide_up(workgroups, rows)),
-          static_cast<std::uint32_t>(rows)};
 }
 
 }  // namespace gpuassay::gpu

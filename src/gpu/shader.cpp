@@ -1,8 +1,11 @@
 #include "gpu/shader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <inja/inja.hpp>
 
+#include <charconv>
+#include <numeric>
 #include <regex>
 
 #include "gpu/common.wgsl.hpp"
@@ -19,14 +22,71 @@ inja::json to_json(const std::map<std::string, ShaderValue>& values) {
   return json;
 }
 
+constexpr char marker = '\x01';
+
+/// Starts each line that begins outside a tag with its index, between markers.
+std::string with_line_markers(std::string_view text) {
+  std::string marked;
+  std::size_t index = 0;
+  bool in_tag = false;
+  for (const std::string_view line : lines_of(text)) {
+    if (!in_tag) marked += fmt::format("{0}{1}{0}", marker, index);
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const std::string_view pair = line.substr(i, 2);
+      in_tag = in_tag ? pair != "}}" && pair != "%}" : pair == "{{" || pair == "{%";
+    }
+    marked += fmt::format("{}\n", line);
+    ++index;
+  }
+  return marked;
+}
+
+Rendered without_line_markers(std::string_view marked) {
+  Rendered rendered;
+  std::size_t origin = 0;
+  for (std::string_view line : lines_of(marked)) {
+    for (std::size_t at = line.find(marker); at != std::string_view::npos; at = line.find(marker)) {
+      rendered.wgsl += line.substr(0, at);
+      const char* const end = std::from_chars(&line[at] + 1, line.data() + line.size(), origin).ptr;
+      line.remove_prefix(std::min<std::size_t>(end + 1 - line.data(), line.size()));
+    }
+    rendered.wgsl += fmt::format("{}\n", line);
+    rendered.origins.push_back(origin);
+  }
+  return rendered;
+}
+
 }  // namespace
 
 std::string Shader::key() const {
-  return fmt::format("{}\n{}\n{}\n{}", source.name, label, inputs_writable,
-                     to_json(values).dump(-1, ' ', false, inja::json::error_handler_t::replace));
+  const std::string code =
+      user ? fmt::format("{}\n{}\n{}", user->entry, user->overrides, user->text) : "";
+  return fmt::format("{}\n{}\n{}\n{}\n{}", source.name, label, inputs_writable,
+                     to_json(values).dump(-1, ' ', false, inja::json::error_handler_t::replace), code);
+}
+
+Rendered Shader::render_user() const {
+  const UserCode code = user.value_or(UserCode{});
+  
+  if (!code.templated) {
+    Rendered plain{code.text, std::vector<std::size_t>(lines_of(code.text).size())};
+    std::iota(plain.origins.begin(), plain.origins.end(), 0);
+    return plain;
+  }
+  inja::Environment environment;
+  environment.set_search_included_templates_in_files(false);
+  try {
+    return without_line_markers(environment.render(with_line_markers(code.text), to_json(values)));
+  } catch (const inja::InjaError& error) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("{}:{}: in the template: {}", code.file, error.location.line, error.message));
+  } catch (const inja::json::exception& error) {
+    throw Error(ErrorCode::invalid_argument, fmt::format("{}: in the template: {}", code.file, error.what()));
+  }
 }
 
 std::string Shader::render() const {
+  if (user) return render_user().wgsl;
   inja::Environment environment;
   environment.set_trim_blocks(true);
   environment.set_lstrip_blocks(true);

@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
+
+#include "gpu/user_code.hpp"
 
 namespace gpuassay::gpu {
 
@@ -15,12 +18,12 @@ struct ShaderTemplate {
   std::string_view text;
 };
 
-using ShaderValue = std::variant<bool, std::int64_t, std::string, std::vector<std::string>>;
+using ShaderValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>>;
 
 /// A template with its values. The entry point is `main`, and the bindings are in group 0.
 /// `{{ builtins }}` declares the parameters `lane`, `id` and `groups`.
 struct Shader {
-  ShaderTemplate source;
+  ShaderTemplate source{};
   std::map<std::string, ShaderValue> values{};
   /// For messages and the shader rewriter; the template's name if empty.
   std::string label{};
@@ -28,6 +31,8 @@ struct Shader {
   std::vector<ShaderTemplate> parts{};
   /// Binds even the read-only storage as writable.
   bool inputs_writable = false;
+  /// In place of the source and its conventions.
+  std::optional<UserCode> user{};
 
   std::string name() const { return label.empty() ? std::string(source.name) : label; }
 
@@ -36,6 +41,9 @@ struct Shader {
 
   /// The WGSL, with the helpers of common.wgsl after it.
   std::string render() const;
+
+  /// Of user code. A mistake in its template throws invalid_argument.
+  Rendered render_user() const;
 };
 
 }  // namespace gpuassay::gpu

@@ -16,15 +16,23 @@ std::optional<Figures> Row::figures() const {
   return Figures{figure(headline(series.kept.ns)), figure(summarize(all).median)};
 }
 
+std::string bound_by(const Row& row) {
+  if (!row.ceiling || !row.ceiling->share || !row.other_ceiling || !row.other_ceiling->share) return {};
+  return row.ceiling->id.ends_with("-linear") ? "memory" : "arithmetic";
+}
+
 void relate_to_ceilings(std::vector<Row>& rows) {
+  std::map<std::string, double> probes;
+  for (const Row& row : rows) {
+    if (const auto figures = row.figures(); figures && row.params.empty()) probes[row.id] = figures->value;
+  }
   for (Row& row : rows) {
-    if (!row.ceiling) continue;
-    const auto probe = std::ranges::find_if(rows, [id = row.ceiling->id](const Row& other) {
-      return other.id == id && other.params.empty();
-    });
     const auto own = row.figures();
-    const auto bound = probe == rows.end() ? std::nullopt : probe->figures();
-    if (own && bound) row.ceiling->share = own->value * row.ceiling->work_ratio / bound->value;
+    const auto relate = [&](std::optional<Ceiling>& ceiling) {
+      if (!own || !ceiling || !probes.contains(ceiling->id)) return 0.0;
+      return ceiling->share.emplace(own->value * ceiling->work_ratio / probes[ceiling->id]);
+    };
+    if (relate(row.other_ceiling) > relate(row.ceiling)) std::swap(row.ceiling, row.other_ceiling);
   }
 }
 

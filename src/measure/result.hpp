@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gpuassay/adapter.hpp"
+#include "gpuassay/error.hpp"
 #include "gpuassay/self_check.hpp"
 #include "measure/check.hpp"
 #include "measure/sampler.hpp"
@@ -44,6 +45,12 @@ struct Ceiling {
   std::optional<double> share{};
 };
 
+/// What one unit of a row's work takes, which places the row on the roofline.
+struct Demand {
+  double operations = 0;
+  double bytes = 0;
+};
+
 struct Row {
   std::string id;
   /// What was asked for. With the id, it identifies the row.
@@ -53,6 +60,9 @@ struct Row {
   Better better = Better::higher;
 
   std::optional<Ceiling> ceiling{};
+  /// Of two, the one that leaves more room.
+  std::optional<Ceiling> other_ceiling{};
+  std::optional<Demand> demand{};
   /// It was not asked for, and is measured because it is another row's ceiling. Such rows come
   /// last.
   bool auxiliary = false;
@@ -60,6 +70,7 @@ struct Row {
   Status status = Status::not_run;
   /// Why there is no value.
   std::string reason;
+  std::optional<ErrorCode> error{};
   /// Cautions about the value.
   std::vector<std::string> notes;
 
@@ -74,7 +85,10 @@ struct Row {
   std::optional<Figures> figures() const;
 };
 
-/// Gives each row its share of its ceiling.
+/// "memory" or "arithmetic", for a row with a share of two ceilings. Otherwise empty.
+std::string bound_by(const Row& row);
+
+/// Gives each row its share of its ceilings.
 void relate_to_ceilings(std::vector<Row>& rows);
 
 struct Settings {
@@ -112,6 +126,8 @@ struct Result {
   std::uint64_t peak_memory = 0;
   std::optional<AdapterInfo> adapter;
   std::optional<SelfCheck> self_check;
+  /// Of `sweep` and `kernel`.
+  std::vector<Axis> axes;
   std::vector<Row> rows;
   /// These two are of `check` alone.
   std::vector<CheckedAdapter> checked;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "measure/ranking.hpp"
 #include "measure/statistics.hpp"
 
 namespace gpuassay {
@@ -73,26 +74,52 @@ std::string name(Verdict verdict) { return Json(verdict); }
 std::string name(Status status) { return Json(status); }
 std::string name(Stop stop) { return Json(stop); }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, operations, bytes)
+
 namespace {
 
-Json write_fields(const Fields& fields) {
-  Json json = Json::object();
-  for (const auto& field : fields) {
-    std::visit([&](const auto& value) { json[field.first] = value; }, field.second);
-  }
-  return json;
+Json write_field(const Field& field) {
+  return std::visit([](const auto& value) { return Json(value); }, field);
+}
+
+Field read_field(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number_float()) return json.get<double>();
+  if (json.is_null()) return INFINITY;  // JSON has no other way to write it.
+  return json.is_string() ? json.get<std::string>() : json.type_name();
 }
 
 Fields read_fields(const Json& json) {
   Fields fields;
-  for (const auto& [key, value] : json.items()) {
-    if (value.is_boolean()) fields[key] = value.get<bool>();
-    if (value.is_number_integer()) fields[key] = value.get<std::int64_t>();
-    if (value.is_number_float()) fields[key] = value.get<double>();
-    if (value.is_null()) fields[key] = INFINITY;  // JSON has no other way to write it.
-    if (value.is_string()) fields[key] = value.get<std::string>();
-  }
+  for (const auto& [key, value] : json.items()) fields[key] = read_field(value);
   return fields;
+}
+
+void write_ceiling(Json& row, const char* key, const std::optional<Ceiling>& ceiling) {
+  if (!ceiling) return;
+  row[key] = {{"id", ceiling->id}, {"work_ratio", ceiling->work_ratio}};
+  if (ceiling->share) row[key]["share"] = *ceiling->share;
+}
+
+std::optional<Ceiling> read_ceiling(const Json& row, const char* key) {
+  if (!row.contains(key)) return std::nullopt;
+  Ceiling ceiling{row[key].at("id"), row[key].at("work_ratio")};
+  if (row[key].contains("share")) ceiling.share = row[key]["share"].get<double>();
+  return ceiling;
+}
+
+Json write_winners(const Result& result) {
+  Json winners = Json::array();
+  for (const Ranking& ranking : rank(result)) {
+    if (ranking.timed.empty()) continue;
+    const Row& row = result.rows[ranking.timed.front()];
+    Json tied = Json::array();
+    for (std::size_t i = 1; i < ranking.tied; ++i) tied.push_back(write_fields(result.rows[ranking.timed[i]].params));
+    winners.push_back({{"problem", write_fields(ranking.problem)}, {"params", write_fields(row.params)},
+                       {"verified", row.status == Status::ok}, {"seconds", seconds_per_run(row)}, {"tied", tied}});
+  }
+  return winners;
 }
 
 Json write_statistics(const std::vector<double>& samples) {
@@ -180,6 +207,12 @@ SelfCheck read_self_check(const Json& json, const AdapterInfo& adapter) {
 
 }  // namespace
 
+Json write_fields(const Fields& fields) {
+  Json json = Json::object();
+  for (const auto& [name, value] : fields) json[name] = write_field(value);
+  return json;
+}
+
 void to_json(Json& json, const Row& row) {
   json = {{"id", row.id},
           {"params", write_fields(row.params)},
@@ -187,16 +220,17 @@ void to_json(Json& json, const Row& row) {
           {"status", row.status},
           {"verified", row.status == Status::ok}};
   if (!row.reason.empty()) json["reason"] = row.reason;
+  if (row.error) json["error"] = name(*row.error);
   if (const auto figures = row.figures()) {
     json["value"] = figures->value;
     json["sustained"] = figures->sustained;
   }
   json["unit"] = row.unit;
   json["better"] = row.better;
-  if (row.ceiling) {
-    json["ceiling"] = {{"id", row.ceiling->id}, {"work_ratio", row.ceiling->work_ratio}};
-    if (row.ceiling->share) json["ceiling"]["share"] = *row.ceiling->share;
-  }
+  write_ceiling(json, "ceiling", row.ceiling);
+  write_ceiling(json, "other_ceiling", row.other_ceiling);
+  if (!bound_by(row).empty()) json["bound_by"] = bound_by(row);
+  if (row.demand) json["demand"] = *row.demand;
   if (!row.notes.empty()) json["notes"] = row.notes;
   if (!row.tuned.empty()) json["tuned"] = write_fields(row.tuned);
   if (!row.wgsl_hash.empty()) json["wgsl_hash"] = row.wgsl_hash;
@@ -219,7 +253,7 @@ void from_json(const Json& json, Row& row) {
          .params = read_fields(json.at("params")),
          .group = json.value("group", ""),
          .unit = json.value("unit", ""),
-         .better = json.value("better", Better::higher),
+         .better = json.value("better", Better::higher),.ceiling = read_ceiling(json, "ceiling"), .other_ceiling = read_ceiling(json, "other_ceiling"),
          .status = json.at("status"),
          .reason = json.value("reason", ""),
          .notes = json.value("notes", std::vector<std::string>{}),
@@ -230,10 +264,11 @@ void from_json(const Json& json, Row& row) {
          .series = {.kept = {numbers("samples_ns"), numbers("samples_at_s")},
                     .set_aside = {numbers("discarded_ns"), numbers("discarded_at_s")},
                     .dropped = json.value("suspended_samples", 0)}};
-  if (json.contains("ceiling")) {
-    const Json& ceiling = json["ceiling"];
-    row.ceiling = {ceiling.at("id"), ceiling.at("work_ratio")};
-    if (ceiling.contains("share")) row.ceiling->share = ceiling["share"].get<double>();
+  if (json.contains("demand")) row.demand = json["demand"].get<Demand>();
+  if (json.contains("error")) {
+    for (int code = 0; code <= static_cast<int>(ErrorCode::io); ++code) {
+      if (json["error"] == name(ErrorCode(code))) row.error = ErrorCode(code);
+    }
   }
   if (json.contains("stop")) row.series.stop = json["stop"].get<Stop>();
 }
@@ -266,7 +301,7 @@ void from_json(const Json& json, Check& check) {
 
 void to_json(Json& json, const Result& result) {
   json = {{"format", "gpuassay-result"},
-          {"version", 1},
+          {"version", result_version},
           {"kind", result.kind},
           {"complete", result.complete}};
   if (!result.failure.empty()) json["failure"] = result.failure;
@@ -280,6 +315,12 @@ void to_json(Json& json, const Result& result) {
   if (result.kind == "check") return write_checks(json, result);
   json["settings"] = write_settings(result.settings);
   json["peak_memory_bytes"] = result.peak_memory;
+  for (const Axis& axis : result.axes) {
+    Json values = Json::array();
+    for (const Field& value : axis.values) values.push_back(write_field(value));
+    json["axes"].push_back({{"name", axis.name}, {"values", values}, {"problem", axis.sizes_the_problem}});
+  }
+  if (result.kind == "kernel") json["winners"] = write_winners(result);
   json["results"] = Json::array();
   json["ceilings"] = Json::array();
   for (const Row& row : result.rows) json[row.auxiliary ? "ceilings" : "results"].push_back(row);
@@ -304,6 +345,10 @@ void from_json(const Json& json, Result& result) {
     result.rows.emplace_back(row.get<Row>()).auxiliary = true;
   for (const Json& entry : json.value("adapters", Json::array()))
     result.checked.push_back({entry, entry.value("opened", true), entry.value("failure", "")});
+  for (const Json& entry : json.value("axes", Json::array())) {
+    Axis& axis = result.axes.emplace_back(Axis{entry.at("name"), {}, entry.value("problem", false)});
+    for (const Json& value : entry.at("values")) axis.values.push_back(read_field(value));
+  }
   result.checks = json.value("checks", std::vector<Check>{});
   if (json.contains("settings")) result.settings = read_settings(json["settings"]);
   if (json.at("adapter").is_null()) return;

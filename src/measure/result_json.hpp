@@ -17,6 +17,12 @@ void from_json(const Json& json, AdapterInfo& adapter);
 
 namespace measure {
 
+inline constexpr int result_version = 1;
+
+/// Throws invalid_argument, naming `file`, for text that is truncated, foreign or of a newer version.
+Result parse_result(std::string_view text, const std::string& file);
+
+Json write_fields(const Fields& fields);
 void to_json(Json& json, const Row& row);
 void from_json(const Json& json, Row& row);
 void to_json(Json& json, const Check& check);

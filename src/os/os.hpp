@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <functional>
@@ -20,6 +21,11 @@ std::optional<int> terminal_width(std::FILE* stream);
 
 /// Shell-style matching, with `*`, `?` and `[…]`.
 bool glob_matches(const std::string& pattern, const std::string& text);
+
+/// Throws Error (io), also for a file past `most_bytes`.
+std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes);
+/// The same for UTF-8, without a byte-order mark.
+std::string read_text(const std::filesystem::path& path, std::uint64_t most_bytes);
 
 /// Throws Error (io) unless replace_file can be expected to work.
 void require_writable(const std::filesystem::path& path);

@@ -1,0 +1,48 @@
+// Reading a result file that may be anything.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "measure/result_json.hpp"
+
+namespace gpuassay::measure {
+namespace {
+
+bool is_sound(const Row& row) {
+  const auto positive = [](double value) { return std::isfinite(value) && value > 0; };
+  const bool has_value = row.status == Status::ok || row.status == Status::unverified;
+  return !has_value || (positive(row.work_per_sample) && !row.series.kept.ns.empty() &&
+                        std::ranges::all_of(row.series.kept.ns, positive) &&
+                        std::ranges::all_of(row.series.set_aside.ns, positive));
+}
+
+}  // namespace
+
+Result parse_result(std::string_view text, const std::string& file) {
+  const auto refusal = [&](const std::string& cause) {
+    return Error(ErrorCode::invalid_argument, fmt::format("{}: {}", file, cause));
+  };
+  if (text.empty()) throw refusal("the file is empty");
+  try {
+    const Json json = Json::parse(text);
+    if (!json.is_object() || json.value("format", Json()) != "gpuassay-result")
+      throw refusal(R"(not a gpuassay result file (it lacks "format": "gpuassay-result"))");
+    if (const Json& version = json.at("version"); version != result_version) {
+      throw refusal(fmt::format("it has version {}, and this gpuassay reads version {}{}",
+                                version.is_primitive() ? version.dump() : "?", result_version,
+                                version > result_version ? "; a newer one wrote it" : ""));
+    }
+    Result result = json;
+    if (const auto row = std::ranges::find_if_not(result.rows, is_sound); row != result.rows.end())
+      throw refusal(fmt::format("damaged: row {} lacks its samples or its work", row->id));
+    return result;
+  } catch (const Json::parse_error& error) {
+    if (error.byte > text.size()) throw refusal("truncated: the JSON ends before it is complete");
+    throw refusal(fmt::format("not a gpuassay result file (not JSON, from byte {} on)", error.byte));
+  } catch (const Json::exception& error) {
+    throw refusal(fmt::format("damaged: {}", error.what()));
+  }
+}
+
+}  // namespace gpuassay::measure
