@@ -27,7 +27,25 @@ struct Job {
   std::function<void(measure::Row&)> observe{};
   /// Its time is mostly the host's.
   bool host_bound = false;
+  /// False if `check` has nothing to compare with.
+  bool verified = true;
+  std::optional<measure::Demand> demand{};
 };
+
+/// What a sweep may vary. Its values are whole numbers from 1 to `most`.
+struct Parameter {
+  std::string name;
+  std::string meaning;
+  std::int64_t most = std::int64_t{1} << 40;
+  /// Those of a sweep that does not name it. With none, such a sweep leaves it as `run` has it.
+  std::vector<measure::Field> values{};
+};
+
+inline const Parameter workgroup_size_parameter{"workgroup_size", "Threads in a workgroup", 1 << 16};
+
+inline std::int64_t value_or(const measure::Fields& point, const std::string& name, std::int64_t otherwise) {
+  return point.contains(name) ? std::get<std::int64_t>(point.at(name)) : otherwise;
+}
 
 /// One shape of a benchmark. Calibration keeps the one that is fastest on the device.
 struct Kernel {
@@ -41,6 +59,13 @@ struct Kernel {
   std::function<Job(Workbench&, std::uint64_t size)> job;
   /// The shaders of a workload, whose shapes the library picks by the device's limits.
   std::function<std::vector<gpu::Shader>(const Limits&)> library{};
+  /// Throws too_large or unsupported, which skip the row, for what must not reach the compiler.
+  std::function<void(const gpu::Device&)> admit = [](const gpu::Device&) {};
+
+  std::vector<Parameter> parameters{};
+  /// The kernel with some of its parameters set. Throws unsupported for values that make no sense.
+  std::function<Kernel(const measure::Fields& point)> at{};
+
 
   /// All that it runs, the one that matters most first.
   std::vector<gpu::Shader> shaders(const Limits& limits) const {
@@ -48,6 +73,11 @@ struct Kernel {
     return shader ? std::vector{*shader} : std::vector<gpu::Shader>{};
   }
 };
+
+inline Kernel with_workgroup_size(Kernel kernel, std::uint64_t threads) {
+  kernel.admit = [=](const gpu::Device& device) { device.require_workgroup({threads, 1, 1}); };
+  return kernel;
+}
 
 struct Benchmark {
   std::string id;
@@ -63,6 +93,9 @@ struct Benchmark {
   std::string counted;
   std::string checked;
   std::optional<measure::Ceiling> ceiling{};
+  std::optional<measure::Ceiling> other_ceiling{};
+  /// Neighbours with the same number are sampled in turn, and hold their memory at the same time.
+  std::size_t batch = 0;
   /// See Row::auxiliary.
   bool auxiliary = false;
   /// The first suits most devices, and is the only one that a quick run uses.

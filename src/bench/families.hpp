@@ -25,6 +25,9 @@ std::vector<Benchmark> fixed_cost_probes();
 std::vector<Benchmark> integer_workloads();
 std::vector<Benchmark> matrix_workloads();
 
+/// It runs only in a sweep.
+Benchmark madd();
+
 /// Keeps the device busy so that its clocks rise. No figure comes from it.
 Kernel warm_up_load();
 

@@ -43,10 +43,14 @@ class Run {
 
     warm_up(calibrator);
     std::vector<Active> active;
-    for (const std::size_t i : runnable) {
+    for (std::size_t k = 0; k < runnable.size(); ++k) {
+      const std::size_t i = runnable[k];
       if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
+      in_later_batches_ = runnable.size() - k - 1;
+      if (in_later_batches_ > 0 && benchmarks_[runnable[k + 1]].batch == benchmarks_[i].batch) continue;
+      sample_all(calibrator, active);
+      active.clear();
     }
-    sample_all(calibrator, active);
   }
 
  private:
@@ -71,12 +75,13 @@ class Run {
   }
 
   bool skip_if_unsupported(std::size_t i) const {
-    for (const Feature feature : benchmarks_[i].needs) {
-      if (device_.adapter().has(feature)) continue;
-      measure::Row row = blank_row(benchmarks_[i]);
-      row.status = Status::skipped;
-      row.reason = fmt::format("needs the {} feature", name(feature));
-      events_.finished(i, row);
+    try {
+      for (const Feature feature : benchmarks_[i].needs) {
+        if (!device_.adapter().has(feature)) throw Error(ErrorCode::unsupported, fmt::format("needs the {} feature", name(feature)));
+      }
+      benchmarks_[i].kernels.front().admit(device_);
+    } catch (const Error& error) {
+      fail(i, blank_row(benchmarks_[i]), error);
       return true;
     }
     return false;
@@ -110,7 +115,8 @@ class Run {
     const auto is = [&](ErrorCode code) { return error != nullptr && error->code() == code; };
     row.status = Status::error;
     if (is(ErrorCode::device_incorrect)) row.status = Status::wrong;
-    if (is(ErrorCode::too_large)) row.status = Status::skipped;
+    if (is(ErrorCode::too_large) || is(ErrorCode::unsupported)) row.status = Status::skipped;
+    if (error != nullptr) row.error = error->code();
     row.reason = exception.what();
     events_.finished(i, row);
     if (is(ErrorCode::device_lost)) throw Error(*error);
@@ -126,6 +132,7 @@ class Run {
     }
     row.timer = trial.timer.timer();
     row.work_per_sample = trial.job.work;
+ row.demand = trial.job.demand;
     return row;
   }
 
@@ -155,7 +162,7 @@ class Run {
     } catch (const std::exception& exception) {
       return fail(active.benchmark, row, exception);
     }
-    row.status = Status::ok;
+    row.status = active.trial.job.verified ? Status::ok : Status::unverified;
     row.series = series;
     if (!measure::confirmed_best(series.kept.ns)) {
       row.notes.emplace_back("no two samples agree within 5%");
@@ -192,7 +199,7 @@ class Run {
                            const int wanted = min_rounds - static_cast<int>(series.kept.ns.size());
                            all[i].samples_left = series.finished() ? 0 : std::max(1, wanted);
                            step_done(Forecast::sample);
-                           double left = 0;
+                           auto left = static_cast<double>(in_later_batches_) * min_rounds;
                            for (const Active& active : all) left += active.samples_left;
                            forecast_.remaining(Forecast::sample, left);
                          },
@@ -207,6 +214,7 @@ class Run {
   const RunEvents& events_;
   Kernel load_ = warm_up_load();
   Forecast forecast_;
+ std::size_t in_later_batches_ = 0;
   Seconds last_step_ = clock_.now();
 };
 
@@ -218,7 +226,7 @@ measure::Row blank_row(const Benchmark& benchmark) {
           .group = benchmark.group,
           .unit = benchmark.unit,
           .better = benchmark.better,
-          .ceiling = benchmark.ceiling,
+          .ceiling = benchmark.ceiling,.other_ceiling = benchmark.other_ceiling,
           .auxiliary = benchmark.auxiliary};
 }
 

@@ -1,19 +1,19 @@
 #include "bench/streamed.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
+
+#include "gpuassay/error.hpp"
 
 namespace gpuassay::bench {
 namespace {
 
-Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t blocks) {
-  const std::uint64_t extent = streamed.extent(bench) / block_bytes;
-  const std::uint64_t length = std::min(blocks, extent);
-  const std::uint64_t passes = (blocks + length / 2) / length;
-  const auto make = [=, &bench] {
-    return streamed.pass(bench, streamed.shader, length * block_bytes);
-  };
+Job repeated(Workbench& bench, const Streamed& streamed, std::uint64_t bytes, std::uint64_t passes) {
+  const auto make = [=, &bench] { return streamed.pass(bench, streamed.shader, bytes); };
   std::function<Pass()> current = [=, &bench] {
-    return bench.latest(streamed.heavy + std::to_string(length), make);
+    return bench.latest(streamed.heavy + std::to_string(bytes), make);
   };
   if (streamed.heavy.empty()) current = [held = make()] { return held; };
 
@@ -27,19 +27,40 @@ Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t block
   };
   const auto check = [=, &bench] {
     const Pass pass = current();
-    const gpu::Dispatch reset = bench.fill(pass.output, /*poison=*/!pass.in_place);
-    for (const gpu::Commands& step : {pass.setup, {reset}, pass.commands})
-      bench.device().submit(step);
+    bench.device().submit(pass.setup);
+    if (pass.output.size > 0) bench.device().submit({bench.fill(pass.output, /*poison=*/!pass.in_place)});
+    bench.device().submit(pass.commands);
     pass.verify();
   };
   const Pass pass = current();
   Job job{.work = pass.work * static_cast<double>(passes),
           .tuned = pass.tuned,
           .run = run,
-          .check = check};
+          .check = check, .demand = pass.demand};
   job.tuned["dispatches"] = std::int64_t(passes * pass.commands.size());
   if (pass.working_set) note_working_set(job, *pass.working_set);
   return job;
+}
+
+Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t blocks) {
+  const std::uint64_t length = std::min(blocks, streamed.extent(bench) / block_bytes);
+  return repeated(bench, streamed, length * block_bytes, (blocks + length / 2) / length);
+}
+
+/// Times shorter passes first, so that a pass which a driver would take for a hang never starts.
+void require_short(Workbench& bench, const Streamed& streamed, std::uint64_t bytes) {
+  constexpr std::uint64_t step = 64;
+  constexpr double longest_seconds = 2;
+  const std::uint64_t shorter = std::max(bytes / step / block_bytes, std::uint64_t{1}) * block_bytes;
+  if (bytes < 4 * shorter) return;
+  require_short(bench, streamed, shorter);
+  const Job job = repeated(bench, streamed, shorter, 1);
+  const auto forecast = [&] { return job.run().net_wall_ns() * 1e-9 * static_cast<double>(bytes) / static_cast<double>(shorter); };
+  // The first run may include compiling.
+  if (forecast() <= longest_seconds) return;
+  if (const double seconds = forecast(); seconds > longest_seconds) {
+    throw Error(ErrorCode::too_large, fmt::format("one pass would take about {:.1f} s on this device, and the limit is {} s", seconds, longest_seconds));
+  }
 }
 
 }  // namespace
@@ -60,7 +81,41 @@ Kernel streamed_kernel(const Streamed& streamed) {
                                           .most = extent / block_bytes * 4096};
               },
           .job = [=](Workbench& bench,
-                     std::uint64_t blocks) { return streamed_job(bench, streamed, blocks); }};
+                     std::uint64_t blocks) { return streamed_job(bench, streamed, blocks); },
+   .parameters = {{"size", streamed.sizing.meaning}},
+   .at = [=](const measure::Fields& point) { return streamed_at(streamed, point); }};
+}
+
+Kernel fixed_kernel(const Streamed& streamed, std::uint64_t bytes) {
+  const auto job = [=](Workbench& bench, std::uint64_t passes) {
+    if (const std::uint64_t most = streamed.extent(bench); bytes > most) {
+      throw Error(ErrorCode::too_large, fmt::format("{:.3g} times as large as the device and the memory budget allow", static_cast<double>(bytes) / static_cast<double>(most)));
+    }
+    if (passes == 1) require_short(bench, streamed, bytes);
+    return repeated(bench, streamed, bytes, passes);
+  };
+  // Enough passes that the timer's step is a small part of a sample.
+  return {.shader = streamed.shader, .shape = streamed.shape, .sizes = [](const Workbench&) { return measure::SizeRange{.most = 64}; }, .job = job};
+}
+
+Kernel streamed_at(const Streamed& streamed, const measure::Fields& point) {
+  const std::uint64_t asked = value_or(point, "size", 0);
+  if (asked == 0) return streamed_kernel(streamed);
+  const std::uint64_t size = streamed.sizing.fit(asked);
+  if (size == 0) throw Error(ErrorCode::unsupported, "size is too small. It means: " + streamed.sizing.meaning);
+  Kernel kernel = fixed_kernel(streamed, streamed.sizing.bytes(size));
+  kernel.job = [=, make = kernel.job](Workbench& bench, std::uint64_t passes) {
+    Job job = make(bench, passes);
+    if (size != asked) job.notes.push_back(fmt::format("size rounded down to {}", size));
+    return job;
+  };
+  return kernel;
+}
+
+std::uint64_t window_at(const measure::Fields& point, std::uint64_t least, std::int64_t otherwise) {
+  const std::uint64_t window = value_or(point, "size", otherwise);
+  if (window < least || !std::has_single_bit(window)) throw Error(ErrorCode::unsupported, fmt::format("size must be a power of two from {} on", least));
+  return window;
 }
 
 Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,

@@ -123,8 +123,11 @@ void Workbench::require_room(std::uint64_t bytes) const {
 std::vector<gpu::Shader> Workbench::shaders() { return {tiled(wgsl::fill), tiled(wgsl::periodic)}; }
 
 gpu::Dispatch Workbench::fill(const gpu::Bytes& bytes, bool poison) const {
-  return device_.prepare(tiled(wgsl::fill), {seed_, poison ? gpu::poison : 0}, {bytes},
-                         tiles_of(bytes));
+  return fill_with(bytes, poison ? gpu::poison : 0);
+}
+
+gpu::Dispatch Workbench::fill_with(const gpu::Bytes& bytes, std::uint32_t value) const {
+  return device_.prepare(tiled(wgsl::fill), {seed_, value}, {bytes}, tiles_of(bytes));
 }
 
 std::function<measure::Timing()> Workbench::timed(gpu::Commands commands,

@@ -85,6 +85,8 @@ class Workbench {
 
   /// Writes the source's words, or the poison word, to `bytes`.
   gpu::Dispatch fill(const gpu::Bytes& bytes, bool poison) const;
+  /// Writes a word that is not 0.
+  gpu::Dispatch fill_with(const gpu::Bytes& bytes, std::uint32_t value) const;
 
   /// A function that submits `untimed`, then times `commands`.
   std::function<measure::Timing()> timed(gpu::Commands commands, gpu::Commands untimed = {}) const;

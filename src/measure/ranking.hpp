@@ -9,6 +9,7 @@ namespace gpuassay::measure {
 
 /// The configurations of one problem size. The numbers are indices of rows.
 struct Ranking {
+  std::string id;
   Fields problem;
   /// The fastest first. None of them computed a wrong answer.
   std::vector<std::size_t> timed{};

@@ -116,7 +116,7 @@ Json write_winners(const Result& result) {
     const Row& row = result.rows[ranking.timed.front()];
     Json tied = Json::array();
     for (std::size_t i = 1; i < ranking.tied; ++i) tied.push_back(write_fields(result.rows[ranking.timed[i]].params));
-    winners.push_back({{"problem", write_fields(ranking.problem)}, {"params", write_fields(row.params)},
+    winners.push_back({{"id", ranking.id}, {"problem", write_fields(ranking.problem)}, {"params", write_fields(row.params)},
                        {"verified", row.status == Status::ok}, {"seconds", seconds_per_run(row)}, {"tied", tied}});
   }
   return winners;

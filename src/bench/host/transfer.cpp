@@ -4,6 +4,7 @@
 #include "bench/families.hpp"
 #include "bench/streamed.hpp"
 #include "gpu/staging.hpp"
+#include "gpuassay/error.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -35,10 +36,7 @@ gpu::Bytes make_staging(const Workbench& bench, Direction direction) {
   return staging;
 }
 
-Job transfer_job(Workbench& bench, const std::string& id, Direction direction,
-                 std::uint64_t blocks) {
-  const std::uint64_t bytes = std::min(blocks * block_bytes, staging_size(bench));
-  const std::uint64_t copies = (blocks * block_bytes + bytes / 2) / bytes;
+Job transfer_job(Workbench& bench, const std::string& id, Direction direction, std::uint64_t bytes, std::uint64_t copies) {
   const gpu::Bytes staging =
       bench.shared(id, [&] { return make_staging(bench, direction); }).slice(0, bytes);
   const gpu::Bytes target = bench.target().slice(0, bytes);
@@ -61,6 +59,16 @@ Job transfer_job(Workbench& bench, const std::string& id, Direction direction,
           .host_bound = true};
 }
 
+Kernel transfer_at(const std::string& id, Direction direction, const measure::Fields& point) {
+  const std::uint64_t bytes = value_or(point, "size", 0);
+  if (bytes % 4 != 0) throw Error(ErrorCode::unsupported, "size must be a multiple of 4");
+  return {.sizes = [](const Workbench&) { return measure::SizeRange{.most = 256}; },
+          .job = [=](Workbench& bench, std::uint64_t copies) {
+    if (bytes > staging_size(bench)) throw Error(ErrorCode::too_large, "the memory budget allows a copy of " + std::to_string(staging_size(bench)) + " bytes");
+    return transfer_job(bench, id, direction, bytes, copies);
+  }};
+}
+
 Benchmark transfer(const std::string& id, std::string summary, Direction direction) {
   return {
       .id = id,
@@ -72,8 +80,11 @@ Benchmark transfer(const std::string& id, std::string summary, Direction directi
           "buffer on the host is not counted.",
       .checked = "The destination is poisoned, and every word must then equal the seeded pattern.",
       .kernels = {{.job = [=](Workbench& bench, std::uint64_t blocks) {
-        return transfer_job(bench, id, direction, blocks);
-      }}}};
+        const std::uint64_t bytes = std::min(blocks * block_bytes, staging_size(bench));
+        return transfer_job(bench, id, direction, bytes, (blocks * block_bytes + bytes / 2) / bytes);
+      },
+      .parameters = {{"size", "Bytes of one copy, a multiple of 4", 64 << 20}},
+      .at = [=](const measure::Fields& point) { return transfer_at(id, direction, point); }}}};
 }
 
 }  // namespace

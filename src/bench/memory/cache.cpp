@@ -48,6 +48,22 @@ Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
       .verify = verify};
 }
 
+Kernel sized_by_window(Kernel kernel, const std::function<Kernel(std::int64_t)>& make) {
+  kernel.parameters = {{"size", "Bytes of the working set, a power of two from 1 KiB on", 1 << 30}};
+  kernel.at = [=](const measure::Fields& point) { return make(std::int64_t(window_at(point, 1024, 0))); };
+  return kernel;
+}
+
+Kernel bandwidth_kernel(std::int64_t window) {
+  return streamed_kernel({.shader = wrapping_reader(),
+               .extent = [=](const Workbench& bench) {
+                     bench.require_room(window);
+                     return std::uint64_t{16} << 30;
+                   },
+               .wanted = std::uint64_t(window),
+               .pass = [=](Workbench& bench, const gpu::Shader&, std::uint64_t bytes) { return laps(bench, window, bytes); }});
+}
+
 Benchmark bandwidth_point(std::int64_t window) {
   return {.id = "cache-bandwidth",
           .params = {{"working_set_bytes", window}},
@@ -57,16 +73,7 @@ Benchmark bandwidth_point(std::int64_t window) {
           .counted = "Bytes read by all workgroups, which go round and round the same working set.",
           .checked =
               "Each workgroup sums the words that it reads, and every sum must equal the host's.",
-          .kernels = {streamed_kernel(
-              {.shader = wrapping_reader(),
-               .extent =
-                   [=](const Workbench& bench) {
-                     bench.require_room(window);
-                     return std::uint64_t{16} << 30;
-                   },
-               .wanted = std::uint64_t(window),
-               .pass = [=](Workbench& bench, const gpu::Shader&,
-                           std::uint64_t bytes) { return laps(bench, window, bytes); }})}};
+          .kernels = {sized_by_window(bandwidth_kernel(window), bandwidth_kernel)}};
 }
 
 Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
@@ -102,7 +109,7 @@ Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
 }
 
 /// With no `window`, it is as large as the source allows, up to the largest of the curve.
-Benchmark latency(const std::string& id, std::string summary, std::optional<std::int64_t> window) {
+Kernel chase_kernel(const std::string& id, std::optional<std::int64_t> window) {
   const gpu::Shader shader{
       wgsl::chase,
       {{"steps", steps_per_trip}, {"multiplier", multiplier}, {"increment", increment}},
@@ -114,6 +121,10 @@ Benchmark latency(const std::string& id, std::string summary, std::optional<std:
     if (!window) note_working_set(chase, bytes);
     return chase;
   };
+  return {.shader = shader, .sizes = [](const Workbench&) { return GridSizer(1).sizes(); }, .job = job};
+}
+
+Benchmark latency(const std::string& id, std::string summary, std::optional<std::int64_t> window) {
   return {.id = id,
           .params = window ? measure::Fields{{"working_set_bytes", *window}} : measure::Fields{},
           .group = "cache",
@@ -124,9 +135,7 @@ Benchmark latency(const std::string& id, std::string summary, std::optional<std:
               "The time from one load to the next, which cannot start before it. That includes a "
               "few instructions that form the address and check its bounds.",
           .checked = "The sum of all loaded words must equal that of the same walk on the host.",
-          .kernels = {{.shader = shader,
-                       .sizes = [](const Workbench&) { return GridSizer(1).sizes(); },
-                       .job = job}}};
+          .kernels = {sized_by_window(chase_kernel(id, window), [=](std::int64_t size) { return chase_kernel(id, size); })}};
 }
 
 }  // namespace

@@ -19,6 +19,8 @@ struct Access {
   std::uint64_t window_bytes;
   bool writes = false;
   bool strided = false;
+/// The stride is 2 to this power, in words.
+int shift = 5;
 
   int bits() const { return std::countr_zero(window_bytes / 4); }
   /// A tile of writes is one lap of the smallest window, so that a lost write cannot hide.
@@ -26,7 +28,7 @@ struct Access {
 
   std::uint32_t address(std::uint32_t i) const {
     const std::uint32_t mask = word(window_bytes / 4 - 1);
-    if (strided) return ((i << 5) & mask) | ((i & mask) >> (bits() - 5));
+    if (strided) return ((i << shift) & mask) | ((i & mask) >> (bits() - shift));
     std::uint32_t a = ((i + (i >> bits()) * 977) * 0x9e3779b1U) & mask;
     a ^= a >> (bits() / 2);
     a = (a * 0x85ebca6bU) & mask;
@@ -88,14 +90,14 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
           .verify = verify};
 }
 
-Benchmark irregular(const std::string& id, std::string summary, Access access) {
+Kernel irregular_kernel(const std::string& id, Access access) {
   const Streamed streamed{
       .shader = probe_shader(wgsl::irregular, id,
                              {{"threads", threads},
                               {"items", std::int64_t(access.tile_words() / threads)},
                               {"bits", access.bits()},
                               {"writes", access.writes},
-                              {"strided", access.strided}}),
+                              {"strided", access.strided}, {"shift", access.shift}}),
       .extent =
           [=](const Workbench& bench) {
             bench.require_room(access.window_bytes);
@@ -107,6 +109,18 @@ Benchmark irregular(const std::string& id, std::string summary, Access access) {
             if (bytes > access.window_bytes) bytes -= bytes % access.window_bytes;
             return (access.writes ? write_pass : read_pass)(bench, shader, bytes, access);
           }};
+  Kernel kernel = streamed_kernel(streamed);
+  kernel.parameters = {{"size", "Bytes of the window, a power of two from 16 KiB on", 1 << 30}};
+  if (access.strided) kernel.parameters.push_back({"stride", "Words from one thread's address to the next one's, a power of two", 4096});
+  kernel.at = [=](const measure::Fields& point) {
+    const std::uint64_t stride = value_or(point, "stride", std::int64_t{1} << access.shift);
+    if (!std::has_single_bit(stride)) throw Error(ErrorCode::unsupported, "stride must be a power of two");
+    return irregular_kernel(id, {window_at(point, 16 << 10, std::int64_t(access.window_bytes)), access.writes, access.strided, std::countr_zero(stride)});
+  };
+  return kernel;
+}
+
+Benchmark irregular(const std::string& id, std::string summary, Access access) {
   return {.id = id,
           .group = "irregular",
           .unit = "B/s",
@@ -118,7 +132,7 @@ Benchmark irregular(const std::string& id, std::string summary, Access access) {
                          ? "A single lap must leave the right word at every address of the window."
                          : "The first workgroups' sums must equal the host's, and all sums "
                            "together must be a whole number of laps of the window.",
-          .kernels = {streamed_kernel(streamed)}};
+          .kernels = {irregular_kernel(id, access)}};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ const MASK = (1u << BITS) - 1u;
 
 fn address(i: u32) -> u32 {
   {% if strided %}
-  return ((i << 5u) & MASK) | ((i & MASK) >> (BITS - 5u));
+  return ((i << {{ shift }}u) & MASK) | ((i & MASK) >> (BITS - {{ shift }}u));
   {% else %}
   // Each step is a bijection on the window, and each lap gets its own order.
   var a = ((i + (i >> BITS) * 977u) * 0x9e3779b1u) & MASK;

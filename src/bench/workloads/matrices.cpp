@@ -42,10 +42,10 @@ void check_floats(const Workbench& bench, const gpu::Bytes& output, const Words&
 }
 
 /// A block of the driver's stands for a product of 128 cubed.
+std::uint64_t cube_bytes(std::uint64_t side) { return side / 128 * (side / 128) * (side / 128) * block_bytes; }
+
 std::uint64_t matmul_extent(const Workbench& bench) {
-  const std::uint64_t side = std::min<std::uint64_t>(
-      4096, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(own_array_bytes(bench) / 8))));
-  return side / 128 * (side / 128) * (side / 128) * block_bytes;
+  return cube_bytes(std::min<std::uint64_t>(4096, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(own_array_bytes(bench) / 8)))));
 }
 
 /// The first `period` rows of the product. B starts at `b_first`.
@@ -83,7 +83,13 @@ Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
       .output = output,
       .setup = {make_numbers(bench, a_count + b_count)},
       .verify = [=, &bench] { check_floats(bench, output, product_rows(bench, shape, a_count)); },
-      .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}}};
+      .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}},
+ .demand = {{.operations = 1, .bytes = 2.0 / shape.m + 2.0 / shape.n + 2.0 / shape.k}}};
+}
+
+Sizing by_side() {
+  return {"The side of the matrices, a power of two from 128 on",
+    [](std::uint64_t side) { return side < 128 ? 0 : std::bit_floor(std::min<std::uint64_t>(side, 1 << 20)); }, cube_bytes};
 }
 
 /// A sparse matrix is this stretch of rows over and over, about 16 entries each. Only an entry's
@@ -158,7 +164,8 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
           .verify = verify,
           .tuned = {{"rows", std::int64_t(offsets.size() - 1)},
                     {"columns", columns},
-                    {"entries", std::int64_t(entries)}}};
+                    {"entries", std::int64_t(entries)}},
+.demand = {{.operations = 2, .bytes = 8}}};
 }
 
 Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
@@ -178,8 +185,7 @@ Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
           .ceiling = {{"read-linear", 8}},
           .kernels = {workload_kernel(
               {id, all_shaders, own_array_bytes, [=](Workbench& bench, std::uint64_t bytes) {
-                 return spmv_pass(bench, bytes, skewed);
-               }})}};
+                 return spmv_pass(bench, bytes, skewed); }, in_words("Entries, from 65,536 on and to within about as many", [](std::uint64_t size) { return size < 65536 ? 0 : size; })})}};
 }
 
 }  // namespace
@@ -195,7 +201,7 @@ std::vector<Benchmark> matrix_workloads() {
            .kernels = {workload_kernel(
                {"matmul",
                 [](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); },
-                matmul_extent, matmul_pass})}},
+                matmul_extent, matmul_pass, by_side()})}},
           spmv("spmv-uniform", "The library's sparse product, with even rows and random columns",
                false),
           spmv("spmv-powerlaw", "The same with a few long rows and a few popular columns", true)};

@@ -7,6 +7,10 @@
 
 namespace gpuassay::bench {
 
+inline Sizing in_words(std::string meaning, std::function<std::uint64_t(std::uint64_t)> fit) {
+  return {std::move(meaning), std::move(fit), [](std::uint64_t size) { return size * 4; }};
+}
+
 /// Its inputs lie in the source, or are made in the target by the set-up of its pass.
 struct Workload {
   std::string id;
@@ -14,6 +18,7 @@ struct Workload {
   /// As in Streamed.
   std::function<std::uint64_t(const Workbench&)> extent;
   std::function<Pass(Workbench&, std::uint64_t bytes)> pass;
+Sizing sizing = in_words("Elements", [](std::uint64_t size) { return size; });
 };
 
 Kernel workload_kernel(const Workload& workload);
