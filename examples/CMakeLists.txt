@@ -1,9 +1,9 @@
-# Builds an example, and tests that it prints `expected`.
+# Builds an example, and tests that it prints `expected` when given any further arguments.
 function(gpuassay_example name expected)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE gpuassay::gpuassay)
   gpuassay_warnings(example_${name})
-  add_test(NAME Example.${name} COMMAND example_${name})
+  add_test(NAME Example.${name} COMMAND example_${name} ${ARGN})
   set_tests_properties(Example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
 
@@ -15,3 +15,6 @@ gpuassay_example(matmul "22 28 49 64")
 gpuassay_example(spmv "210 0 300")
 gpuassay_example(interop "0 3 4 8 9")
 target_link_libraries(example_interop PRIVATE wgpu::native)
+gpuassay_example(one_call_kernel "22 28 49 64")
+gpuassay_example(benchmark "3 verified" --quick --memory-budget 64MiB)
+target_link_libraries(example_benchmark PRIVATE gpuassay::benchmark)

@@ -93,6 +93,7 @@ struct Benchmark {
   std::string counted;
   std::string checked;
   std::optional<measure::Ceiling> ceiling{};
+  /// That of memory, beside one of arithmetic. The job's demand gives its work ratio.
   std::optional<measure::Ceiling> other_ceiling{};
   /// Neighbours with the same number are sampled in turn, and hold their memory at the same time.
   std::size_t batch = 0;

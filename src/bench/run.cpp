@@ -133,6 +133,7 @@ class Run {
     row.timer = trial.timer.timer();
     row.work_per_sample = trial.job.work;
  row.demand = trial.job.demand;
+    if (row.demand && row.other_ceiling) row.other_ceiling->work_ratio = row.demand->bytes;
     return row;
   }
 

@@ -6,7 +6,7 @@ namespace gpuassay::bench {
 
 /// A benchmark for each point of some axes.
 struct Sweep {
-  std::vector<measure::Axis> axes;
+  std::vector<measure::Axis> axes{};
   std::vector<Benchmark> points;
 };
 

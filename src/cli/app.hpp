@@ -15,6 +15,9 @@ struct Hooks {
   std::function<void(const measure::Row&)> after_row{};
 };
 
+/// Returns the exit code of `body`, or of the Error that it throws, or of a signal that came.
+int as_program(const std::function<int()>& body);
+
 /// The whole command, given the arguments after the program's name. Returns the exit code.
 int run_app(std::vector<std::string> arguments, const Hooks& hooks = {});
 

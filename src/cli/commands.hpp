@@ -13,6 +13,8 @@ namespace gpuassay::cli {
 
 /// A path, or "-" for standard output.
 using FileTarget = std::optional<std::string>;
+/// From a flag, such as --json, to its value.
+using FileTargets = std::map<std::string, FileTarget>;
 
 struct DevicesRequest {
   FileTarget json;
@@ -39,9 +41,26 @@ struct RunRequest {
   /// Applies the flags that were given to the defaults, which depend on the adapter.
   std::vector<std::function<void(measure::Settings&)>> overrides;
   measure::Seconds timeout{60};
-  FileTarget json;
+  FileTargets files;
 };
 int run(const RunRequest& request, const Hooks& hooks);
+
+struct SweepRequest {
+  std::string id;
+  /// Each as NAME=VALUES.
+  std::vector<std::string> axes;
+  /// A result file, or empty for that of --json.
+  std::optional<std::string> resume;
+  RunRequest run;
+};
+int sweep(const SweepRequest& request, const Hooks& hooks);
+
+struct KernelRequest {
+  std::string spec;
+  std::vector<std::string> axes;
+  RunRequest run;
+};
+int kernel(const KernelRequest& request, const Hooks& hooks);
 
 struct CheckRequest {
   std::vector<std::string> globs;

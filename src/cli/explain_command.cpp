@@ -1,5 +1,5 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
 
 #include "cli/commands.hpp"
 #include "cli/exit_code.hpp"
@@ -10,16 +10,6 @@
 namespace gpuassay::cli {
 namespace {
 
-std::string shape_text(const measure::Fields& shape) {
-  std::vector<std::string> parts;
-  for (const auto& field : shape) {
-    std::visit(
-        [&](const auto& value) { parts.push_back(fmt::format("{}={}", field.first, value)); },
-        field.second);
-  }
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
 std::string explanation(const bench::Benchmark& benchmark, const Json& entry) {
   const report::Style style = style_for(stdout);
   const auto section = [&](std::string_view title, const std::string& body) {
@@ -28,14 +18,19 @@ std::string explanation(const bench::Benchmark& benchmark, const Json& entry) {
   const auto paragraph = [](const std::string& text) { return report::wrap(text, 2, 80); };
   std::string shapes;
   for (const bench::Kernel& kernel : benchmark.kernels) {
-    if (!kernel.shape.empty()) shapes += paragraph(shape_text(kernel.shape));
+    if (!kernel.shape.empty()) shapes += paragraph(measure::to_string(kernel.shape));
   }
-  std::string needs;
+  report::Grid axes;
+  for (const bench::Parameter& axis : benchmark.kernels.front().parameters) {
+    const auto& values = axis.values;
+    axes.push_back({axis.name, axis.meaning + (values.empty() ? "" : fmt::format(" [{} values from {} to {}]", values.size(), measure::to_string(values.front()), measure::to_string(values.back())))});
+  }
+std::string needs;
   for (const auto& feature : entry["needs"]) needs += paragraph(feature);
   return fmt::format("{}: {}, in {}\n", style(report::Tone::strong, benchmark.id),
                      benchmark.summary, benchmark.unit) +
          section("Counted", paragraph(benchmark.counted)) +
-         section("Checked", paragraph(benchmark.checked)) + section("Needs", needs) +
+         section("Checked", paragraph(benchmark.checked)) + section("Needs", needs) + section("Axes of `sweep`", axes.empty() ? "" : report::aligned(axes)) +
          section("Shapes (the fastest is used; --quick and --wgsl take the first)", shapes);
 }
 
@@ -43,14 +38,8 @@ std::string explanation(const bench::Benchmark& benchmark, const Json& entry) {
 
 int explain(const ExplainRequest& request) {
   const Output output(request.json);
-  const std::vector<bench::Benchmark> matches = one_for_each_id(select_benchmarks({request.id}));
-  if (matches.size() > 1) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("\"{}\" matches {} benchmarks; name one, such as {}", request.id,
-                            matches.size(), matches.front().id));
-  }
-  const bench::Benchmark& benchmark = matches.front();
-  Json entry = describe(benchmark);
+  const bench::Benchmark benchmark = the_benchmark(request.id);
+Json entry = describe(benchmark);
   if (request.wgsl) {
     const auto shaders = benchmark.kernels.front().shaders({.workgroup_storage_bytes = 32768});
     if (shaders.empty())

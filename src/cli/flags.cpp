@@ -88,6 +88,58 @@ class SettingFlags {
   RunRequest& request_;
 };
 
+void add_sampling_flags(CLI::App& command, RunRequest& request) {
+  using Sampler = measure::SamplerSettings;
+  command.option_defaults()->group("Sampling");
+  SettingFlags flags(command, request);
+  // Each of these two moves the other's default out of its way. Both given, they must agree.
+  flags
+      .add<int>("--min-rounds", "Kept samples before a benchmark may finish [3]",
+                [](Settings& s, int value) {
+                  s.sampler.min_rounds = value;
+                  s.sampler.max_rounds = std::max(s.sampler.max_rounds, value);
+                })
+      ->type_name("N");
+  flags
+      .add<int>("--max-rounds", "Kept samples at most [10]",
+                [&command](Settings& s, int value) {
+                  s.sampler.max_rounds = value;
+                  if (command.count("--min-rounds") == 0)
+                    s.sampler.min_rounds = std::max(1, std::min(s.sampler.min_rounds, value));
+                })
+      ->type_name("N");
+  flags.count("--stable-rounds", &Sampler::stable_rounds,
+              "Samples that must not improve the best [2]");
+  flags.fraction("--improvement-tolerance", &Sampler::improvement_tolerance,
+                 "A gain that still counts as stable [1%]");
+  flags.fraction("--throttle-threshold", &Sampler::throttle_threshold,
+                 "A sample this much slower is set aside [20%]");
+  flags.fraction("--throttled-fraction", &Sampler::throttled_fraction,
+                 "The share set aside that marks a round as throttled [50%]");
+  flags.time("--cooldown", &Sampler::cooldown, "Pause after a throttled round [3s]");
+  flags.count("--max-cooldowns", &Sampler::max_cooldowns, "Pauses before giving up [3]");
+  flags.time("--idle-gap", &Sampler::idle_gap,
+             "Pause between samples [100ms on integrated and unknown adapters]");
+  flags
+      .add<double>("--sample-time", "What calibration aims for [10ms]",
+                   [](Settings& s, double value) { s.sample_time = Seconds(value); })
+      ->transform(duration())
+      ->check(within(0.0001, 0.25, "from 0.1ms to 250ms"))
+      ->type_name("TIME");
+  flags
+      .add<std::uint32_t>("--seed", "For the inputs and the order of samples [random]",
+                          [](Settings& s, std::uint32_t value) { s.sampler.seed = value; })
+      ->type_name("N");
+  flags
+      .add<double>(
+          "--memory-budget", "Device memory to use, 64MB or more [2.5GiB if discrete, else 800MiB]",
+          [](Settings& s, double value) { s.memory_budget = static_cast<std::uint64_t>(value); })
+      ->transform(byte_count())
+      ->check(within(64e6, 0x1p50, "64MB or more"))
+      ->type_name("SIZE");
+  add_timeout_flag(command, request.timeout);
+}
+
 }  // namespace
 
 void add_file_flag(CLI::App& command, const std::string& flag, const std::string& what,
@@ -162,56 +214,28 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
   command.add_flag("--require-gpu", choice.require_gpu, "Refuse a software adapter");
 }
 
-void add_sampling_flags(CLI::App& command, RunRequest& request) {
-  using Sampler = measure::SamplerSettings;
-  command.option_defaults()->group("Sampling");
-  SettingFlags flags(command, request);
-  // Each of these two moves the other's default out of its way. Both given, they must agree.
-  flags
-      .add<int>("--min-rounds", "Kept samples before a benchmark may finish [3]",
-                [](Settings& s, int value) {
-                  s.sampler.min_rounds = value;
-                  s.sampler.max_rounds = std::max(s.sampler.max_rounds, value);
-                })
-      ->type_name("N");
-  flags
-      .add<int>("--max-rounds", "Kept samples at most [10]",
-                [&command](Settings& s, int value) {
-                  s.sampler.max_rounds = value;
-                  if (command.count("--min-rounds") == 0)
-                    s.sampler.min_rounds = std::max(1, std::min(s.sampler.min_rounds, value));
-                })
-      ->type_name("N");
-  flags.count("--stable-rounds", &Sampler::stable_rounds,
-              "Samples that must not improve the best [2]");
-  flags.fraction("--improvement-tolerance", &Sampler::improvement_tolerance,
-                 "A gain that still counts as stable [1%]");
-  flags.fraction("--throttle-threshold", &Sampler::throttle_threshold,
-                 "A sample this much slower is set aside [20%]");
-  flags.fraction("--throttled-fraction", &Sampler::throttled_fraction,
-                 "The share set aside that marks a round as throttled [50%]");
-  flags.time("--cooldown", &Sampler::cooldown, "Pause after a throttled round [3s]");
-  flags.count("--max-cooldowns", &Sampler::max_cooldowns, "Pauses before giving up [3]");
-  flags.time("--idle-gap", &Sampler::idle_gap,
-             "Pause between samples [100ms on integrated and unknown adapters]");
-  flags
-      .add<double>("--sample-time", "What calibration aims for [10ms]",
-                   [](Settings& s, double value) { s.sample_time = Seconds(value); })
-      ->transform(duration())
-      ->check(within(0.0001, 0.25, "from 0.1ms to 250ms"))
-      ->type_name("TIME");
-  flags
-      .add<std::uint32_t>("--seed", "For the inputs and the order of samples [random]",
-                          [](Settings& s, std::uint32_t value) { s.sampler.seed = value; })
-      ->type_name("N");
-  flags
-      .add<double>(
-          "--memory-budget", "Device memory to use, 64MB or more [2.5GiB if discrete, else 800MiB]",
-          [](Settings& s, double value) { s.memory_budget = static_cast<std::uint64_t>(value); })
-      ->transform(byte_count())
-      ->check(within(64e6, 0x1p50, "64MB or more"))
-      ->type_name("SIZE");
-  add_timeout_flag(command, request.timeout);
+void add_axis_flag(CLI::App& command, std::vector<std::string>& axes) {
+  command.add_option("--axis", axes, "A list (64,128), a range (1..8) or powers of two (2^10..2^26)")->allow_extra_args(false)->type_name("NAME=VALUES");
+}
+
+void add_measuring_flags(CLI::App& command, RunRequest& request) {
+  command.add_flag("--quick", request.quick, "Every row and check, with 2 ms samples, one kernel shape and two rounds");
+  add_json_flag(command, request.files["--json"]);
+  add_adapter_flags(command, request.adapter);
+  add_sampling_flags(command, request);
+}
+
+bool parse(CLI::App& app, std::vector<std::string> arguments) {
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(arguments);
+    return true;
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw Error(ErrorCode::invalid_argument, std::string(error.what()) + " (see --help)");
+  }
 }
 
 }  // namespace gpuassay::cli

@@ -13,6 +13,11 @@ void add_timeout_flag(CLI::App& command, measure::Seconds& timeout);
 void add_soak_flags(CLI::App& command, CheckRequest& request);
 void add_json_flag(CLI::App& command, FileTarget& target);
 void add_adapter_flags(CLI::App& command, AdapterChoice& choice);
-void add_sampling_flags(CLI::App& command, RunRequest& request);
+void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);
+/// Those of output, adapter and sampling.
+void add_measuring_flags(CLI::App& command, RunRequest& request);
+
+/// False if help or the version was asked for, and has been printed. Throws invalid_argument.
+bool parse(CLI::App& app, std::vector<std::string> arguments);
 
 }  // namespace gpuassay::cli

@@ -10,7 +10,7 @@ namespace gpuassay::cli {
 int list(const ListRequest& request) {
   const Output output(request.json);
   const std::vector<bench::Benchmark> benchmarks =
-      one_for_each_id(select_benchmarks(request.globs));
+      listed_benchmarks(request.globs);
   std::size_t width = 0;
   for (const auto& benchmark : benchmarks) width = std::max(width, benchmark.id.size());
 

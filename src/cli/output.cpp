@@ -40,7 +40,12 @@ measure::Result blank_result(const std::string& kind) {
           .runtime = gpu::runtime_version()};
 }
 
-Output::Output(const std::map<std::string, FileTarget>& flags) {
+measure::Result read_result(const std::string& path) {
+  constexpr std::uint64_t most_bytes = 256 << 20;
+  return measure::parse_result(os::read_text(path, most_bytes), path);
+}
+
+Output::Output(const FileTargets& flags) {
   for (const auto& [flag, path] : flags) {
     if (!path) continue;
     if (path->empty()) throw Error(ErrorCode::invalid_argument, flag + " needs a file name, or -");
@@ -55,6 +60,18 @@ Output::Output(const std::map<std::string, FileTarget>& flags) {
       throw Error(error.code(), fmt::format("{}: {}", flag, error.what()));
     }
     paths_[flag] = *path;
+  }
+}
+
+void Output::checkpoint(const Json& json) const {
+  const auto path = paths_.find("--json");
+  std::error_code unknown;
+  // A pipe or a device would be sent several results.
+  if (path == paths_.end() || path->second == "-" || std::filesystem::is_other(path->second, unknown)) return;
+  try {
+    os::replace_file(path->second, to_text(json));
+  } catch (const Error& error) {
+    complain(error.what());
   }
 }
 

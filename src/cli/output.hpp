@@ -21,15 +21,18 @@ void print(std::string_view text);
 /// A result of this kind, here and now, with nothing in it yet.
 measure::Result blank_result(const std::string& kind);
 
+/// Throws Error (io or invalid_argument) with the name of the file.
+measure::Result read_result(const std::string& path);
+
 /// A command's answer, as text and in the forms that its flags ask for.
 class Output {
  public:
   using Forms = std::map<std::string, std::function<std::string()>>;
 
-  /// From each flag to its value. Refuses an unwritable path at once.
-  explicit Output(const std::map<std::string, FileTarget>& flags);
+  /// Refuses an unwritable path at once.
+  explicit Output(const FileTargets& flags);
   explicit Output(const FileTarget& json)
-      : Output(std::map<std::string, FileTarget>{{"--json", json}}) {}
+      : Output(FileTargets{{"--json", json}}) {}
 
   /// Saves each form that was asked for, and prints the text unless a form takes its place. A write
   /// that fails is complained of and spares the others. Returns the exit code.
@@ -38,6 +41,12 @@ class Output {
   int deliver(std::string_view text, const Json& json) const {
     return try_deliver(text, {{"--json", [&] { return to_text(json); }}});
   }
+
+ /// Saves what there is so far to the file of --json, in case this process is killed.
+  void checkpoint(const Json& json) const;
+
+  /// Whether a form goes to standard output.
+  bool replaces_text() const { return std::ranges::any_of(paths_, [](const auto& target) { return target.second == "-"; }); }
 
  private:
   std::map<std::string, std::string> paths_;

@@ -6,12 +6,14 @@
 #include <set>
 
 #include "bench/catalogue.hpp"
+#include "bench/families.hpp"
 #include "cli/isolate.hpp"
 
 namespace gpuassay::cli {
 
 std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs) {
-  return select(bench::catalogue(), globs, "benchmark", "`gpuassay list` shows them all");
+  if (std::ranges::count(globs, "madd") > 0) throw Error(ErrorCode::invalid_argument, "madd is a sweep; use `gpuassay sweep madd`");
+return select(bench::catalogue(), globs, "benchmark", "`gpuassay list` shows them all");
 }
 
 std::vector<AdapterInfo> adapters_to_use(const AdapterChoice& choice, Spread spread) {
@@ -33,28 +35,42 @@ std::vector<AdapterInfo> adapters_to_use(const AdapterChoice& choice, Spread spr
   return adapters;
 }
 
-void append_ceilings(std::vector<bench::Benchmark>& benchmarks) {
+void append_ceilings(std::vector<bench::Benchmark>& benchmarks, std::size_t batch) {
   std::set<std::string> missing;
   for (const bench::Benchmark& benchmark : benchmarks) {
     if (benchmark.ceiling) missing.insert(benchmark.ceiling->id);
+    if (benchmark.other_ceiling) missing.insert(benchmark.other_ceiling->id);
   }
-  for (const bench::Benchmark& benchmark : benchmarks) missing.erase(benchmark.id);
+  for (const bench::Benchmark& benchmark : benchmarks) {
+    if (benchmark.params.empty()) missing.erase(benchmark.id);
+  }
   for (bench::Benchmark& probe : bench::catalogue()) {
-    if (missing.contains(probe.id)) benchmarks.emplace_back(std::move(probe)).auxiliary = true;
+    probe.auxiliary = true;
+    probe.batch = batch;
+    if (missing.contains(probe.id)) benchmarks.push_back(std::move(probe));
   }
 }
 
-std::vector<bench::Benchmark> one_for_each_id(std::vector<bench::Benchmark> benchmarks) {
-  const auto later_points = std::ranges::unique(benchmarks, {}, &bench::Benchmark::id);
-  benchmarks.erase(later_points.begin(), later_points.end());
-  return benchmarks;
+std::vector<bench::Benchmark> listed_benchmarks(const std::vector<std::string>& globs) {
+  std::vector<bench::Benchmark> all = bench::catalogue();
+  const auto later_points = std::ranges::unique(all, {}, &bench::Benchmark::id);
+  all.erase(later_points.begin(), later_points.end());
+  all.push_back(bench::madd());
+  return select(std::move(all), globs, "benchmark", "`gpuassay list` shows them all");
+}
+
+bench::Benchmark the_benchmark(const std::string& id) {
+  const std::vector<bench::Benchmark> matches = listed_benchmarks({id});
+  if (matches.size() == 1) return matches.front();
+  throw Error(ErrorCode::invalid_argument, fmt::format("\"{}\" matches {} benchmarks; name one, such as {}", id, matches.size(), matches.front().id));
 }
 
 Json describe(const bench::Benchmark& benchmark) {
   Json entry{{"id", benchmark.id},           {"group", benchmark.group},
              {"unit", benchmark.unit},       {"summary", benchmark.summary},
              {"counted", benchmark.counted}, {"checked", benchmark.checked},
-             {"needs", Json::array()}};
+             {"needs", Json::array()}, {"axes", Json::array()}};
+  for (const bench::Parameter& parameter : benchmark.kernels.front().parameters) entry["axes"].push_back({{"name", parameter.name}, {"meaning", parameter.meaning}});
   for (const Feature feature : benchmark.needs) entry["needs"].push_back(name(feature));
   return entry;
 }

@@ -39,13 +39,16 @@ std::vector<Entry> select(std::vector<Entry> all, const std::vector<std::string>
 enum class Spread { one, each_card, every_adapter };
 std::vector<AdapterInfo> adapters_to_use(const AdapterChoice& choice, Spread spread);
 
+/// Among those of `run`.
 std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs);
 
-/// Adds, as auxiliary, the ceilings of `benchmarks` that are not among them.
-void append_ceilings(std::vector<bench::Benchmark>& benchmarks);
+/// Among those of `run` and `sweep`, with the first point of each curve.
+std::vector<bench::Benchmark> listed_benchmarks(const std::vector<std::string>& globs);
+/// The one of them that `id` matches.
+bench::Benchmark the_benchmark(const std::string& id);
 
-/// Keeps the first point of each curve.
-std::vector<bench::Benchmark> one_for_each_id(std::vector<bench::Benchmark> benchmarks);
+/// Adds, as auxiliary, the ceilings of `benchmarks` that are not among them.
+void append_ceilings(std::vector<bench::Benchmark>& benchmarks, std::size_t batch);
 
 /// A benchmark's entry in the JSON of `list` and `explain`.
 Json describe(const bench::Benchmark& benchmark);

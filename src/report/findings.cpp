@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "report/memory_levels.hpp"
+
 namespace gpuassay::report {
 namespace {
 
@@ -87,6 +89,12 @@ std::vector<std::string> findings(std::span<const measure::Row> rows) {
   }
   if (subgroup_size) lines.push_back(fmt::format("Subgroups have {} lanes.", *subgroup_size));
   return lines;
+}
+
+void interpret(measure::Result& result) {
+  if (result.kind != "run") return;
+  result.memory_levels = memory_levels(result.rows);
+  result.findings = findings(result.rows);
 }
 
 }  // namespace gpuassay::report

@@ -15,35 +15,6 @@ namespace {
 using measure::Row;
 using measure::Status;
 
-std::string heading(const measure::Result& result, const Style& style) {
-  if (!result.adapter) return {};
-  std::string text = adapter_line(*result.adapter, style) + "\n";
-  if (result.adapter->is_software()) {
-    text +=
-        style(Tone::caution, "Software adapter: these figures describe the CPU, not a GPU.") + "\n";
-  }
-  if (result.self_check) {
-    text += fmt::format("Self-check {}\n", result.self_check->ok() ? style(Tone::good, "passed")
-                                                                   : style(Tone::bad, "FAILED"));
-  }
-  return text;
-}
-
-/// The id with what was asked for.
-std::string label(const Row& row) {
-  std::string text = row.id;
-  for (const auto& param : row.params) {
-    const auto* number = std::get_if<std::int64_t>(&param.second);
-    if (number != nullptr && param.first.ends_with("_bytes")) {
-      text += " " + binary_size(*number);
-    } else {
-      std::visit([&](const auto& value) { text += fmt::format(" {}={}", param.first, value); },
-                 param.second);
-    }
-  }
-  return printable(text);
-}
-
 std::string remarks(const Row& row) {
   std::vector<std::string> parts;
   if (const std::size_t count = row.series.set_aside.ns.size(); count > 0) {
@@ -60,12 +31,8 @@ std::string row_text(const Row& row, std::size_t figure_width, const Style& styl
     return fmt::format("{:{}}", si(value, printable(row.unit)), figure_width);
   };
   const auto figures = row.figures();
-  if (!figures) {
-    const bool failed = row.status == Status::wrong || row.status == Status::error;
-    return fmt::format("{}: {}", style(failed ? Tone::bad : Tone::faint, name(row.status)),
-                       printable(row.reason));
-  }
-  const measure::Summary summary = measure::summarize(row.series.kept.ns);
+  if (!figures) return absence(row, style);
+const measure::Summary summary = measure::summarize(row.series.kept.ns);
   const std::string spread =
       summary.deviation ? fmt::format("{:.1f}%", 100 * *summary.deviation / summary.mean) : "";
   return fmt::format(
@@ -92,9 +59,41 @@ std::string conclusions(const measure::Result& result, const Style& style) {
   return text;
 }
 
+}  // namespace
+
+std::string heading(const measure::Result& result, const Style& style) {
+  if (!result.adapter) return {};
+  std::string text = adapter_line(*result.adapter, style) + "\n";
+  if (result.adapter->is_software()) {
+    text +=
+        style(Tone::caution, "Software adapter: these figures describe the CPU, not a GPU.") + "\n";
+  }
+  if (result.self_check) {
+    text += fmt::format("Self-check {}\n", result.self_check->ok() ? style(Tone::good, "passed")
+                                                                   : style(Tone::bad, "FAILED"));
+  }
+  return text;
+}
+
+std::string label(const Row& row) {
+  std::string text = row.id;
+  for (const auto& param : row.params) {
+    const auto* number = std::get_if<std::int64_t>(&param.second);
+    if (number != nullptr && param.first.ends_with("_bytes")) {
+      text += " " + binary_size(*number);
+    } else {
+      std::visit([&](const auto& value) { text += fmt::format(" {}={}", param.first, value); },
+                 param.second);
+    }
+  }
+  return printable(text);
+}
+
 std::string tally(const measure::Result& result) {
   std::map<Status, int> counts;
-  for (const Row& row : result.rows) ++counts[row.status];
+  for (const Row& row : result.rows) {
+ if (result.kind == "run" || !row.auxiliary) ++counts[row.status];
+}
   std::vector<std::string> parts;
   for (const auto& [status, count] : counts) {
     const std::string word = status == Status::not_run ? "not run" : name(status);
@@ -106,7 +105,10 @@ std::string tally(const measure::Result& result) {
                      result.complete ? "" : " (incomplete)");
 }
 
-}  // namespace
+std::string absence(const Row& row, const Style& style) {
+  const bool failed = row.status == Status::wrong || row.status == Status::error;
+  return fmt::format("{}: {}", style(failed ? Tone::bad : Tone::faint, name(row.status)), printable(row.reason));
+}
 
 std::string adapter_line(const AdapterInfo& adapter, const Style& style) {
   return fmt::format("{} ({}, {}, driver {})", style(Tone::strong, printable(adapter.name)),

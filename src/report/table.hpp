@@ -10,6 +10,16 @@ namespace gpuassay::report {
 
 std::string adapter_line(const AdapterInfo& adapter, const Style& style);
 
+/// The lines that open and close a report.
+std::string heading(const measure::Result& result, const Style& style);
+std::string tally(const measure::Result& result);
+
+/// The id with what was asked for.
+std::string label(const measure::Row& row);
+
+/// The status and the reason of a row that has no value.
+std::string absence(const measure::Row& row, const Style& style);
+
 /// The report of a run: the device, the rows under their groups, and a closing count.
 std::string result_table(const measure::Result& result, const Style& style);
 
