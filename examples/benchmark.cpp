@@ -1,7 +1,8 @@
 // A benchmark with an axis and a check. It takes the flags of `gpuassay kernel`, such as --json.
-#include "gpuassay/benchmark.hpp"
+#include <gpuassay/benchmark.hpp>
+#include <gpuassay/gpuassay.hpp>
 
-#include "gpuassay/gpuassay.hpp"
+#include <ranges>
 
 using namespace gpuassay;
 
@@ -10,7 +11,7 @@ int main(int argc, char** argv) {
     const std::size_t n = point.get("n");
     const auto ones = context.upload(std::vector<std::uint32_t>(n, 1));
     const auto sums = context.allocate<std::uint32_t>(n);
-    return {.run = [=](Batch& batch) { inclusive_scan(batch, ones, sums); },
+    return {.run = [=](Batch& batch) { inclusive_scan(batch, ones, {.output = sums}); },
             .outputs = {sums},
             .check = [=] {
               return std::ranges::equal(context.download(sums), std::views::iota(std::size_t{1}, n + 1));

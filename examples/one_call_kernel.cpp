@@ -1,7 +1,7 @@
 // A matrix multiply from the WGSL for one cell.
-#include <iostream>
+#include <gpuassay/gpuassay.hpp>
 
-#include "gpuassay/gpuassay.hpp"
+#include <iostream>
 
 int main() try {
   const gpuassay::Context context;

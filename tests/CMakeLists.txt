@@ -8,6 +8,7 @@ function(gpuassay_tests layer)
   target_link_libraries(${layer}_tests PRIVATE gpuassay_${layer} GTest::gmock_main fmt::fmt
                                                nlohmann_json::nlohmann_json)
   gpuassay_warnings(${layer}_tests)
+  target_compile_definitions(${layer}_tests PRIVATE GPUASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   if(NOT MSVC)
     target_compile_options(${layer}_tests PRIVATE -O0)  # They build three times as fast.
   endif()
