@@ -13,11 +13,14 @@ int main(int argc, char** argv) {
     const auto sums = context.allocate<std::uint32_t>(n);
     return {.run = [=](Batch& batch) { inclusive_scan(batch, ones, {.output = sums}); },
             .outputs = {sums},
-            .check = [=] {
-              return std::ranges::equal(context.download(sums), std::views::iota(std::size_t{1}, n + 1));
-            }};
+            .check =
+                [=] {
+                  return std::ranges::equal(context.download(sums),
+                                            std::views::iota(std::size_t{1}, n + 1));
+                }};
   };
-  return benchmark_main(argc, argv, {{.name = "prefix-sum",
+  return benchmark_main(argc, argv,
+                        {{.name = "prefix-sum",
                           .sizes = {{"n", "2^16..2^18"}},
                           .bytes = [](const Point& point) { return 8 * point.get<double>("n"); },
                           .make = make}});

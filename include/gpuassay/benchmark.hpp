@@ -25,13 +25,15 @@ class Point {
   template <class T = std::size_t>
   T get(const std::string& axis) const {
     const auto value = values_.find(axis);
-    if (value == values_.end()) throw Error(ErrorCode::invalid_argument, "there is no axis " + axis);
+    if (value == values_.end())
+      throw Error(ErrorCode::invalid_argument, "there is no axis " + axis);
     return std::visit(
         [&]<class Held>(const Held& held) -> T {
           if constexpr (std::is_convertible_v<Held, T>) {
             return static_cast<T>(held);
           } else {
-            throw Error(ErrorCode::invalid_argument, "axis " + axis + " has a value of another type");
+            throw Error(ErrorCode::invalid_argument,
+                        "axis " + axis + " has a value of another type");
           }
         },
         value->second);
@@ -55,7 +57,8 @@ class Output {
   detail::Bytes bytes_;
 };
 
-/// A benchmark at one point. Its functions outlive the call that makes it, so they capture by value.
+/// A benchmark at one point. Its functions outlive the call that makes it, so they capture by
+/// value.
 struct Case {
   /// Records the work that is timed.
   std::function<void(Batch&)> run;

@@ -19,7 +19,8 @@ using measure::Field;
 
 template <class... Arguments>
 [[noreturn]] void refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throw Error(ErrorCode::invalid_argument, fmt::format(format, std::forward<Arguments>(arguments)...));
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -28,7 +29,8 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  static const std::map<std::string_view, double> units{{"", 1}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}};
+  static const std::map<std::string_view, double> units{
+      {"", 1}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}};
   text = trimmed(text);
   const bool power = text.starts_with("2^");
   if (power) text.remove_prefix(2);
@@ -46,23 +48,30 @@ std::vector<Field> parse_range(std::string_view item, std::size_t dots) {
   const auto first = parse_number(item.substr(0, dots));
   const auto last = parse_number(end);
   const auto step = colon == std::string_view::npos ? 1.0 : parse_number(item.substr(colon + 1));
-  if (!first || !last || !step || *step <= 0) refuse("\"{}\" is not a range such as 1..8, 0..64:16 or 2^10..2^26", item);
+  if (!first || !last || !step || *step <= 0)
+    refuse("\"{}\" is not a range such as 1..8, 0..64:16 or 2^10..2^26", item);
   if (*first > *last) refuse("the range {} ends before it starts", item);
   const bool doubles = item.starts_with("2^") && colon == std::string_view::npos;
   if (!doubles && end.starts_with("2^") && colon == std::string_view::npos) {
-    refuse("{} could mean every number or the powers of two; write both ends as powers, or give a step", item);
+    refuse(
+        "{} could mean every number or the powers of two; write both ends as powers, or give a "
+        "step",
+        item);
   }
   // The allowance keeps the end of a range such as 0..0.3:0.1.
   const double steps = (doubles ? std::log2(*last / *first) : (*last - *first) / *step) + 1e-9;
-  if (!(steps < most_points)) refuse("{} has over {} values; powers of two are written 2^10..2^26", item, most_points);
+  if (!(steps < most_points))
+    refuse("{} has over {} values; powers of two are written 2^10..2^26", item, most_points);
   std::vector<Field> values;
-  for (int i = 0; i <= steps; ++i) values.push_back(measure::to_field(doubles ? std::ldexp(*first, i) : *first + i * *step));
+  for (int i = 0; i <= steps; ++i)
+    values.push_back(measure::to_field(doubles ? std::ldexp(*first, i) : *first + i * *step));
   return values;
 }
 
 std::vector<Field> parse_item(std::string_view item) {
   if (item.empty()) refuse("a value is missing");
-  if (const std::size_t dots = item.find(".."); dots != std::string_view::npos) return parse_range(item, dots);
+  if (const std::size_t dots = item.find(".."); dots != std::string_view::npos)
+    return parse_range(item, dots);
   if (const auto value = parse_number(item)) return {measure::to_field(*value)};
   if (item == "true" || item == "false") return {item == "true"};
   return {std::string(item)};
@@ -87,9 +96,11 @@ std::vector<measure::Axis> parse_axes(const std::vector<std::string>& texts) {
   std::vector<measure::Axis> axes;
   for (const std::string_view text : texts) {
     const std::size_t sign = text.find('=');
-    if (sign == std::string_view::npos) refuse("--axis {}: expected NAME=VALUES, such as size=2^10..2^26", text);
+    if (sign == std::string_view::npos)
+      refuse("--axis {}: expected NAME=VALUES, such as size=2^10..2^26", text);
     const std::string name(trimmed(text.substr(0, sign)));
-    if (std::ranges::count(axes, name, &measure::Axis::name) > 0) refuse("--axis {} is given twice", name);
+    if (std::ranges::count(axes, name, &measure::Axis::name) > 0)
+      refuse("--axis {} is given twice", name);
     try {
       axes.push_back({name, parse_values(text.substr(sign + 1))});
     } catch (const Error& error) {
@@ -103,7 +114,9 @@ void override_axes(std::vector<measure::Axis>& axes, const std::vector<measure::
   for (const measure::Axis& choice : chosen) {
     const auto axis = std::ranges::find(axes, choice.name, &measure::Axis::name);
     if (axis == axes.end()) {
-      refuse("--axis {}: there is no such axis; there {}{}", choice.name, axes.empty() ? "are none" : "are: ", fmt::join(axes | std::views::transform(&measure::Axis::name), ", "));
+      refuse("--axis {}: there is no such axis; there {}{}", choice.name,
+             axes.empty() ? "are none" : "are: ",
+             fmt::join(axes | std::views::transform(&measure::Axis::name), ", "));
     }
     axis->values = choice.values;
   }
@@ -112,7 +125,8 @@ void override_axes(std::vector<measure::Axis>& axes, const std::vector<measure::
 std::vector<measure::Fields> points_of(const std::vector<measure::Axis>& axes) {
   double count = 1;
   for (const measure::Axis& axis : axes) count *= static_cast<double>(axis.values.size());
-  if (count > most_points) refuse("the axes span {:.0f} points, and the limit is {}", count, most_points);
+  if (count > most_points)
+    refuse("the axes span {:.0f} points, and the limit is {}", count, most_points);
   std::vector<measure::Fields> points(1);
   for (const measure::Axis& axis : axes) {
     std::vector<measure::Fields> longer;

@@ -41,9 +41,11 @@ struct Parameter {
   std::vector<measure::Field> values{};
 };
 
-inline const Parameter workgroup_size_parameter{"workgroup_size", "Threads in a workgroup", 1 << 16};
+inline const Parameter workgroup_size_parameter{"workgroup_size", "Threads in a workgroup",
+                                                1 << 16};
 
-inline std::int64_t value_or(const measure::Fields& point, const std::string& name, std::int64_t otherwise) {
+inline std::int64_t value_or(const measure::Fields& point, const std::string& name,
+                             std::int64_t otherwise) {
   return point.contains(name) ? std::get<std::int64_t>(point.at(name)) : otherwise;
 }
 
@@ -65,7 +67,6 @@ struct Kernel {
   std::vector<Parameter> parameters{};
   /// The kernel with some of its parameters set. Throws unsupported for values that make no sense.
   std::function<Kernel(const measure::Fields& point)> at{};
-
 
   /// All that it runs, the one that matters most first.
   std::vector<gpu::Shader> shaders(const Limits& limits) const {

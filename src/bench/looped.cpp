@@ -59,7 +59,8 @@ measure::Fields Grid::describe(int threads) const {
   return {{"threads", std::int64_t(workgroups) * threads}, {"trips", std::int64_t(trips)}};
 }
 
-GridSizer::GridSizer(const Workbench& bench, int threads, int words_per_thread, std::uint64_t all_threads)
+GridSizer::GridSizer(const Workbench& bench, int threads, int words_per_thread,
+                     std::uint64_t all_threads)
     : GridSizer(std::min(bench.target().size / 4 / words_per_thread, most_threads) / threads) {
   if (all_threads == 0) return;
   fixed_ = true;
@@ -67,7 +68,9 @@ GridSizer::GridSizer(const Workbench& bench, int threads, int words_per_thread, 
   bench.require_room(most_workgroups_ * threads * words_per_thread * 4);
 }
 
-measure::SizeRange GridSizer::sizes() const { return {.most = (fixed_ ? 1 : most_workgroups_) * most_trips}; }
+measure::SizeRange GridSizer::sizes() const {
+  return {.most = (fixed_ ? 1 : most_workgroups_) * most_trips};
+}
 
 Grid GridSizer::grid(std::uint64_t size) const {
   if (fixed_) return {most_workgroups_, size};
@@ -81,13 +84,16 @@ Kernel looped_kernel(const Looped& looped, std::uint64_t threads) {
   const auto sizer = [=](const Workbench& bench) {
     return GridSizer(bench, looped.threads, looped.words_per_thread, threads);
   };
-  return {.shader = looped.shader,
-          .sizes = [=](const Workbench& bench) { return sizer(bench).sizes(); },
-          .job =
-              [=](Workbench& bench, std::uint64_t size) {
-                return looped_job(bench, looped, sizer(bench).grid(size)); },
-   .parameters = {threads_parameter},
-   .at = [=](const measure::Fields& point) { return looped_kernel(looped, value_or(point, "threads", 0)); }};
+  return {
+      .shader = looped.shader,
+      .sizes = [=](const Workbench& bench) { return sizer(bench).sizes(); },
+      .job = [=](Workbench& bench,
+                 std::uint64_t size) { return looped_job(bench, looped, sizer(bench).grid(size)); },
+      .parameters = {threads_parameter},
+      .at =
+          [=](const measure::Fields& point) {
+            return looped_kernel(looped, value_or(point, "threads", 0));
+          }};
 }
 
 }  // namespace gpuassay::bench

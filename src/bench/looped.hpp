@@ -5,7 +5,8 @@
 
 namespace gpuassay::bench {
 
-inline const Parameter threads_parameter{"threads", "Threads in all, rounded up to whole workgroups", 1 << 24};
+inline const Parameter threads_parameter{"threads",
+                                         "Threads in all, rounded up to whole workgroups", 1 << 24};
 
 struct Grid {
   std::uint64_t workgroups = 0;
@@ -23,14 +24,15 @@ class GridSizer {
   explicit GridSizer(std::uint64_t most_workgroups) : most_workgroups_(most_workgroups) {}
   /// As many workgroups as are useful, and have room for their output; or just enough for
   /// `all_threads`, if that is not 0.
-  GridSizer(const Workbench& bench, int threads, int words_per_thread, std::uint64_t all_threads = 0);
+  GridSizer(const Workbench& bench, int threads, int words_per_thread,
+            std::uint64_t all_threads = 0);
 
   measure::SizeRange sizes() const;
   Grid grid(std::uint64_t size) const;
 
  private:
   std::uint64_t most_workgroups_;
- bool fixed_ = false;
+  bool fixed_ = false;
 };
 
 /// A looped kernel whose whole timed run has an exact answer that is cheap to work out.

@@ -47,7 +47,8 @@ class Run {
       const std::size_t i = runnable[k];
       if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
       in_later_batches_ = runnable.size() - k - 1;
-      if (in_later_batches_ > 0 && benchmarks_[runnable[k + 1]].batch == benchmarks_[i].batch) continue;
+      if (in_later_batches_ > 0 && benchmarks_[runnable[k + 1]].batch == benchmarks_[i].batch)
+        continue;
       sample_all(calibrator, active);
       active.clear();
     }
@@ -77,7 +78,8 @@ class Run {
   bool skip_if_unsupported(std::size_t i) const {
     try {
       for (const Feature feature : benchmarks_[i].needs) {
-        if (!device_.adapter().has(feature)) throw Error(ErrorCode::unsupported, fmt::format("needs the {} feature", name(feature)));
+        if (!device_.adapter().has(feature))
+          throw Error(ErrorCode::unsupported, fmt::format("needs the {} feature", name(feature)));
       }
       benchmarks_[i].kernels.front().admit(device_);
     } catch (const Error& error) {
@@ -132,7 +134,7 @@ class Run {
     }
     row.timer = trial.timer.timer();
     row.work_per_sample = trial.job.work;
- row.demand = trial.job.demand;
+    row.demand = trial.job.demand;
     if (row.demand && row.other_ceiling) row.other_ceiling->work_ratio = row.demand->bytes;
     return row;
   }
@@ -165,6 +167,10 @@ class Run {
     }
     row.status = active.trial.job.verified ? Status::ok : Status::unverified;
     row.series = series;
+    for (auto* samples : {&row.series.kept, &row.series.set_aside}) {
+      for (double& at : samples->at_seconds)
+        at += (batch_began_ - sampling_began_.value_or(batch_began_)).count();
+    }
     if (!measure::confirmed_best(series.kept.ns)) {
       row.notes.emplace_back("no two samples agree within 5%");
     }
@@ -194,6 +200,8 @@ class Run {
       if (time > piece && device_.adapter().type == AdapterType::discrete) warm_up(calibrator);
     };
 
+    batch_began_ = clock_.now();
+    if (!sampling_began_) sampling_began_ = batch_began_;
     measure::sample(subjects, settings_.sampler, clock,
                     {.sampled =
                          [&](std::size_t i, const measure::Series& series) {
@@ -215,7 +223,9 @@ class Run {
   const RunEvents& events_;
   Kernel load_ = warm_up_load();
   Forecast forecast_;
- std::size_t in_later_batches_ = 0;
+  std::size_t in_later_batches_ = 0;
+  Seconds batch_began_{};
+  std::optional<Seconds> sampling_began_;
   Seconds last_step_ = clock_.now();
 };
 
@@ -227,7 +237,8 @@ measure::Row blank_row(const Benchmark& benchmark) {
           .group = benchmark.group,
           .unit = benchmark.unit,
           .better = benchmark.better,
-          .ceiling = benchmark.ceiling,.other_ceiling = benchmark.other_ceiling,
+          .ceiling = benchmark.ceiling,
+          .other_ceiling = benchmark.other_ceiling,
           .auxiliary = benchmark.auxiliary};
 }
 

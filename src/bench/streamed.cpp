@@ -10,7 +10,8 @@
 namespace gpuassay::bench {
 namespace {
 
-Job repeated(Workbench& bench, const Streamed& streamed, std::uint64_t bytes, std::uint64_t passes) {
+Job repeated(Workbench& bench, const Streamed& streamed, std::uint64_t bytes,
+             std::uint64_t passes) {
   const auto make = [=, &bench] { return streamed.pass(bench, streamed.shader, bytes); };
   std::function<Pass()> current = [=, &bench] {
     return bench.latest(streamed.heavy + std::to_string(bytes), make);
@@ -28,7 +29,8 @@ Job repeated(Workbench& bench, const Streamed& streamed, std::uint64_t bytes, st
   const auto check = [=, &bench] {
     const Pass pass = current();
     bench.device().submit(pass.setup);
-    if (pass.output.size > 0) bench.device().submit({bench.fill(pass.output, /*poison=*/!pass.in_place)});
+    if (pass.output.size > 0)
+      bench.device().submit({bench.fill(pass.output, /*poison=*/!pass.in_place)});
     bench.device().submit(pass.commands);
     pass.verify();
   };
@@ -36,7 +38,8 @@ Job repeated(Workbench& bench, const Streamed& streamed, std::uint64_t bytes, st
   Job job{.work = pass.work * static_cast<double>(passes),
           .tuned = pass.tuned,
           .run = run,
-          .check = check, .demand = pass.demand};
+          .check = check,
+          .demand = pass.demand};
   job.tuned["dispatches"] = std::int64_t(passes * pass.commands.size());
   if (pass.working_set) note_working_set(job, *pass.working_set);
   return job;
@@ -51,15 +54,22 @@ Job streamed_job(Workbench& bench, const Streamed& streamed, std::uint64_t block
 void require_short(Workbench& bench, const Streamed& streamed, std::uint64_t bytes) {
   constexpr std::uint64_t step = 64;
   constexpr double longest_seconds = 2;
-  const std::uint64_t shorter = std::max(bytes / step / block_bytes, std::uint64_t{1}) * block_bytes;
+  const std::uint64_t shorter =
+      std::max(bytes / step / block_bytes, std::uint64_t{1}) * block_bytes;
   if (bytes < 4 * shorter) return;
   require_short(bench, streamed, shorter);
   const Job job = repeated(bench, streamed, shorter, 1);
-  const auto forecast = [&] { return job.run().net_wall_ns() * 1e-9 * static_cast<double>(bytes) / static_cast<double>(shorter); };
+  const auto forecast = [&] {
+    return job.run().net_wall_ns() * 1e-9 * static_cast<double>(bytes) /
+           static_cast<double>(shorter);
+  };
   // The first run may include compiling.
   if (forecast() <= longest_seconds) return;
   if (const double seconds = forecast(); seconds > longest_seconds) {
-    throw Error(ErrorCode::too_large, fmt::format("one pass would take about {:.1f} s on this device, and the limit is {} s", seconds, longest_seconds));
+    throw Error(
+        ErrorCode::too_large,
+        fmt::format("one pass would take about {:.1f} s on this device, and the limit is {} s",
+                    seconds, longest_seconds));
   }
 }
 
@@ -82,27 +92,33 @@ Kernel streamed_kernel(const Streamed& streamed) {
               },
           .job = [=](Workbench& bench,
                      std::uint64_t blocks) { return streamed_job(bench, streamed, blocks); },
-   .parameters = {{"size", streamed.sizing.meaning}},
-   .at = [=](const measure::Fields& point) { return streamed_at(streamed, point); }};
+          .parameters = {{"size", streamed.sizing.meaning}},
+          .at = [=](const measure::Fields& point) { return streamed_at(streamed, point); }};
 }
 
 Kernel fixed_kernel(const Streamed& streamed, std::uint64_t bytes) {
   const auto job = [=](Workbench& bench, std::uint64_t passes) {
     if (const std::uint64_t most = streamed.extent(bench); bytes > most) {
-      throw Error(ErrorCode::too_large, fmt::format("{:.3g} times as large as the device and the memory budget allow", static_cast<double>(bytes) / static_cast<double>(most)));
+      throw Error(ErrorCode::too_large,
+                  fmt::format("{:.3g} times as large as the device and the memory budget allow",
+                              static_cast<double>(bytes) / static_cast<double>(most)));
     }
     if (passes == 1) require_short(bench, streamed, bytes);
     return repeated(bench, streamed, bytes, passes);
   };
   // Enough passes that the timer's step is a small part of a sample.
-  return {.shader = streamed.shader, .shape = streamed.shape, .sizes = [](const Workbench&) { return measure::SizeRange{.most = 64}; }, .job = job};
+  return {.shader = streamed.shader,
+          .shape = streamed.shape,
+          .sizes = [](const Workbench&) { return measure::SizeRange{.most = 64}; },
+          .job = job};
 }
 
 Kernel streamed_at(const Streamed& streamed, const measure::Fields& point) {
   const std::uint64_t asked = value_or(point, "size", 0);
   if (asked == 0) return streamed_kernel(streamed);
   const std::uint64_t size = streamed.sizing.fit(asked);
-  if (size == 0) throw Error(ErrorCode::unsupported, "size is too small. It means: " + streamed.sizing.meaning);
+  if (size == 0)
+    throw Error(ErrorCode::unsupported, "size is too small. It means: " + streamed.sizing.meaning);
   Kernel kernel = fixed_kernel(streamed, streamed.sizing.bytes(size));
   kernel.job = [=, make = kernel.job](Workbench& bench, std::uint64_t passes) {
     Job job = make(bench, passes);
@@ -114,7 +130,9 @@ Kernel streamed_at(const Streamed& streamed, const measure::Fields& point) {
 
 std::uint64_t window_at(const measure::Fields& point, std::uint64_t least, std::int64_t otherwise) {
   const std::uint64_t window = value_or(point, "size", otherwise);
-  if (window < least || !std::has_single_bit(window)) throw Error(ErrorCode::unsupported, fmt::format("size must be a power of two from {} on", least));
+  if (window < least || !std::has_single_bit(window))
+    throw Error(ErrorCode::unsupported,
+                fmt::format("size must be a power of two from {} on", least));
   return window;
 }
 

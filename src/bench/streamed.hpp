@@ -15,7 +15,7 @@ struct Pass {
   /// The memory that it touches, if the figure is meant to be that of device memory.
   std::optional<std::uint64_t> working_set{};
   /// Poisoned before the checked pass, unless it is left empty.
- gpu::Bytes output{};
+  gpu::Bytes output{};
   /// The pass changes `output` in place. It is filled with the source's words before every run.
   bool in_place = false;
   /// Makes the input before every run, outside the timed span.
@@ -23,14 +23,16 @@ struct Pass {
   /// Looks at the output of one pass.
   std::function<void()> verify;
   measure::Fields tuned{};
- std::optional<measure::Demand> demand{};
+  std::optional<measure::Demand> demand{};
 };
 
 /// What the `size` of a sweep means.
 struct Sizing {
   std::string meaning = "Bytes of one pass, in steps of 256 KiB";
   /// The largest size up to this one that can run, or 0.
-  std::function<std::uint64_t(std::uint64_t)> fit = [](std::uint64_t size) { return size / block_bytes * block_bytes; };
+  std::function<std::uint64_t(std::uint64_t)> fit = [](std::uint64_t size) {
+    return size / block_bytes * block_bytes;
+  };
   std::function<std::uint64_t(std::uint64_t)> bytes = [](std::uint64_t size) { return size; };
 };
 
@@ -46,7 +48,7 @@ struct Streamed {
   std::function<Pass(Workbench&, const gpu::Shader&, std::uint64_t bytes)> pass;
   /// A name, for a pass with large allocations of its own. It is then made again when it is needed.
   std::string heavy{};
- Sizing sizing{};
+  Sizing sizing{};
 };
 
 Kernel streamed_kernel(const Streamed& streamed);
@@ -55,7 +57,8 @@ Kernel streamed_at(const Streamed& streamed, const measure::Fields& point);
 /// With passes of exactly `bytes`, which calibration only repeats.
 Kernel fixed_kernel(const Streamed& streamed, std::uint64_t bytes);
 
-/// A point's `size` as a working set. Throws unsupported unless it is a power of two from `least` on.
+/// A point's `size` as a working set. Throws unsupported unless it is a power of two from `least`
+/// on.
 std::uint64_t window_at(const measure::Fields& point, std::uint64_t least, std::int64_t otherwise);
 
 /// Records the memory that a job touches, with a caution if a cache might hold it.

@@ -12,7 +12,11 @@ void require_within(const measure::Axis& axis, const Parameter& parameter) {
   for (const measure::Field& value : axis.values) {
     const auto* integer = std::get_if<std::int64_t>(&value);
     if (integer != nullptr && *integer >= 1 && *integer <= parameter.most) continue;
-    throw Error(ErrorCode::invalid_argument, fmt::format("--axis {}: \"{}\" is not a whole number from 1 to {} (such as 64, 2^10 or 4MiB)", axis.name, measure::to_string(value), parameter.most));
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format(
+            "--axis {}: \"{}\" is not a whole number from 1 to {} (such as 64, 2^10 or 4MiB)",
+            axis.name, measure::to_string(value), parameter.most));
   }
 }
 
@@ -30,7 +34,8 @@ void append_point(std::vector<Benchmark>& points, Benchmark point, bool new_prob
   constexpr std::size_t batch_size = 64;
   if (!points.empty()) {
     point.batch = points.back().batch;
-    const bool full = points.size() >= batch_size && points[points.size() - batch_size].batch == point.batch;
+    const bool full =
+        points.size() >= batch_size && points[points.size() - batch_size].batch == point.batch;
     if (full || new_problem) ++point.batch;
   }
   points.push_back(std::move(point));
@@ -38,16 +43,22 @@ void append_point(std::vector<Benchmark>& points, Benchmark point, bool new_prob
 
 Sweep sweep_of(const Benchmark& benchmark, const std::vector<measure::Axis>& chosen) {
   const Kernel& kernel = benchmark.kernels.front();
-  if (kernel.parameters.empty()) throw Error(ErrorCode::invalid_argument, benchmark.id + " has no axes to sweep");
+  if (kernel.parameters.empty())
+    throw Error(ErrorCode::invalid_argument, benchmark.id + " has no axes to sweep");
   Sweep sweep;
   for (const Parameter& parameter : kernel.parameters) {
-    sweep.axes.push_back({parameter.name, parameter.values, parameter.name == "size" || parameter.name == "threads"});
+    sweep.axes.push_back({parameter.name, parameter.values,
+                          parameter.name == "size" || parameter.name == "threads"});
   }
   override_axes(sweep.axes, chosen);
-  for (std::size_t i = 0; i < sweep.axes.size(); ++i) require_within(sweep.axes[i], kernel.parameters[i]);
+  for (std::size_t i = 0; i < sweep.axes.size(); ++i)
+    require_within(sweep.axes[i], kernel.parameters[i]);
   std::erase_if(sweep.axes, [](const measure::Axis& axis) { return axis.values.empty(); });
   if (sweep.axes.empty()) {
-    throw Error(ErrorCode::invalid_argument, fmt::format("name an axis, as in --axis {}=VALUES; `gpuassay explain {}` lists them", kernel.parameters.front().name, benchmark.id));
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format("name an axis, as in --axis {}=VALUES; `gpuassay explain {}` lists them",
+                    kernel.parameters.front().name, benchmark.id));
   }
   Benchmark point = benchmark;
   for (measure::Fields& params : points_of(sweep.axes)) {

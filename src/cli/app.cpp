@@ -22,30 +22,41 @@ void define(CLI::App& command, RunRequest& request) {
 
 void define(CLI::App& command, SweepRequest& request) {
   command.description("Measure one benchmark over the product of its axes");
-  command.add_option("ID", request.id, "An id from `list`; `explain` gives its axes")->type_name("");
+  command.add_option("ID", request.id, "An id from `list`; `explain` gives its axes")
+      ->type_name("");
   add_axis_flag(command, request.axes);
-  command.add_option_function<std::string>("--resume", [&request](const std::string& path) { request.resume = path; },
-          "Continue the sweep in FILE [that of --json]")->expected(0, 1)->type_name("[FILE]");
+  command
+      .add_option_function<std::string>(
+          "--resume", [&request](const std::string& path) { request.resume = path; },
+          "Continue the sweep in FILE [that of --json]")
+      ->expected(0, 1)
+      ->type_name("[FILE]");
   add_measuring_flags(command, request.run);
 }
 
 void define(CLI::App& command, KernelRequest& request) {
   command.description("Verify, time and tune a WGSL kernel of your own");
-  command.add_option("SPEC", request.spec, "A TOML file that describes it")->required()->type_name("");
+  command.add_option("SPEC", request.spec, "A TOML file that describes it")
+      ->required()
+      ->type_name("");
   add_axis_flag(command, request.axes);
   add_measuring_flags(command, request.run);
 }
 
 void define(CLI::App& command, CheckRequest& request) {
   command.description("Find out whether a device computes correctly, and how precisely");
-  command.add_option("GLOB", request.globs, "Ids or groups, such as 'f32-*' or execution [all]")->type_name("");
+  command.add_option("GLOB", request.globs, "Ids or groups, such as 'f32-*' or execution [all]")
+      ->type_name("");
   command.add_flag("--list", request.list, "List the checks");
   command.add_flag("--strict", request.strict, "Count a deviation as a failure");
   add_json_flag(command, request.json);
   add_file_flag(command, "--junit", "JUnit XML", request.junit);
   add_timeout_flag(command, request.timeout);
   add_adapter_flags(command, request.adapter);
-  command.add_flag("--all-adapters", request.all_adapters, "Every adapter side by side; in a soak, every card at once")->excludes("--adapter");
+  command
+      .add_flag("--all-adapters", request.all_adapters,
+                "Every adapter side by side; in a soak, every card at once")
+      ->excludes("--adapter");
   add_soak_flags(command, request);
 }
 
@@ -84,7 +95,8 @@ class Commands {
   int dispatch(std::vector<std::string> arguments) {
     // With no command named, the arguments are those of `run`.
     const std::string first = arguments.empty() ? "-" : arguments.front();
-    if (first.starts_with('-') && first != "-h" && first != "--help" && first != "--version") arguments.insert(arguments.begin(), "run");
+    if (first.starts_with('-') && first != "-h" && first != "--help" && first != "--version")
+      arguments.insert(arguments.begin(), "run");
     return parse(app_, std::move(arguments)) ? chosen_() : exit_done;
   }
 
@@ -94,12 +106,18 @@ class Commands {
     const auto request = std::make_shared<Request>();
     CLI::App& command = *app_.add_subcommand(name);
     define(command, *request);
-    command.callback([=, this] { chosen_ = [=, this] { return act(*request, static_cast<const MaybeHooks&>(hooks_)...); }; });
+    command.callback([=, this] {
+      chosen_ = [=, this] { return act(*request, static_cast<const MaybeHooks&>(hooks_)...); };
+    });
   }
 
   const Hooks& hooks_;
-  CLI::App app_{"Measures what a GPU can do through WebGPU, and checks the answer behind every number.", "gpuassay"};
-  std::function<int()> chosen_ = []() -> int { throw Error(ErrorCode::invalid_argument, "name a command (see --help)"); };
+  CLI::App app_{
+      "Measures what a GPU can do through WebGPU, and checks the answer behind every number.",
+      "gpuassay"};
+  std::function<int()> chosen_ = []() -> int {
+    throw Error(ErrorCode::invalid_argument, "name a command (see --help)");
+  };
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-
 #include "cli/commands.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/output.hpp"
@@ -23,14 +22,20 @@ std::string explanation(const bench::Benchmark& benchmark, const Json& entry) {
   report::Grid axes;
   for (const bench::Parameter& axis : benchmark.kernels.front().parameters) {
     const auto& values = axis.values;
-    axes.push_back({axis.name, axis.meaning + (values.empty() ? "" : fmt::format(" [{} values from {} to {}]", values.size(), measure::to_string(values.front()), measure::to_string(values.back())))});
+    axes.push_back(
+        {axis.name,
+         axis.meaning + (values.empty() ? ""
+                                        : fmt::format(" [{} values from {} to {}]", values.size(),
+                                                      measure::to_string(values.front()),
+                                                      measure::to_string(values.back())))});
   }
-std::string needs;
+  std::string needs;
   for (const auto& feature : entry["needs"]) needs += paragraph(feature);
   return fmt::format("{}: {}, in {}\n", style(report::Tone::strong, benchmark.id),
                      benchmark.summary, benchmark.unit) +
          section("Counted", paragraph(benchmark.counted)) +
-         section("Checked", paragraph(benchmark.checked)) + section("Needs", needs) + section("Axes of `sweep`", axes.empty() ? "" : report::aligned(axes)) +
+         section("Checked", paragraph(benchmark.checked)) + section("Needs", needs) +
+         section("Axes of `sweep`", axes.empty() ? "" : report::aligned(axes)) +
          section("Shapes (the fastest is used; --quick and --wgsl take the first)", shapes);
 }
 
@@ -39,7 +44,7 @@ std::string needs;
 int explain(const ExplainRequest& request) {
   const Output output(request.json);
   const bench::Benchmark benchmark = the_benchmark(request.id);
-Json entry = describe(benchmark);
+  Json entry = describe(benchmark);
   if (request.wgsl) {
     const auto shaders = benchmark.kernels.front().shaders({.workgroup_storage_bytes = 32768});
     if (shaders.empty())

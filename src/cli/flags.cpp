@@ -215,11 +215,15 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
 }
 
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes) {
-  command.add_option("--axis", axes, "A list (64,128), a range (1..8) or powers of two (2^10..2^26)")->allow_extra_args(false)->type_name("NAME=VALUES");
+  command
+      .add_option("--axis", axes, "A list (64,128), a range (1..8) or powers of two (2^10..2^26)")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUES");
 }
 
 void add_measuring_flags(CLI::App& command, RunRequest& request) {
-  command.add_flag("--quick", request.quick, "Every row and check, with 2 ms samples, one kernel shape and two rounds");
+  command.add_flag("--quick", request.quick,
+                   "Every row and check, with 2 ms samples, one kernel shape and two rounds");
   add_json_flag(command, request.files["--json"]);
   add_adapter_flags(command, request.adapter);
   add_sampling_flags(command, request);

@@ -6,7 +6,9 @@ namespace gpuassay::cli {
 
 int kernel(const KernelRequest& request, const Hooks& hooks) {
   const auto axes = bench::parse_axes(request.axes);
-  return measure_and_report({"kernel", bench::user::sweep_of(bench::user::read_spec(request.spec), axes)}, request.run, hooks);
+  return measure_and_report(
+      {"kernel", bench::user::sweep_of(bench::user::read_spec(request.spec), axes)}, request.run,
+      hooks);
 }
 
 }  // namespace gpuassay::cli

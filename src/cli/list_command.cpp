@@ -9,8 +9,7 @@ namespace gpuassay::cli {
 
 int list(const ListRequest& request) {
   const Output output(request.json);
-  const std::vector<bench::Benchmark> benchmarks =
-      listed_benchmarks(request.globs);
+  const std::vector<bench::Benchmark> benchmarks = listed_benchmarks(request.globs);
   std::size_t width = 0;
   for (const auto& benchmark : benchmarks) width = std::max(width, benchmark.id.size());
 

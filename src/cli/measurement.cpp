@@ -11,7 +11,6 @@
 #include "cli/selection.hpp"
 #include "cli/supervisor.hpp"
 #include "report/findings.hpp"
-
 #include "report/ranking_table.hpp"
 #include "report/table.hpp"
 
@@ -35,7 +34,9 @@ void keep_finished_rows(const Result& earlier, Result& result) {
     if (const auto place = places.find({row.id, row.params}); place != places.end()) {
       *place->second = row;
     } else if (!row.auxiliary) {
-      throw Error(ErrorCode::invalid_argument, fmt::format("--resume: the file's row {} is not on these axes and would be lost", report::label(row)));
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("--resume: the file's row {} is not on these axes and would be lost",
+                              report::label(row)));
     }
   }
   result.adapter = earlier.adapter;
@@ -45,10 +46,13 @@ void keep_finished_rows(const Result& earlier, Result& result) {
 
 void announce(const Result& result) {
   std::vector<std::string> sides;
-  for (const measure::Axis& axis : result.axes) sides.push_back(fmt::format("{} {}", axis.values.size(), axis.name));
+  for (const measure::Axis& axis : result.axes)
+    sides.push_back(fmt::format("{} {}", axis.values.size(), axis.name));
   const auto points = std::ranges::count(result.rows, false, &Row::auxiliary);
-  const auto left = std::ranges::count_if(result.rows, [](const Row& row) { return !row.auxiliary && row.status == Status::not_run; });
-  complain(fmt::format("{} {}{}{}{}", points, result.kind == "sweep" ? "point" : "configuration", points == 1 ? "" : "s",
+  const auto left = std::ranges::count_if(
+      result.rows, [](const Row& row) { return !row.auxiliary && row.status == Status::not_run; });
+  complain(fmt::format("{} {}{}{}{}", points, result.kind == "sweep" ? "point" : "configuration",
+                       points == 1 ? "" : "s",
                        sides.empty() ? "" : fmt::format(" from {}", fmt::join(sides, " × ")),
                        left == points ? "" : fmt::format(", {} of them left", left)));
 }
@@ -71,19 +75,26 @@ int verdict(const Result& result, const std::optional<Error>& failure) {
   if (!result.failure.empty()) complain(result.failure);
   if (const auto row = first([](const Row& r) { return r.status == Status::wrong; }); row != none) {
     const auto wrong = count(result, Status::wrong);
-    complain(users ? fmt::format("a wrong answer in {} of the configurations, first in {}: {}", wrong, report::label(*row), row->reason)
-                   : fmt::format("the device computed a wrong answer in {} of the benchmarks", wrong));
+    complain(
+        users ? fmt::format("a wrong answer in {} of the configurations, first in {}: {}", wrong,
+                            report::label(*row), row->reason)
+              : fmt::format("the device computed a wrong answer in {} of the benchmarks", wrong));
     return exit_wrong_answer;
   }
   if (failure) return exit_code(failure->code());
   if (const auto row = first([](const Row& r) { return r.status == Status::error; }); row != none) {
-    complain(users ? row->reason : fmt::format("{} of the benchmarks could not run on this device", count(result, Status::error)));
-    const bool mistake = row->error == ErrorCode::shader_compile || row->error == ErrorCode::invalid_argument || row->error == ErrorCode::io;
+    complain(users ? row->reason
+                   : fmt::format("{} of the benchmarks could not run on this device",
+                                 count(result, Status::error)));
+    const bool mistake = row->error == ErrorCode::shader_compile ||
+                         row->error == ErrorCode::invalid_argument || row->error == ErrorCode::io;
     return users && !row->auxiliary && mistake ? exit_bad_input : exit_device_failed;
   }
   if (first([](const Row& r) { return !r.auxiliary && r.status != Status::skipped; }) == none) {
     complain("nothing was measured: " + result.rows.front().reason);
-    return result.kind != "run" && result.rows.front().error == ErrorCode::too_large ? exit_bad_input : exit_device_failed;
+    return result.kind != "run" && result.rows.front().error == ErrorCode::too_large
+               ? exit_bad_input
+               : exit_device_failed;
   }
   return exit_done;
 }
@@ -115,20 +126,29 @@ int measure_and_report(Measurement measurement, const RunRequest& request, const
 
   const auto concluded = [&](const std::optional<Error>& failure) {
     Result whole = result;
-    whole.seconds = Seconds(std::chrono::steady_clock::now() - start).count() + (earlier ? earlier->seconds : 0);
+    whole.seconds = Seconds(std::chrono::steady_clock::now() - start).count() +
+                    (earlier ? earlier->seconds : 0);
     conclude(whole, failure);
     return whole;
   };
-  const std::optional<Error> failure = supervise(
-      {.request = request, .hooks = hooks, .benchmarks = benchmarks, .settings_for = settings_for, .outlive_a_row = !is_run,
-       .checkpoint = [&] { if (measurement.kind == "sweep") output.checkpoint(concluded({})); }},
-      result);
+  const std::optional<Error> failure = supervise({.request = request,
+                                                  .hooks = hooks,
+                                                  .benchmarks = benchmarks,
+                                                  .settings_for = settings_for,
+                                                  .outlive_a_row = !is_run,
+                                                  .checkpoint =
+                                                      [&] {
+                                                        if (measurement.kind == "sweep")
+                                                          output.checkpoint(concluded({}));
+                                                      }},
+                                                 result);
   // A mistyped adapter is a bad argument, and must not cost the user an earlier result file.
   if (failure && failure->code() == ErrorCode::invalid_argument && !result.adapter) {
     throw Error(failure->code(), fmt::format("--adapter: {}", failure->what()));
   }
   result = concluded(failure);
-  if (output.replaces_text() && result.adapter && result.adapter->is_software()) complain("measured on a software adapter, not a GPU");
+  if (output.replaces_text() && result.adapter && result.adapter->is_software())
+    complain("measured on a software adapter, not a GPU");
 
   const auto table = result.kind == "kernel" ? report::ranking_table : report::result_table;
   const int saved = output.deliver(result.adapter ? table(result, style_for(stdout)) : "", result);

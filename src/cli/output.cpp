@@ -67,7 +67,9 @@ void Output::checkpoint(const Json& json) const {
   const auto path = paths_.find("--json");
   std::error_code unknown;
   // A pipe or a device would be sent several results.
-  if (path == paths_.end() || path->second == "-" || std::filesystem::is_other(path->second, unknown)) return;
+  if (path == paths_.end() || path->second == "-" ||
+      std::filesystem::is_other(path->second, unknown))
+    return;
   try {
     os::replace_file(path->second, to_text(json));
   } catch (const Error& error) {

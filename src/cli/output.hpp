@@ -31,8 +31,7 @@ class Output {
 
   /// Refuses an unwritable path at once.
   explicit Output(const FileTargets& flags);
-  explicit Output(const FileTarget& json)
-      : Output(FileTargets{{"--json", json}}) {}
+  explicit Output(const FileTarget& json) : Output(FileTargets{{"--json", json}}) {}
 
   /// Saves each form that was asked for, and prints the text unless a form takes its place. A write
   /// that fails is complained of and spares the others. Returns the exit code.
@@ -42,11 +41,13 @@ class Output {
     return try_deliver(text, {{"--json", [&] { return to_text(json); }}});
   }
 
- /// Saves what there is so far to the file of --json, in case this process is killed.
+  /// Saves what there is so far to the file of --json, in case this process is killed.
   void checkpoint(const Json& json) const;
 
   /// Whether a form goes to standard output.
-  bool replaces_text() const { return std::ranges::any_of(paths_, [](const auto& target) { return target.second == "-"; }); }
+  bool replaces_text() const {
+    return std::ranges::any_of(paths_, [](const auto& target) { return target.second == "-"; });
+  }
 
  private:
   std::map<std::string, std::string> paths_;

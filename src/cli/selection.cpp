@@ -12,8 +12,9 @@
 namespace gpuassay::cli {
 
 std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs) {
-  if (std::ranges::count(globs, "madd") > 0) throw Error(ErrorCode::invalid_argument, "madd is a sweep; use `gpuassay sweep madd`");
-return select(bench::catalogue(), globs, "benchmark", "`gpuassay list` shows them all");
+  if (std::ranges::count(globs, "madd") > 0)
+    throw Error(ErrorCode::invalid_argument, "madd is a sweep; use `gpuassay sweep madd`");
+  return select(bench::catalogue(), globs, "benchmark", "`gpuassay list` shows them all");
 }
 
 std::vector<AdapterInfo> adapters_to_use(const AdapterChoice& choice, Spread spread) {
@@ -62,15 +63,18 @@ std::vector<bench::Benchmark> listed_benchmarks(const std::vector<std::string>& 
 bench::Benchmark the_benchmark(const std::string& id) {
   const std::vector<bench::Benchmark> matches = listed_benchmarks({id});
   if (matches.size() == 1) return matches.front();
-  throw Error(ErrorCode::invalid_argument, fmt::format("\"{}\" matches {} benchmarks; name one, such as {}", id, matches.size(), matches.front().id));
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format("\"{}\" matches {} benchmarks; name one, such as {}", id, matches.size(),
+                          matches.front().id));
 }
 
 Json describe(const bench::Benchmark& benchmark) {
   Json entry{{"id", benchmark.id},           {"group", benchmark.group},
              {"unit", benchmark.unit},       {"summary", benchmark.summary},
              {"counted", benchmark.counted}, {"checked", benchmark.checked},
-             {"needs", Json::array()}, {"axes", Json::array()}};
-  for (const bench::Parameter& parameter : benchmark.kernels.front().parameters) entry["axes"].push_back({{"name", parameter.name}, {"meaning", parameter.meaning}});
+             {"needs", Json::array()},       {"axes", Json::array()}};
+  for (const bench::Parameter& parameter : benchmark.kernels.front().parameters)
+    entry["axes"].push_back({{"name", parameter.name}, {"meaning", parameter.meaning}});
   for (const Feature feature : benchmark.needs) entry["needs"].push_back(name(feature));
   return entry;
 }

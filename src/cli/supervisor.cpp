@@ -15,7 +15,8 @@ using measure::Result;
 using measure::Status;
 using Indices = std::vector<std::size_t>;
 
-void measure_in_child(const Supervised& job, const Indices& pending, Result result, const Send& send) {
+void measure_in_child(const Supervised& job, const Indices& pending, Result result,
+                      const Send& send) {
   const Context context({job.request.adapter, job.hooks.rewrite_shader});
   result.rows.clear();
   result.adapter = context.adapter();
@@ -34,7 +35,9 @@ void measure_in_child(const Supervised& job, const Indices& pending, Result resu
           {"left", now.left.count()}});
   };
   const auto finished = [&](std::size_t index, const measure::Row& row) {
-    send({{"row", row}, {"index", pending[index]}, {"peak", context.engine().device().peak_bytes()}});
+    send({{"row", row},
+          {"index", pending[index]},
+          {"peak", context.engine().device().peak_bytes()}});
     if (job.hooks.after_row) job.hooks.after_row(row);
   };
   bench::run(context, benchmarks, result.settings, clock, {progress, finished});
@@ -66,14 +69,16 @@ Attempt attempt(const Supervised& job, const Indices& pending, Result& result) {
       saved = std::chrono::steady_clock::now();
     } else {
       if (!message["index"].is_null()) running = message["index"].get<std::size_t>();
-      bar.update(fmt::format("{} {}", message["activity"].get<std::string>(), running ? job.benchmarks[*running].id : ""),
+      bar.update(fmt::format("{} {}", message["activity"].get<std::string>(),
+                             running ? job.benchmarks[*running].id : ""),
                  measure::Seconds(message["left"].get<double>()));
     }
   };
-  auto failure = run_isolated({.work = [&](const Send& send) { measure_in_child(job, pending, result, send); },
-                               .receive = receive,
-                               .tick = [&] { bar.draw(); },
-                               .timeout = job.request.timeout});
+  auto failure =
+      run_isolated({.work = [&](const Send& send) { measure_in_child(job, pending, result, send); },
+                    .receive = receive,
+                    .tick = [&] { bar.draw(); },
+                    .timeout = job.request.timeout});
   return {std::move(failure), running};
 }
 
@@ -85,7 +90,8 @@ std::optional<Error> supervise(const Supervised& job, Result& result) {
   for (int failures = 1;; ++failures) {
     Indices pending;
     for (std::size_t i = 0; i < result.rows.size(); ++i) {
-      if (result.rows[i].status == Status::not_run && (i < end || result.rows[i].auxiliary)) pending.push_back(i);
+      if (result.rows[i].status == Status::not_run && (i < end || result.rows[i].auxiliary))
+        pending.push_back(i);
     }
     if (pending.empty() || os::caught_signal() != 0) return first_failure;
     const auto [failure, running] = attempt(job, pending, result);

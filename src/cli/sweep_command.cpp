@@ -16,10 +16,13 @@ namespace {
 void keep_adapter(const measure::Result& earlier, AdapterChoice& choice) {
   if (!earlier.adapter) return;
   const AdapterInfo& then = *earlier.adapter;
-  if (choice.index_or_name.empty() && !choice.backend) choice.index_or_name = std::to_string(then.index);
+  if (choice.index_or_name.empty() && !choice.backend)
+    choice.index_or_name = std::to_string(then.index);
   const AdapterInfo now = adapters_to_use(choice, Spread::one).front();
   if (now.name == then.name && now.backend == then.backend && now.driver == then.driver) return;
-  refuse_to_resume(fmt::format("the file is from {} ({}, driver {}), and this is {} ({}, driver {})", then.name, name(then.backend), then.driver, now.name, name(now.backend), now.driver));
+  refuse_to_resume(
+      fmt::format("the file is from {} ({}, driver {}), and this is {} ({}, driver {})", then.name,
+                  name(then.backend), then.driver, now.name, name(now.backend), now.driver));
 }
 
 /// Nothing if there is no file yet, so that one command line both starts and continues a sweep.
@@ -29,10 +32,12 @@ std::optional<measure::Result> interrupted(const SweepRequest& request, RunReque
   const std::string path = request.resume->empty() ? json.value_or("-") : *request.resume;
   if (path == "-") refuse_to_resume("name the result file, here or with --json");
   std::error_code unknown;
-  if (path == json && !request.id.empty() && !std::filesystem::exists(path, unknown)) return std::nullopt;
+  if (path == json && !request.id.empty() && !std::filesystem::exists(path, unknown))
+    return std::nullopt;
   if (!json) json = path;
   measure::Result earlier = read_result(path);
-  if (earlier.kind != "sweep" || earlier.rows.empty()) refuse_to_resume(fmt::format("{} is the result of `{}`, not of a sweep", path, earlier.kind));
+  if (earlier.kind != "sweep" || earlier.rows.empty())
+    refuse_to_resume(fmt::format("{} is the result of `{}`, not of a sweep", path, earlier.kind));
   if (const std::string& id = earlier.rows.front().id; !request.id.empty() && request.id != id) {
     refuse_to_resume(fmt::format("{} is a sweep of {}, not of {}", path, id, request.id));
   }
@@ -45,7 +50,9 @@ int sweep(const SweepRequest& request, const Hooks& hooks) {
   RunRequest run = request.run;
   std::vector<measure::Axis> axes = bench::parse_axes(request.axes);
   const std::optional<measure::Result> earlier = interrupted(request, run);
-  if (!earlier && request.id.empty()) throw Error(ErrorCode::invalid_argument, "name a benchmark to sweep; `gpuassay list` shows them all");
+  if (!earlier && request.id.empty())
+    throw Error(ErrorCode::invalid_argument,
+                "name a benchmark to sweep; `gpuassay list` shows them all");
   if (earlier) {
     axes.insert(axes.begin(), earlier->axes.begin(), earlier->axes.end());
     keep_adapter(*earlier, run.adapter);

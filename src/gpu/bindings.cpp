@@ -36,9 +36,11 @@ void add_group(BindGroup& group, const Entries& entries) {
       .layout = group.pipeline->layouts.at(group.handles.size()).get(),
       .entryCount = entries.size(),
       .entries = entries.data()};
-  group.device->guarded(ErrorCode::invalid_argument, "binding buffers to " + group.pipeline->name, [&] {
-    group.handles.emplace_back(wgpuDeviceCreateBindGroup(group.device->handle.get(), &descriptor));
-  });
+  group.device->guarded(ErrorCode::invalid_argument, "binding buffers to " + group.pipeline->name,
+                        [&] {
+                          group.handles.emplace_back(
+                              wgpuDeviceCreateBindGroup(group.device->handle.get(), &descriptor));
+                        });
 }
 
 }  // namespace
@@ -84,7 +86,8 @@ Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>&
                          const std::vector<Bytes>& buffers, std::uint64_t workgroups,
                          const Texture& texture) const {
   const Extent grid = fold(workgroups);
-  auto group = std::make_shared<BindGroup>(state_, &pipeline_for(*state_, shader), buffers, texture);
+  auto group =
+      std::make_shared<BindGroup>(state_, &pipeline_for(*state_, shader), buffers, texture);
   Entries entries;
   for (std::uint32_t i = 0; i < buffers.size(); ++i)
     entries.push_back(entry_of(*state_, i + 1, buffers[i]));

@@ -32,7 +32,8 @@ class Pass {
     }
     if (group != bound_) {
       wgpuComputePassEncoderSetPipeline(handle_.get(), group->pipeline->handle.get());
-      for (std::uint32_t i = 0; i < group->handles.size(); ++i) wgpuComputePassEncoderSetBindGroup(handle_.get(), i, group->handles[i].get(), 0, nullptr);
+      for (std::uint32_t i = 0; i < group->handles.size(); ++i)
+        wgpuComputePassEncoderSetBindGroup(handle_.get(), i, group->handles[i].get(), 0, nullptr);
       bound_ = group;
     }
     wgpuComputePassEncoderDispatchWorkgroups(handle_.get(), dispatch.x, dispatch.y, dispatch.z);

@@ -91,7 +91,8 @@ class Device {
                    const Texture& texture = {}) const;
 
   /// For user code: one buffer for each slot that it declares, in order.
-  Dispatch prepare_user(const Shader& shader, const std::vector<Bytes>& buffers, const Extent& workgroups) const;
+  Dispatch prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
+                        const Extent& workgroups) const;
   Bytes uniform(std::span<const std::uint32_t> words) const;
   Extent fold(std::uint64_t workgroups) const;
   /// Throws too_large for a workgroup past the limits, which wgpu-native does not always notice.

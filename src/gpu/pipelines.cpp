@@ -22,22 +22,29 @@ std::uint64_t hash(std::string_view source) {
 Owned<WGPUPipelineLayout> declared_layout(DeviceState& device, Pipeline& pipeline) {
   std::vector<std::vector<WGPUBindGroupLayoutEntry>> groups;
   for (const Slot& slot : pipeline.slots) {
-    constexpr std::array types{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage, WGPUBufferBindingType_Storage};
+    constexpr std::array types{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage,
+                               WGPUBufferBindingType_Storage};
     if (slot.kind == Slot::Kind::other || slot.group >= 8) {
-      throw Error(ErrorCode::invalid_argument, slot.name + " must be a buffer in one of the groups 0 to 7");
+      throw Error(ErrorCode::invalid_argument,
+                  slot.name + " must be a buffer in one of the groups 0 to 7");
     }
     groups.resize(std::max<std::size_t>(groups.size(), slot.group + 1));
-    groups[slot.group].push_back({.binding = slot.binding, .visibility = WGPUShaderStage_Compute,
-                                  .buffer = {.type = types.at(static_cast<std::size_t>(slot.kind))}});
+    groups[slot.group].push_back(
+        {.binding = slot.binding,
+         .visibility = WGPUShaderStage_Compute,
+         .buffer = {.type = types.at(static_cast<std::size_t>(slot.kind))}});
   }
   std::vector<WGPUBindGroupLayout> handles;
   for (const auto& entries : groups) {
-    const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(), .entries = entries.data()};
+    const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(),
+                                                   .entries = entries.data()};
     handles.push_back(wgpuDeviceCreateBindGroupLayout(device.handle.get(), &descriptor));
     pipeline.layouts.emplace_back(handles.back());
   }
-  const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = handles.size(), .bindGroupLayouts = handles.data()};
-  return Owned<WGPUPipelineLayout>(wgpuDeviceCreatePipelineLayout(device.handle.get(), &descriptor));
+  const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = handles.size(),
+                                                .bindGroupLayouts = handles.data()};
+  return Owned<WGPUPipelineLayout>(
+      wgpuDeviceCreatePipelineLayout(device.handle.get(), &descriptor));
 }
 
 /// Call inside DeviceState::guarded; the pipeline is valid only if that does not throw.
@@ -49,10 +56,13 @@ std::unique_ptr<Pipeline> compile(DeviceState& device, const Shader& shader) {
   auto pipeline = std::make_unique<Pipeline>(shader.name(), hash(wgsl));
   pipeline->slots = declared.slots;
 
-  const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = view(wgsl)};
+  const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                                    .code = view(wgsl)};
   const WGPUShaderModuleDescriptor module_descriptor{.nextInChain = &source.chain};
-  const Owned<WGPUShaderModule> module(wgpuDeviceCreateShaderModule(device.handle.get(), &module_descriptor));
-  WGPUComputePipelineDescriptor descriptor{.compute = {.module = module.get(), .entryPoint = view("main")}};
+  const Owned<WGPUShaderModule> module(
+      wgpuDeviceCreateShaderModule(device.handle.get(), &module_descriptor));
+  WGPUComputePipelineDescriptor descriptor{
+      .compute = {.module = module.get(), .entryPoint = view("main")}};
   Owned<WGPUPipelineLayout> layout;
   std::vector<WGPUConstantEntry> constants;
   if (shader.user) {
@@ -71,7 +81,9 @@ std::unique_ptr<Pipeline> compile(DeviceState& device, const Shader& shader) {
 const Pipeline& store(DeviceState& device, const std::string& key,
                       std::unique_ptr<Pipeline> pipeline) {
   device.guarded(ErrorCode::shader_compile, "shader " + pipeline->name, [&] {
-    if (pipeline->layouts.empty()) pipeline->layouts.emplace_back(wgpuComputePipelineGetBindGroupLayout(pipeline->handle.get(), 0));
+    if (pipeline->layouts.empty())
+      pipeline->layouts.emplace_back(
+          wgpuComputePipelineGetBindGroupLayout(pipeline->handle.get(), 0));
   });
   const std::scoped_lock lock(device.pipeline_mutex);
   return *device.pipelines.try_emplace(key, std::move(pipeline)).first->second;
@@ -90,7 +102,8 @@ const Pipeline& pipeline_for(DeviceState& device, const Shader& shader) {
   if (const Pipeline* pipeline = cached(device, key)) return *pipeline;
   std::unique_ptr<Pipeline> pipeline;
   try {
-    device.guarded(ErrorCode::shader_compile, "shader " + shader.name(), [&] { pipeline = compile(device, shader); });
+    device.guarded(ErrorCode::shader_compile, "shader " + shader.name(),
+                   [&] { pipeline = compile(device, shader); });
   } catch (const Error& error) {
     if (!shader.user || error.code() != ErrorCode::shader_compile) throw;
     throw Error(error.code(), locate_error(*shader.user, shader.render_user(), error.what()));

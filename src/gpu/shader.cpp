@@ -62,12 +62,13 @@ std::string Shader::key() const {
   const std::string code =
       user ? fmt::format("{}\n{}\n{}", user->entry, user->overrides, user->text) : "";
   return fmt::format("{}\n{}\n{}\n{}\n{}", source.name, label, inputs_writable,
-                     to_json(values).dump(-1, ' ', false, inja::json::error_handler_t::replace), code);
+                     to_json(values).dump(-1, ' ', false, inja::json::error_handler_t::replace),
+                     code);
 }
 
 Rendered Shader::render_user() const {
   const UserCode code = user.value_or(UserCode{});
-  
+
   if (!code.templated) {
     Rendered plain{code.text, std::vector<std::size_t>(lines_of(code.text).size())};
     std::iota(plain.origins.begin(), plain.origins.end(), 0);
@@ -78,10 +79,11 @@ Rendered Shader::render_user() const {
   try {
     return without_line_markers(environment.render(with_line_markers(code.text), to_json(values)));
   } catch (const inja::InjaError& error) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("{}:{}: in the template: {}", code.file, error.location.line, error.message));
+    throw Error(ErrorCode::invalid_argument, fmt::format("{}:{}: in the template: {}", code.file,
+                                                         error.location.line, error.message));
   } catch (const inja::json::exception& error) {
-    throw Error(ErrorCode::invalid_argument, fmt::format("{}: in the template: {}", code.file, error.what()));
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("{}: in the template: {}", code.file, error.what()));
   }
 }
 

@@ -1,5 +1,5 @@
-// WGSL that a user wrote. wgpu-native has no reflection, so what must be known of a shader before it
-// is compiled is picked out of its tokens.
+// WGSL that a user wrote. wgpu-native has no reflection, so what must be known of a shader before
+// it is compiled is picked out of its tokens.
 #pragma once
 
 #include <cstdint>
@@ -58,7 +58,8 @@ struct Rendered {
 };
 
 /// wgpu's `message` as "file:line:column: cause", in the terms of the text that the user wrote.
-std::string locate_error(const UserCode& code, const Rendered& rendered, const std::string& message);
+std::string locate_error(const UserCode& code, const Rendered& rendered,
+                         const std::string& message);
 
 std::vector<std::string_view> lines_of(std::string_view text);
 

@@ -21,7 +21,8 @@ double number(const Fields& fields, const std::string& key) {
 }
 
 Field to_field(double value) {
-  if (value == std::floor(value) && std::abs(value) <= 0x1p53) return static_cast<std::int64_t>(value);
+  if (value == std::floor(value) && std::abs(value) <= 0x1p53)
+    return static_cast<std::int64_t>(value);
   return value;
 }
 

@@ -24,7 +24,9 @@ std::vector<Ranking> rank(const Result& result) {
       const auto value = rows[i].params.find(axis.name);
       if (axis.sizes_the_problem && value != rows[i].params.end()) problem.insert(*value);
     }
-    auto ranking = std::ranges::find_if(rankings, [&](const Ranking& other) { return other.id == rows[i].id && other.problem == problem; });
+    auto ranking = std::ranges::find_if(rankings, [&](const Ranking& other) {
+      return other.id == rows[i].id && other.problem == problem;
+    });
     if (ranking == rankings.end()) ranking = rankings.insert(ranking, {rows[i].id, problem});
     (rows[i].figures() ? ranking->timed : ranking->untimed).push_back(i);
   }

@@ -17,14 +17,16 @@ std::optional<Figures> Row::figures() const {
 }
 
 std::string bound_by(const Row& row) {
-  if (!row.ceiling || !row.ceiling->share || !row.other_ceiling || !row.other_ceiling->share) return {};
+  if (!row.ceiling || !row.ceiling->share || !row.other_ceiling || !row.other_ceiling->share)
+    return {};
   return row.ceiling->id.ends_with("-linear") ? "memory" : "arithmetic";
 }
 
 void relate_to_ceilings(std::vector<Row>& rows) {
   std::map<std::string, double> probes;
   for (const Row& row : rows) {
-    if (const auto figures = row.figures(); figures && row.params.empty()) probes[row.id] = figures->value;
+    if (const auto figures = row.figures(); figures && row.params.empty())
+      probes[row.id] = figures->value;
   }
   for (Row& row : rows) {
     const auto own = row.figures();

@@ -39,7 +39,8 @@ Result parse_result(std::string_view text, const std::string& file) {
     return result;
   } catch (const Json::parse_error& error) {
     if (error.byte > text.size()) throw refusal("truncated: the JSON ends before it is complete");
-    throw refusal(fmt::format("not a gpuassay result file (not JSON, from byte {} on)", error.byte));
+    throw refusal(
+        fmt::format("not a gpuassay result file (not JSON, from byte {} on)", error.byte));
   } catch (const Json::exception& error) {
     throw refusal(fmt::format("damaged: {}", error.what()));
   }

@@ -115,9 +115,14 @@ Json write_winners(const Result& result) {
     if (ranking.timed.empty()) continue;
     const Row& row = result.rows[ranking.timed.front()];
     Json tied = Json::array();
-    for (std::size_t i = 1; i < ranking.tied; ++i) tied.push_back(write_fields(result.rows[ranking.timed[i]].params));
-    winners.push_back({{"id", ranking.id}, {"problem", write_fields(ranking.problem)}, {"params", write_fields(row.params)},
-                       {"verified", row.status == Status::ok}, {"seconds", seconds_per_run(row)}, {"tied", tied}});
+    for (std::size_t i = 1; i < ranking.tied; ++i)
+      tied.push_back(write_fields(result.rows[ranking.timed[i]].params));
+    winners.push_back({{"id", ranking.id},
+                       {"problem", write_fields(ranking.problem)},
+                       {"params", write_fields(row.params)},
+                       {"verified", row.status == Status::ok},
+                       {"seconds", seconds_per_run(row)},
+                       {"tied", tied}});
   }
   return winners;
 }
@@ -253,7 +258,9 @@ void from_json(const Json& json, Row& row) {
          .params = read_fields(json.at("params")),
          .group = json.value("group", ""),
          .unit = json.value("unit", ""),
-         .better = json.value("better", Better::higher),.ceiling = read_ceiling(json, "ceiling"), .other_ceiling = read_ceiling(json, "other_ceiling"),
+         .better = json.value("better", Better::higher),
+         .ceiling = read_ceiling(json, "ceiling"),
+         .other_ceiling = read_ceiling(json, "other_ceiling"),
          .status = json.at("status"),
          .reason = json.value("reason", ""),
          .notes = json.value("notes", std::vector<std::string>{}),
@@ -318,7 +325,8 @@ void to_json(Json& json, const Result& result) {
   for (const Axis& axis : result.axes) {
     Json values = Json::array();
     for (const Field& value : axis.values) values.push_back(write_field(value));
-    json["axes"].push_back({{"name", axis.name}, {"values", values}, {"problem", axis.sizes_the_problem}});
+    json["axes"].push_back(
+        {{"name", axis.name}, {"values", values}, {"problem", axis.sizes_the_problem}});
   }
   if (result.kind == "kernel") json["winners"] = write_winners(result);
   json["results"] = Json::array();
@@ -346,7 +354,8 @@ void from_json(const Json& json, Result& result) {
   for (const Json& entry : json.value("adapters", Json::array()))
     result.checked.push_back({entry, entry.value("opened", true), entry.value("failure", "")});
   for (const Json& entry : json.value("axes", Json::array())) {
-    Axis& axis = result.axes.emplace_back(Axis{entry.at("name"), {}, entry.value("problem", false)});
+    Axis& axis =
+        result.axes.emplace_back(Axis{entry.at("name"), {}, entry.value("problem", false)});
     for (const Json& value : entry.at("values")) axis.values.push_back(read_field(value));
   }
   result.checks = json.value("checks", std::vector<Check>{});

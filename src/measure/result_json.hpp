@@ -19,7 +19,8 @@ namespace measure {
 
 inline constexpr int result_version = 1;
 
-/// Throws invalid_argument, naming `file`, for text that is truncated, foreign or of a newer version.
+/// Throws invalid_argument, naming `file`, for text that is truncated, foreign or of a newer
+/// version.
 Result parse_result(std::string_view text, const std::string& file);
 
 Json write_fields(const Fields& fields);

@@ -17,8 +17,8 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t most_byte
   const auto require_within_limit = [&](std::uint64_t size) {
     if (size > most_bytes) refuse(fmt::format("it is over the limit of {} MiB", most_bytes >> 20));
   };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.string().c_str(), "rb"),
-                                                             std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
+      std::fopen(path.string().c_str(), "rb"), std::fclose);
   if (!file) refuse(std::strerror(errno));
   std::string content;
   std::error_code is_a_pipe;

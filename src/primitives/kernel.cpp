@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/cells.wgsl.hpp"
@@ -61,9 +60,9 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
   primitives::Call call(target, "Kernel");
   call.require(!options.shape.empty() && options.shape.size() <= 3,
                "the shape must have one to three dimensions");
-  call.require(inputs.size() == options.inputs.size(),
-               fmt::format("it has {} inputs and was called with {}", options.inputs.size(),
-                           inputs.size()));
+  call.require(
+      inputs.size() == options.inputs.size(),
+      fmt::format("it has {} inputs and was called with {}", options.inputs.size(), inputs.size()));
   std::uint64_t cells = 1;
   for (const std::size_t side : options.shape) {
     call.require_bindable("the output", side, 4 * std::max<std::uint64_t>(cells, 1));

@@ -32,7 +32,7 @@ std::string row_text(const Row& row, std::size_t figure_width, const Style& styl
   };
   const auto figures = row.figures();
   if (!figures) return absence(row, style);
-const measure::Summary summary = measure::summarize(row.series.kept.ns);
+  const measure::Summary summary = measure::summarize(row.series.kept.ns);
   const std::string spread =
       summary.deviation ? fmt::format("{:.1f}%", 100 * *summary.deviation / summary.mean) : "";
   return fmt::format(
@@ -92,8 +92,8 @@ std::string label(const Row& row) {
 std::string tally(const measure::Result& result) {
   std::map<Status, int> counts;
   for (const Row& row : result.rows) {
- if (result.kind == "run" || !row.auxiliary) ++counts[row.status];
-}
+    if (result.kind == "run" || !row.auxiliary) ++counts[row.status];
+  }
   std::vector<std::string> parts;
   for (const auto& [status, count] : counts) {
     const std::string word = status == Status::not_run ? "not run" : name(status);
@@ -107,7 +107,8 @@ std::string tally(const measure::Result& result) {
 
 std::string absence(const Row& row, const Style& style) {
   const bool failed = row.status == Status::wrong || row.status == Status::error;
-  return fmt::format("{}: {}", style(failed ? Tone::bad : Tone::faint, name(row.status)), printable(row.reason));
+  return fmt::format("{}: {}", style(failed ? Tone::bad : Tone::faint, name(row.status)),
+                     printable(row.reason));
 }
 
 std::string adapter_line(const AdapterInfo& adapter, const Style& style) {

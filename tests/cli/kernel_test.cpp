@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* doubling_spec = R"(version = 1
+constexpr const char* doubling_spec = R"toml(version = 1
 shader = "double.wgsl"
 workgroup_size = "threads"
 workgroups = "div_up(n, threads)"
@@ -30,7 +30,7 @@ type = "f32"
 shape = [2, "n / 2"]
 role = "output"
 expected = "y.npy"
-)";
+)toml";
 
 constexpr const char* doubling_shader = R"(override threads: u32;
 @group(0) @binding(0) var<storage, read> x: array<f32>;
@@ -44,7 +44,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 std::string npy(const std::vector<float>& values) {
   std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }";
   header.resize(117, ' ');
-  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n" + std::string(reinterpret_cast<const char*>(values.data()), 4 * values.size());
+  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n" +
+         std::string(reinterpret_cast<const char*>(values.data()), 4 * values.size());
 }
 
 struct Edit {
@@ -55,17 +56,26 @@ struct Edit {
 
 /// Runs the doubling kernel after `edits`.
 Outcome doubling(const std::vector<Edit>& edits, std::vector<std::string> flags = {}) {
-  std::map<std::string, std::string> files{{"toml", doubling_spec}, {"wgsl", doubling_shader}, {"x", npy({1, -2, 3, 4, 5, 6})}, {"y", npy({2, -4, 6, 8, 10, 12})}};
-  for (const auto& [file, from, to] : edits) files[file].replace(files[file].find(from), from.size(), to);
+  std::map<std::string, std::string> files{{"toml", doubling_spec},
+                                           {"wgsl", doubling_shader},
+                                           {"x", npy({1, -2, 3, 4, 5, 6})},
+                                           {"y", npy({2, -4, 6, 8, 10, 12})}};
+  for (const auto& [file, from, to] : edits)
+    files[file].replace(files[file].find(from), from.size(), to);
   const Folder folder;
-  for (const auto& [key, text] : files) std::ofstream(folder / (key.size() == 1 ? key + ".npy" : "double." + key)) << text;
-  flags.insert(flags.begin(), {"kernel", folder / "double.toml", "--quick", "--memory-budget", "64MiB"});
+  for (const auto& [key, text] : files)
+    std::ofstream(folder / (key.size() == 1 ? key + ".npy" : "double." + key)) << text;
+  flags.insert(flags.begin(),
+               {"kernel", folder / "double.toml", "--quick", "--memory-budget", "64MiB"});
   return command(flags);
 }
 
 TEST(KernelCommand, TheExamplesAreRightInEveryConfiguration) {
-  for (const auto& [name, sizes, winners] : {std::tuple{"saxpy", "n=5000", 1}, {"transpose", "n=33,100", 2}, {"matmul", "n=128", 1}}) {
-    const Outcome outcome = command({"kernel", std::string(GPUASSAY_SOURCE_DIR "/examples/kernels/") + name + ".toml", "--axis", sizes, "--quick", "--memory-budget", "64MiB", "--json", "-"});
+  for (const auto& [name, sizes, winners] :
+       {std::tuple{"saxpy", "n=5000", 1}, {"transpose", "n=33,100", 2}, {"matmul", "n=128", 1}}) {
+    const Outcome outcome =
+        command({"kernel", std::string(GPUASSAY_SOURCE_DIR "/examples/kernels/") + name + ".toml",
+                 "--axis", sizes, "--quick", "--memory-budget", "64MiB", "--json", "-"});
     ASSERT_EQ(outcome.code, 0) << outcome.err;
     const auto file = outcome.json();
     EXPECT_EQ(file["winners"].size(), winners);
@@ -82,7 +92,8 @@ TEST(KernelCommand, NamesTheWinnerItsShareAndItsBound) {
 }
 
 TEST(KernelCommand, AConfigurationThatWritesNothingAfterARightOneNeverWins) {
-  const Outcome outcome = doubling({{"wgsl", "if id.x", "if threads == 2 && id.x"}}, {"--json", "-"});
+  const Outcome outcome =
+      doubling({{"wgsl", "if id.x", "if threads == 2 && id.x"}}, {"--json", "-"});
   expect_refusal(outcome, 3, "threads=4");
   const auto file = outcome.json();
   EXPECT_EQ(file["winners"][0]["params"]["threads"], 2);
@@ -90,7 +101,9 @@ TEST(KernelCommand, AConfigurationThatWritesNothingAfterARightOneNeverWins) {
 }
 
 TEST(KernelCommand, InPlaceInputsAreRestored) {
-  const Outcome outcome = doubling({{"toml", R"(role = "output")", "role = \"inout\"\nfile = \"x.npy\""}, {"wgsl", "= 2 * x", "+= x"}});
+  const Outcome outcome =
+      doubling({{"toml", R"(role = "output")", "role = \"inout\"\nfile = \"x.npy\""},
+                {"wgsl", "= 2 * x", "+= x"}});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
@@ -116,12 +129,17 @@ TEST(KernelCommand, WithNoAnswerRowsAreUnverified) {
 }
 
 TEST(KernelCommand, BrowserShadersCompileUnchanged) {
-  const Outcome outcome = doubling({{"wgsl", "override", "enable subgroups;\noverride"}, {"wgsl", "  if id.x", "let two = subgroupMax(select(0.0, 2.0, subgroupElect()));\nif id.x"}, {"wgsl", "2 * x", "two * x"}});
+  const Outcome outcome = doubling(
+      {{"wgsl", "override", "enable subgroups;\noverride"},
+       {"wgsl", "  if id.x", "let two = subgroupMax(select(0.0, 2.0, subgroupElect()));\nif id.x"},
+       {"wgsl", "2 * x", "two * x"}});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
 TEST(KernelCommand, AWrongAnswerWithWorkgroupMemoryGetsTheHint) {
-  expect_refusal(doubling({{"wgsl", "@compute", "var<workgroup> sum: f32;\n@compute"}, {"wgsl", "2 * x[id.x]", "sum"}}), 3, "wgpu-native does not");
+  expect_refusal(doubling({{"wgsl", "@compute", "var<workgroup> sum: f32;\n@compute"},
+                           {"wgsl", "2 * x[id.x]", "sum"}}),
+                 3, "wgpu-native does not");
 }
 
 TEST(KernelCommand, BadInputIsRefusedWithItsCause) {
@@ -143,8 +161,11 @@ TEST(KernelCommand, BadInputIsRefusedWithItsCause) {
 
 TEST(KernelCommand, AKernelThatNeverReturnsIsReportedAndSparesTheOthers) {
   // Lavapipe ends a shader's loops after 65,535 turns, so the time goes to a vast grid instead.
-  const Outcome outcome = doubling({{"toml", "\"div_up(n, threads)\"", R"x(["threads == 4 ? 60000 : 3", "threads == 4 ? 60000 : 1"])x"}, {"toml", "[2, 4]", "[2, 4, 8]"}},
-                                   {"--timeout", "5s", "--json", "-"});
+  const Outcome outcome =
+      doubling({{"toml", "\"div_up(n, threads)\"",
+                 R"x(["threads == 4 ? 60000 : 3", "threads == 4 ? 60000 : 1"])x"},
+                {"toml", "[2, 4]", "[2, 4, 8]"}},
+               {"--timeout", "5s", "--json", "-"});
   expect_refusal(outcome, 4, "no answer for 5 s");
   const auto file = outcome.json();
   EXPECT_EQ(file["complete"], false);

@@ -9,7 +9,7 @@ namespace {
 using testing::HasSubstr;
 
 Outcome sweep(std::vector<std::string> arguments, const cli::Hooks& hooks = {}) {
-  arguments.insert(arguments.begin(), {"sweep", "--quick", "--memory-budget", "64MiB"});
+  arguments.insert(arguments.begin(), {"sweep", "--quick", "--memory-budget", "192MiB"});
   return command(arguments, hooks);
 }
 
@@ -20,7 +20,8 @@ std::vector<std::string> statuses(const nlohmann::json& file) {
 }
 
 TEST(Sweep, RunsTheProductAndSkipsWhatTheDeviceCannotRun) {
-  const Outcome outcome = sweep({"madd", "--axis", "workgroup_size=3,4096", "--axis", "threads=1001", "--axis", "ops=6,1024", "--json", "-"});
+  const Outcome outcome = sweep({"madd", "--axis", "workgroup_size=3,4096", "--axis",
+                                 "threads=1001", "--axis", "ops=6,1024", "--json", "-"});
   ASSERT_EQ(outcome.code, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("4 points from 2 workgroup_size × 1 threads × 2 ops"));
   const auto file = outcome.json();
@@ -32,20 +33,26 @@ TEST(Sweep, RunsTheProductAndSkipsWhatTheDeviceCannotRun) {
 }
 
 TEST(Sweep, MaddThatDropsAStepOrAnElementIsWrong) {
-  for (const auto& [from, to] : {std::pair{"x = fma(x, p.c, p.d);", ""}, {"i >= arrayLength", "i + 1 >= arrayLength"}}) {
-    expect_refusal(sweep({"madd", "--axis", "workgroup_size=64", "--axis", "threads=2^15", "--axis", "ops=1024"}, {mutate("madd", from, to)}), 3, "wrong answer");
+  for (const auto& [from, to] :
+       {std::pair{"x = fma(x, p.c, p.d);", ""}, {"i >= arrayLength", "i + 1 >= arrayLength"}}) {
+    expect_refusal(sweep({"madd", "--axis", "workgroup_size=64", "--axis", "threads=2^15", "--axis",
+                          "ops=1024"},
+                         {mutate("madd", from, to)}),
+                   3, "wrong answer");
   }
 }
 
 TEST(Sweep, EveryAxisThatExplainListsWorksAtAnOddValue) {
-  for (const char* id : {"f32-fma-scalar", "read-linear", "copy-linear", "read-strided", "cache-latency", "upload", "scan", "sort", "matmul"}) {
+  for (const char* id : {"f32-fma-scalar", "read-linear", "copy-linear", "read-strided",
+                         "cache-latency", "upload", "scan", "sort", "matmul"}) {
     const Outcome explained = command({"explain", id, "--json", "-"});
     ASSERT_EQ(explained.code, 0) << explained.err;
     const auto axes = explained.json()["axes"];
     ASSERT_FALSE(axes.empty()) << id;
     for (const auto& axis : axes) {
       const std::string name = axis["name"];
-      const char* values = name == "workgroup_size" || name == "stride" || std::string(id) == "matmul" ? "=32,48" : "=65536,100000";
+      const char* values =
+          name == "size" && std::string(id) != "matmul" ? "=262144,300001" : "=16,21";
       const Outcome outcome = sweep({id, "--axis", name + values, "--json", "-"});
       ASSERT_EQ(outcome.code, 0) << id << ' ' << name << outcome.err << outcome.out;
       EXPECT_EQ(statuses(outcome.json()).front(), "ok") << id << ' ' << name;
@@ -60,7 +67,10 @@ TEST(Sweep, ResumeKeepsTheFinishedRowsAndMeasuresTheRest) {
     kill(getppid(), SIGINT);
     pause();
   };
-  EXPECT_EQ(sweep({"scan", "--axis", "size=2^10..2^12", "--json", path, "--resume"}, {.after_row = interrupt}).code, 130);
+  EXPECT_EQ(sweep({"scan", "--axis", "size=2^10..2^12", "--json", path, "--resume"},
+                  {.after_row = interrupt})
+                .code,
+            130);
   const auto before = nlohmann::json::parse(read_file(path));
   ASSERT_THAT(statuses(before), testing::UnorderedElementsAre("ok", "not_run", "not_run"));
 
@@ -80,8 +90,10 @@ TEST(Sweep, ResumeKeepsTheFinishedRowsAndMeasuresTheRest) {
 }
 
 TEST(Sweep, BadAxesAreRefusedWithTheirCause) {
-  const std::vector<std::pair<std::string, std::string>> cases{{"sise=4", "there are: size"}, {"size", "NAME=VALUES"},
-      {"size=8..2", "ends before"}, {"size=0", "from 1 to"}, {"size=1..1000000000", "over 20000"}, {"size=4,,5", "missing"}};
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"sise=4", "there are: size"},        {"size", "NAME=VALUES"},
+      {"size=8..2", "ends before"},         {"size=0", "from 1 to"},
+      {"size=1..1000000000", "over 20000"}, {"size=4,,5", "missing"}};
   for (const auto& [axis, cause] : cases) expect_refusal(sweep({"scan", "--axis", axis}), 2, cause);
   expect_refusal(sweep({"scan"}), 2, "name an axis");
   expect_refusal(command({"run", "madd"}), 2, "sweep madd");

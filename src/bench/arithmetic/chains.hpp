@@ -16,10 +16,10 @@ struct Chains {
   int chains = 0;
   /// Of each chain, in one trip of the loop.
   int steps = 0;
-/// Small ones even out the load of the last wave.
-int workgroup_size = 128;
-/// In all workgroups, or 0 for as many as calibration likes.
-std::uint64_t all_threads = 0;
+  /// Small ones even out the load of the last wave.
+  int workgroup_size = 128;
+  /// In all workgroups, or 0 for as many as calibration likes.
+  std::uint64_t all_threads = 0;
 
   /// In a workgroup.
   int threads() const { return probe.latency ? 1 : workgroup_size; }

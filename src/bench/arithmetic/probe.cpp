@@ -137,7 +137,8 @@ class Runner {
 
 GridSizer sizer(const Workbench& bench, const Chains& chains) {
   if (chains.probe.latency) return GridSizer(1);
-  return {bench, chains.threads(), chains.words_per_output() * chains.outputs_per_thread(), chains.all_threads};
+  return {bench, chains.threads(), chains.words_per_output() * chains.outputs_per_thread(),
+          chains.all_threads};
 }
 
 Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
@@ -152,22 +153,34 @@ Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
 }
 
 Kernel make_kernel(const Probe& probe, const Shape& shape, const measure::Fields& point = {}) {
-  const auto chosen = [&](const char* name, int otherwise) { return static_cast<int>(value_or(point, name, otherwise)); };
+  const auto chosen = [&](const char* name, int otherwise) {
+    return static_cast<int>(value_or(point, name, otherwise));
+  };
   const int count = chosen("chains", probe.latency ? 1 : std::max(1, shape.lanes / probe.width));
   const double operations = shape.instructions_per_trip * probe.operations_per_instruction;
-  const int steps = chosen("steps_per_trip", std::clamp(static_cast<int>(operations) / (count * probe.operations), 1, probe.longest_chain));
-  const Chains chains{probe, count, steps, chosen("workgroup_size", Chains{}.workgroup_size), std::uint64_t(chosen("threads", 0))};
+  const int steps =
+      chosen("steps_per_trip", std::clamp(static_cast<int>(operations) / (count * probe.operations),
+                                          1, probe.longest_chain));
+  const Chains chains{probe, count, steps, chosen("workgroup_size", Chains{}.workgroup_size),
+                      std::uint64_t(chosen("threads", 0))};
   const gpu::Shader shader = chains.shader();
-  std::vector<Parameter> parameters{{"steps_per_trip", "Steps of each chain in one trip of the loop", std::min(probe.longest_chain, 1024)}};
+  std::vector<Parameter> parameters{{"steps_per_trip",
+                                     "Steps of each chain in one trip of the loop",
+                                     std::min(probe.longest_chain, 1024)}};
   if (!probe.latency) {
-    parameters.insert(parameters.begin(), {workgroup_size_parameter, threads_parameter, {"chains", "Independent chains in each thread", 32}});
+    parameters.insert(parameters.begin(), {workgroup_size_parameter,
+                                           threads_parameter,
+                                           {"chains", "Independent chains in each thread", 32}});
   }
-  return with_workgroup_size({.shader = shader,
-          .shape = {{"chains", count}, {"steps_per_trip", steps}},
-          .sizes = [=](const Workbench& bench) { return sizer(bench, chains).sizes(); },
-          .job = [=](Workbench& bench, std::uint64_t size) { return make_job(bench, chains, shader, size); },
-          .parameters = parameters,
-          .at = [=](const measure::Fields& at) { return make_kernel(probe, shape, at); }}, chains.threads());
+  return with_workgroup_size(
+      {.shader = shader,
+       .shape = {{"chains", count}, {"steps_per_trip", steps}},
+       .sizes = [=](const Workbench& bench) { return sizer(bench, chains).sizes(); },
+       .job = [=](Workbench& bench,
+                  std::uint64_t size) { return make_job(bench, chains, shader, size); },
+       .parameters = parameters,
+       .at = [=](const measure::Fields& at) { return make_kernel(probe, shape, at); }},
+      chains.threads());
 }
 
 }  // namespace

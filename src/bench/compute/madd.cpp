@@ -15,7 +15,8 @@ namespace {
 /// Two steps together add a half, so every step shows in the result and none rounds or overflows.
 constexpr std::array<float, 4> operands{-2, 3, -0.5, 2};
 
-Pass madd_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes, std::uint64_t workgroup_size, std::int64_t ops) {
+Pass madd_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
+               std::uint64_t workgroup_size, std::int64_t ops) {
   Words inputs(pattern_period);
   Words expected(pattern_period);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -23,12 +24,14 @@ Pass madd_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
     const float x = static_cast<float>(2 * (bench.source_word(i) >> 18) + 1) / 8 - 2048;
     const float paired = x + static_cast<float>(ops - ops % 4) / 8;
     inputs[i] = std::bit_cast<std::uint32_t>(x);
-    expected[i] = std::bit_cast<std::uint32_t>(ops % 4 == 0 ? paired : paired * operands[0] + operands[1]);
+    expected[i] =
+        std::bit_cast<std::uint32_t>(ops % 4 == 0 ? paired : paired * operands[0] + operands[1]);
   }
   const gpu::Bytes values = bench.target().slice(0, bytes);
   const auto words = std::bit_cast<std::array<std::uint32_t, 4>>(operands);
   const std::uint64_t threads = bytes / 4;
-  return {.commands = {bench.device().prepare(shader, {words.begin(), words.end()}, {values}, gpu::divide_up(threads, workgroup_size))},
+  return {.commands = {bench.device().prepare(shader, {words.begin(), words.end()}, {values},
+                                              gpu::divide_up(threads, workgroup_size))},
           .work = static_cast<double>(threads * ops),
           .working_set = bytes,
           .setup = {generate(bench, generator("entry(i)"), values, inputs)},
@@ -40,8 +43,11 @@ Kernel madd_at(const measure::Fields& point) {
   const std::int64_t size = value_or(point, "workgroup_size", 64);
   const std::int64_t ops = value_or(point, "ops", 16);
   if (ops % 2 != 0) throw Error(ErrorCode::unsupported, "ops must be even: a multiply-add is two");
-  const Streamed streamed{.shader = {wgsl::madd, {{"threads", size}, {"steps", ops / 2}}},
-      .pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) { return madd_pass(bench, shader, bytes, size, ops); }};
+  const Streamed streamed{
+      .shader = {wgsl::madd, {{"threads", size}, {"steps", ops / 2}}},
+      .pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
+        return madd_pass(bench, shader, bytes, size, ops);
+      }};
   return with_workgroup_size(fixed_kernel(streamed, 4 * value_or(point, "threads", 1)), size);
 }
 
@@ -50,19 +56,22 @@ Kernel madd_at(const measure::Fields& point) {
 Benchmark madd() {
   Kernel kernel = madd_at({});
   kernel.at = madd_at;
-  kernel.parameters = {workgroup_size_parameter,
-                       {"threads", "Elements, each with a thread of its own", 1 << 30, parse_values("2^10..2^26")},
-                       {"ops", "Operations on each element, an even number", 8192, parse_values("2^2..2^10")}};
+  kernel.parameters = {
+      workgroup_size_parameter,
+      {"threads", "Elements, each with a thread of its own", 1 << 30, parse_values("2^10..2^26")},
+      {"ops", "Operations on each element, an even number", 8192, parse_values("2^2..2^10")}};
   kernel.parameters.front().values = parse_values("2^0..2^8");
-  return {.id = "madd",
-          .group = "sweeps",
-          .unit = "FLOP/s",
-          .summary = "A chain of multiply-adds on each element, in place",
-          .counted = "Two operations for each multiply-add. Each thread also moves 8 bytes.",
-          .checked = "The inputs have both signs, no step rounds, and every element must equal the host's.",
-          .ceiling = {{"f32-fma-scalar"}},
-          .other_ceiling = {{"copy-linear"}},
-          .kernels = {kernel}};
+  return {
+      .id = "madd",
+      .group = "sweeps",
+      .unit = "FLOP/s",
+      .summary = "A chain of multiply-adds on each element, in place",
+      .counted = "Two operations for each multiply-add. Each thread also moves 8 bytes.",
+      .checked =
+          "The inputs have both signs, no step rounds, and every element must equal the host's.",
+      .ceiling = {{"f32-fma-scalar"}},
+      .other_ceiling = {{"copy-linear"}},
+      .kernels = {kernel}};
 }
 
 }  // namespace gpuassay::bench

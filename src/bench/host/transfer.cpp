@@ -36,7 +36,8 @@ gpu::Bytes make_staging(const Workbench& bench, Direction direction) {
   return staging;
 }
 
-Job transfer_job(Workbench& bench, const std::string& id, Direction direction, std::uint64_t bytes, std::uint64_t copies) {
+Job transfer_job(Workbench& bench, const std::string& id, Direction direction, std::uint64_t bytes,
+                 std::uint64_t copies) {
   const gpu::Bytes staging =
       bench.shared(id, [&] { return make_staging(bench, direction); }).slice(0, bytes);
   const gpu::Bytes target = bench.target().slice(0, bytes);
@@ -63,10 +64,14 @@ Kernel transfer_at(const std::string& id, Direction direction, const measure::Fi
   const std::uint64_t bytes = value_or(point, "size", 0);
   if (bytes % 4 != 0) throw Error(ErrorCode::unsupported, "size must be a multiple of 4");
   return {.sizes = [](const Workbench&) { return measure::SizeRange{.most = 256}; },
-          .job = [=](Workbench& bench, std::uint64_t copies) {
-    if (bytes > staging_size(bench)) throw Error(ErrorCode::too_large, "the memory budget allows a copy of " + std::to_string(staging_size(bench)) + " bytes");
-    return transfer_job(bench, id, direction, bytes, copies);
-  }};
+          .job =
+              [=](Workbench& bench, std::uint64_t copies) {
+                if (bytes > staging_size(bench))
+                  throw Error(ErrorCode::too_large, "the memory budget allows a copy of " +
+                                                        std::to_string(staging_size(bench)) +
+                                                        " bytes");
+                return transfer_job(bench, id, direction, bytes, copies);
+              }};
 }
 
 Benchmark transfer(const std::string& id, std::string summary, Direction direction) {
@@ -79,12 +84,15 @@ Benchmark transfer(const std::string& id, std::string summary, Direction directi
           "Bytes copied between a mappable buffer and device memory. Filling or reading the mapped "
           "buffer on the host is not counted.",
       .checked = "The destination is poisoned, and every word must then equal the seeded pattern.",
-      .kernels = {{.job = [=](Workbench& bench, std::uint64_t blocks) {
-        const std::uint64_t bytes = std::min(blocks * block_bytes, staging_size(bench));
-        return transfer_job(bench, id, direction, bytes, (blocks * block_bytes + bytes / 2) / bytes);
-      },
-      .parameters = {{"size", "Bytes of one copy, a multiple of 4", 64 << 20}},
-      .at = [=](const measure::Fields& point) { return transfer_at(id, direction, point); }}}};
+      .kernels = {
+          {.job =
+               [=](Workbench& bench, std::uint64_t blocks) {
+                 const std::uint64_t bytes = std::min(blocks * block_bytes, staging_size(bench));
+                 return transfer_job(bench, id, direction, bytes,
+                                     (blocks * block_bytes + bytes / 2) / bytes);
+               },
+           .parameters = {{"size", "Bytes of one copy, a multiple of 4", 64 << 20}},
+           .at = [=](const measure::Fields& point) { return transfer_at(id, direction, point); }}}};
 }
 
 }  // namespace

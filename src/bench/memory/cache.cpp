@@ -50,18 +50,22 @@ Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
 
 Kernel sized_by_window(Kernel kernel, const std::function<Kernel(std::int64_t)>& make) {
   kernel.parameters = {{"size", "Bytes of the working set, a power of two from 1 KiB on", 1 << 30}};
-  kernel.at = [=](const measure::Fields& point) { return make(std::int64_t(window_at(point, 1024, 0))); };
+  kernel.at = [=](const measure::Fields& point) {
+    return make(std::int64_t(window_at(point, 1024, 0)));
+  };
   return kernel;
 }
 
 Kernel bandwidth_kernel(std::int64_t window) {
   return streamed_kernel({.shader = wrapping_reader(),
-               .extent = [=](const Workbench& bench) {
-                     bench.require_room(window);
-                     return std::uint64_t{16} << 30;
-                   },
-               .wanted = std::uint64_t(window),
-               .pass = [=](Workbench& bench, const gpu::Shader&, std::uint64_t bytes) { return laps(bench, window, bytes); }});
+                          .extent =
+                              [=](const Workbench& bench) {
+                                bench.require_room(window);
+                                return std::uint64_t{16} << 30;
+                              },
+                          .wanted = std::uint64_t(window),
+                          .pass = [=](Workbench& bench, const gpu::Shader&,
+                                      std::uint64_t bytes) { return laps(bench, window, bytes); }});
 }
 
 Benchmark bandwidth_point(std::int64_t window) {
@@ -121,7 +125,8 @@ Kernel chase_kernel(const std::string& id, std::optional<std::int64_t> window) {
     if (!window) note_working_set(chase, bytes);
     return chase;
   };
-  return {.shader = shader, .sizes = [](const Workbench&) { return GridSizer(1).sizes(); }, .job = job};
+  return {
+      .shader = shader, .sizes = [](const Workbench&) { return GridSizer(1).sizes(); }, .job = job};
 }
 
 Benchmark latency(const std::string& id, std::string summary, std::optional<std::int64_t> window) {
@@ -135,7 +140,8 @@ Benchmark latency(const std::string& id, std::string summary, std::optional<std:
               "The time from one load to the next, which cannot start before it. That includes a "
               "few instructions that form the address and check its bounds.",
           .checked = "The sum of all loaded words must equal that of the same walk on the host.",
-          .kernels = {sized_by_window(chase_kernel(id, window), [=](std::int64_t size) { return chase_kernel(id, size); })}};
+          .kernels = {sized_by_window(chase_kernel(id, window),
+                                      [=](std::int64_t size) { return chase_kernel(id, size); })}};
 }
 
 }  // namespace

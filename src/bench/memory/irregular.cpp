@@ -19,8 +19,8 @@ struct Access {
   std::uint64_t window_bytes;
   bool writes = false;
   bool strided = false;
-/// The stride is 2 to this power, in words.
-int shift = 5;
+  /// The stride is 2 to this power, in words.
+  int shift = 5;
 
   int bits() const { return std::countr_zero(window_bytes / 4); }
   /// A tile of writes is one lap of the smallest window, so that a lost write cannot hide.
@@ -97,7 +97,8 @@ Kernel irregular_kernel(const std::string& id, Access access) {
                               {"items", std::int64_t(access.tile_words() / threads)},
                               {"bits", access.bits()},
                               {"writes", access.writes},
-                              {"strided", access.strided}, {"shift", access.shift}}),
+                              {"strided", access.strided},
+                              {"shift", access.shift}}),
       .extent =
           [=](const Workbench& bench) {
             bench.require_room(access.window_bytes);
@@ -111,11 +112,15 @@ Kernel irregular_kernel(const std::string& id, Access access) {
           }};
   Kernel kernel = streamed_kernel(streamed);
   kernel.parameters = {{"size", "Bytes of the window, a power of two from 16 KiB on", 1 << 30}};
-  if (access.strided) kernel.parameters.push_back({"stride", "Words from one thread's address to the next one's, a power of two", 4096});
+  if (access.strided)
+    kernel.parameters.push_back(
+        {"stride", "Words from one thread's address to the next one's, a power of two", 4096});
   kernel.at = [=](const measure::Fields& point) {
     const std::uint64_t stride = value_or(point, "stride", std::int64_t{1} << access.shift);
-    if (!std::has_single_bit(stride)) throw Error(ErrorCode::unsupported, "stride must be a power of two");
-    return irregular_kernel(id, {window_at(point, 16 << 10, std::int64_t(access.window_bytes)), access.writes, access.strided, std::countr_zero(stride)});
+    if (!std::has_single_bit(stride))
+      throw Error(ErrorCode::unsupported, "stride must be a power of two");
+    return irregular_kernel(id, {window_at(point, 16 << 10, std::int64_t(access.window_bytes)),
+                                 access.writes, access.strided, std::countr_zero(stride)});
   };
   return kernel;
 }

@@ -36,13 +36,20 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
 Streamed linear_pass(const std::string& id, Mode mode, Shape shape) {
   const std::uint64_t tile = shape.tile_bytes();
   return {.shader = probe_shader(mode == Mode::read ? wgsl::read : wgsl::write, id,
-                                {{"threads", shape.threads}, {"items", shape.items}, {"copies", mode == Mode::copy}, {"wraps", false}}),
-         .shape = {{"workgroup_size", shape.threads}, {"vectors_per_thread", shape.items}},
-         .pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
-           bytes = std::max(tile, bytes / tile * tile);
-           return mode == Mode::read ? tile_sum_pass(bench, shader, bytes, tile) : write_pass(bench, shader, bytes, shape, mode == Mode::copy);
-         },
-         .sizing = {"Bytes of the array, in steps of what one workgroup takes", [=](std::uint64_t size) { return size / tile * tile; }}};
+                                 {{"threads", shape.threads},
+                                  {"items", shape.items},
+                                  {"copies", mode == Mode::copy},
+                                  {"wraps", false}}),
+          .shape = {{"workgroup_size", shape.threads}, {"vectors_per_thread", shape.items}},
+          .pass =
+              [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
+                bytes = std::max(tile, bytes / tile * tile);
+                return mode == Mode::read
+                           ? tile_sum_pass(bench, shader, bytes, tile)
+                           : write_pass(bench, shader, bytes, shape, mode == Mode::copy);
+              },
+          .sizing = {"Bytes of the array, in steps of what one workgroup takes",
+                     [=](std::uint64_t size) { return size / tile * tile; }}};
 }
 
 Benchmark linear(const std::string& id, std::string group, std::string summary, Mode mode,
@@ -59,11 +66,15 @@ Benchmark linear(const std::string& id, std::string group, std::string summary, 
     benchmark.checked =
         "Each workgroup sums the words that it reads, and every sum must equal the host's.";
   }
-  for (const Shape shape : shapes) benchmark.kernels.push_back(streamed_kernel(linear_pass(id, mode, shape)));
+  for (const Shape shape : shapes)
+    benchmark.kernels.push_back(streamed_kernel(linear_pass(id, mode, shape)));
   Kernel& first = benchmark.kernels.front();
-  first.parameters.insert(first.parameters.end(), {workgroup_size_parameter, {"vectors_per_thread", "Vectors of 16 bytes for each thread", 256}});
+  first.parameters.insert(first.parameters.end(),
+                          {workgroup_size_parameter,
+                           {"vectors_per_thread", "Vectors of 16 bytes for each thread", 256}});
   first.at = [=, usual = shapes.front()](const measure::Fields& point) {
-    const Shape shape{value_or(point, "workgroup_size", usual.threads), value_or(point, "vectors_per_thread", usual.items)};
+    const Shape shape{value_or(point, "workgroup_size", usual.threads),
+                      value_or(point, "vectors_per_thread", usual.items)};
     return with_workgroup_size(streamed_at(linear_pass(id, mode, shape), point), shape.threads);
   };
   return benchmark;

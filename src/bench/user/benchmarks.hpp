@@ -9,6 +9,7 @@ namespace gpuassay::bench::user {
 
 /// Each takes the values of `chosen` for the axes that it names. Throws invalid_argument or io.
 Sweep sweep_of(Spec spec, const std::vector<measure::Axis>& chosen);
-Sweep sweep_of(const std::vector<gpuassay::Benchmark>& benchmarks, const std::vector<measure::Axis>& chosen);
+Sweep sweep_of(const std::vector<gpuassay::Benchmark>& benchmarks,
+               const std::vector<measure::Axis>& chosen);
 
 }  // namespace gpuassay::bench::user

@@ -10,6 +10,7 @@ namespace gpuassay::bench::user {
 
 /// The elements of the file. A `shape` of one dimension stands for any with that many elements.
 /// Throws invalid_argument for another type, shape or order, and io.
-std::string read_npy(const std::filesystem::path& path, const ScalarType& type, const std::vector<std::uint64_t>& shape);
+std::string read_npy(const std::filesystem::path& path, const ScalarType& type,
+                     const std::vector<std::uint64_t>& shape);
 
 }  // namespace gpuassay::bench::user

@@ -30,7 +30,8 @@ extern const std::array<ScalarType, 5> scalar_types;
 const ScalarType* scalar_type(std::string_view name);
 
 /// Even from `low` to `high`, which integers may also reach.
-std::string random_numbers(const ScalarType& type, std::uint64_t count, double low, double high, std::uint64_t seed);
+std::string random_numbers(const ScalarType& type, std::uint64_t count, double low, double high,
+                           std::uint64_t seed);
 
 struct Tolerance {
   double absolute = 0;
@@ -41,6 +42,7 @@ struct Tolerance {
 inline constexpr std::uint32_t poison = 0x7fed7fed;
 
 /// Says which elements of `found` are further from `expected` than the tolerance, if any are.
-std::optional<std::string> first_difference(const ScalarType& type, std::string_view found, std::string_view expected, Tolerance tolerance);
+std::optional<std::string> first_difference(const ScalarType& type, std::string_view found,
+                                            std::string_view expected, Tolerance tolerance);
 
 }  // namespace gpuassay::bench::user

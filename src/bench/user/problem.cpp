@@ -9,11 +9,13 @@
 
 namespace gpuassay::bench::user {
 
-Problem::Problem(const Workbench& bench, const Spec& spec, const Configuration& first) : bench_(bench), spec_(spec) {
+Problem::Problem(const Workbench& bench, const Spec& spec, const Configuration& first)
+    : bench_(bench), spec_(spec) {
   for (std::size_t i = 0; i < spec.buffers.size(); ++i) {
     const Array& array = first.arrays[i];
     if (spec.buffers[i].role != Role::scratch) data_bytes_ += storage(first, i).bytes.size;
-    if (!array.expected.empty()) expected_[i] = read_npy(array.expected, *spec.buffers[i].type, array.shape);
+    if (!array.expected.empty())
+      expected_[i] = read_npy(array.expected, *spec.buffers[i].type, array.shape);
   }
   if (first.reference) run_reference(*first.reference);
 }
@@ -31,7 +33,11 @@ void Problem::run_reference(const Configuration& reference) {
     const std::string again = download(reference, i);
     for (std::size_t at = 0; at < answer.size(); at += buffer.type->size) {
       if (answer.compare(at, 2, "\xed\x7f") != 0 || again.compare(at, 2, "\x12\x80") != 0) continue;
-      throw Error(ErrorCode::invalid_argument, fmt::format(R"(the reference never writes {}[{}]; an output that is written in part needs role = "inout")", buffer.name, at / buffer.type->size));
+      throw Error(
+          ErrorCode::invalid_argument,
+          fmt::format(
+              R"(the reference never writes {}[{}]; an output that is written in part needs role = "inout")",
+              buffer.name, at / buffer.type->size));
     }
   }
 }
@@ -42,13 +48,18 @@ Problem::Storage& Problem::storage(const Configuration& configuration, std::size
   Storage& held = storage_[{buffer, array.count, array.low}];
   if (held.bytes.size > 0) return held;
   const std::uint64_t size = gpu::divide_up(array.count * spec.type->size, 4) * 4;
-  if (const std::uint64_t most = bench_.device().adapter().limits.storage_binding_bytes; size > most) {
-    throw Error(ErrorCode::too_large, fmt::format("buffer {} takes {} bytes, and this device can bind {}", spec.name, size, most));
+  if (const std::uint64_t most = bench_.device().adapter().limits.storage_binding_bytes;
+      size > most) {
+    throw Error(ErrorCode::too_large,
+                fmt::format("buffer {} takes {} bytes, and this device can bind {}", spec.name,
+                            size, most));
   }
   held.bytes = bench_.device().allocate(size);
   if (spec.has_contents()) {
-    std::string contents = array.file.empty() ? random_numbers(*spec.type, array.count, array.low, array.high, (std::uint64_t{bench_.seed()} << 32) + buffer)
-                                              : read_npy(array.file, *spec.type, array.shape);
+    std::string contents = array.file.empty()
+                               ? random_numbers(*spec.type, array.count, array.low, array.high,
+                                                (std::uint64_t{bench_.seed()} << 32) + buffer)
+                               : read_npy(array.file, *spec.type, array.shape);
     contents.resize(size);
     bench_.device().write(held.bytes, std::as_bytes(std::span(contents)));
   }
@@ -62,7 +73,8 @@ gpu::Commands Problem::passes(const Configuration& configuration) {
     std::vector<gpu::Bytes> buffers;
     for (const std::size_t i : launch.resources) {
       const std::size_t count = spec_.buffers.size();
-      buffers.push_back(i < count ? storage(configuration, i).bytes : device.uniform(configuration.uniforms[i - count]));
+      buffers.push_back(i < count ? storage(configuration, i).bytes
+                                  : device.uniform(configuration.uniforms[i - count]));
     }
     commands.emplace_back(device.prepare_user(launch.shader, buffers, launch.workgroups));
   }
@@ -84,10 +96,12 @@ gpu::Commands Problem::restoring(const Configuration& configuration) {
   return commands;
 }
 
-void Problem::run_clean(const Configuration& configuration, const gpu::Commands& commands, std::uint32_t filling) {
+void Problem::run_clean(const Configuration& configuration, const gpu::Commands& commands,
+                        std::uint32_t filling) {
   gpu::Commands before = restoring(configuration);
   for (std::size_t i = 0; i < spec_.buffers.size(); ++i) {
-    if (!spec_.buffers[i].has_contents()) before.emplace_back(bench_.fill_with(storage(configuration, i).bytes, filling));
+    if (!spec_.buffers[i].has_contents())
+      before.emplace_back(bench_.fill_with(storage(configuration, i).bytes, filling));
   }
   bench_.device().submit(before);
   bench_.device().submit(commands);
@@ -105,8 +119,14 @@ void Problem::check(const Configuration& configuration, const gpu::Commands& com
   run_clean(configuration, commands, poison);
   for (const auto& [i, expected] : expected_) {
     const BufferSpec& buffer = spec_.buffers[i];
-    if (const auto difference = first_difference(*buffer.type, download(configuration, i), expected, spec_.tolerance)) {
-      throw Error(ErrorCode::device_incorrect, buffer.name + *difference + (configuration.uses_workgroup_memory ? ". It uses workgroup memory, which browsers zero and wgpu-native does not" : ""));
+    if (const auto difference =
+            first_difference(*buffer.type, download(configuration, i), expected, spec_.tolerance)) {
+      throw Error(
+          ErrorCode::device_incorrect,
+          buffer.name + *difference +
+              (configuration.uses_workgroup_memory
+                   ? ". It uses workgroup memory, which browsers zero and wgpu-native does not"
+                   : ""));
     }
   }
 }

@@ -30,7 +30,8 @@ class Problem {
   };
 
   Storage& storage(const Configuration& configuration, std::size_t buffer);
-  void run_clean(const Configuration& configuration, const gpu::Commands& commands, std::uint32_t filling);
+  void run_clean(const Configuration& configuration, const gpu::Commands& commands,
+                 std::uint32_t filling);
   std::string download(const Configuration& configuration, std::size_t buffer);
   void run_reference(const Configuration& reference);
 

@@ -22,11 +22,13 @@ Pass scan_pass(Workbench& bench, std::uint64_t bytes) {
       .work = 2 * static_cast<double>(bytes),
       .working_set = 2 * bytes,
       .output = output,
-      .verify = [=, &bench] {
-        Words expected(period_words);
-        for (std::uint64_t i = 0; i < period_words; ++i) expected[i] = bench.source_sum(0, i);
-        bench.check_equal(output, expected, bench.source_sum(0, period_words)); },
-.demand = {{.operations = 1.0 / 8, .bytes = 1}}};
+      .verify =
+          [=, &bench] {
+            Words expected(period_words);
+            for (std::uint64_t i = 0; i < period_words; ++i) expected[i] = bench.source_sum(0, i);
+            bench.check_equal(output, expected, bench.source_sum(0, period_words));
+          },
+      .demand = {{.operations = 1.0 / 8, .bytes = 1}}};
 }
 
 /// A pass that reads `bytes` and leaves `expected`.
@@ -39,7 +41,7 @@ Pass summary_pass(Workbench& bench, Request request, std::uint64_t bytes, const 
           .working_set = bytes,
           .output = output,
           .verify = [=, &bench] { bench.check_equal(output, expected); },
-.demand = {{.operations = 1.0 / 4, .bytes = 1}}};
+          .demand = {{.operations = 1.0 / 4, .bytes = 1}}};
 }
 
 Pass reduce_pass(Workbench& bench, std::uint64_t bytes) {
@@ -75,7 +77,7 @@ Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
           .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
           .verify = [=, &bench] { bench.check_equal(sorted, expected, rise); },
           .tuned = {{"keys", std::int64_t(count)}},
-.demand = {{.operations = 4, .bytes = 32}}};
+          .demand = {{.operations = 4, .bytes = 32}}};
 }
 
 template <class Request>
@@ -127,7 +129,11 @@ std::vector<Benchmark> integer_workloads() {
        .checked = "The keys are a shuffle of a known rising sequence, and every one must be "
                   "back in its place.",
        .ceiling = {{"copy-linear", 32}},
-       .kernels = {workload_kernel({"sort", sort_shaders, own_array_bytes, sort_pass, in_words("Keys, a power of two from 8192 on", [](std::uint64_t size) { return size < 8192 ? 0 : std::bit_floor(size); })})}}};
+       .kernels = {
+           workload_kernel({"sort", sort_shaders, own_array_bytes, sort_pass,
+                            in_words("Keys, a power of two from 8192 on", [](std::uint64_t size) {
+                              return size < 8192 ? 0 : std::bit_floor(size);
+                            })})}}};
 }
 
 }  // namespace gpuassay::bench

@@ -42,10 +42,13 @@ void check_floats(const Workbench& bench, const gpu::Bytes& output, const Words&
 }
 
 /// A block of the driver's stands for a product of 128 cubed.
-std::uint64_t cube_bytes(std::uint64_t side) { return side / 128 * (side / 128) * (side / 128) * block_bytes; }
+std::uint64_t cube_bytes(std::uint64_t side) {
+  return side / 128 * (side / 128) * (side / 128) * block_bytes;
+}
 
 std::uint64_t matmul_extent(const Workbench& bench) {
-  return cube_bytes(std::min<std::uint64_t>(4096, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(own_array_bytes(bench) / 8)))));
+  return cube_bytes(std::min<std::uint64_t>(
+      4096, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(own_array_bytes(bench) / 8)))));
 }
 
 /// The first `period` rows of the product. B starts at `b_first`.
@@ -84,12 +87,15 @@ Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
       .setup = {make_numbers(bench, a_count + b_count)},
       .verify = [=, &bench] { check_floats(bench, output, product_rows(bench, shape, a_count)); },
       .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}},
- .demand = {{.operations = 1, .bytes = 2.0 / shape.m + 2.0 / shape.n + 2.0 / shape.k}}};
+      .demand = {{.operations = 1, .bytes = 2.0 / shape.m + 2.0 / shape.n + 2.0 / shape.k}}};
 }
 
 Sizing by_side() {
   return {"The side of the matrices, a power of two from 128 on",
-    [](std::uint64_t side) { return side < 128 ? 0 : std::bit_floor(std::min<std::uint64_t>(side, 1 << 20)); }, cube_bytes};
+          [](std::uint64_t side) {
+            return side < 128 ? 0 : std::bit_floor(std::min<std::uint64_t>(side, 1 << 20));
+          },
+          cube_bytes};
 }
 
 /// A sparse matrix is this stretch of rows over and over, about 16 entries each. Only an entry's
@@ -165,7 +171,7 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
           .tuned = {{"rows", std::int64_t(offsets.size() - 1)},
                     {"columns", columns},
                     {"entries", std::int64_t(entries)}},
-.demand = {{.operations = 2, .bytes = 8}}};
+          .demand = {{.operations = 2, .bytes = 8}}};
 }
 
 Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
@@ -174,18 +180,21 @@ Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
     all.insert(all.end(), {repeater(), column_generator(skewed)});
     return all;
   };
-  return {.id = id,
-          .group = "workloads",
-          .unit = "entry/s",
-          .summary = std::move(summary),
-          .counted =
-              "Entries of the matrix. The ceiling is reading the index and the weight of each; the "
-              "scattered reads of x come on top.",
-          .checked = "Every row's sum must equal the host's.",
-          .ceiling = {{"read-linear", 8}},
-          .kernels = {workload_kernel(
-              {id, all_shaders, own_array_bytes, [=](Workbench& bench, std::uint64_t bytes) {
-                 return spmv_pass(bench, bytes, skewed); }, in_words("Entries, from 65,536 on and to within about as many", [](std::uint64_t size) { return size < 65536 ? 0 : size; })})}};
+  return {
+      .id = id,
+      .group = "workloads",
+      .unit = "entry/s",
+      .summary = std::move(summary),
+      .counted =
+          "Entries of the matrix. The ceiling is reading the index and the weight of each; the "
+          "scattered reads of x come on top.",
+      .checked = "Every row's sum must equal the host's.",
+      .ceiling = {{"read-linear", 8}},
+      .kernels = {workload_kernel(
+          {id, all_shaders, own_array_bytes,
+           [=](Workbench& bench, std::uint64_t bytes) { return spmv_pass(bench, bytes, skewed); },
+           in_words("Entries, from 65,536 on and to within about as many",
+                    [](std::uint64_t size) { return size < 65536 ? 0 : size; })})}};
 }
 
 }  // namespace

@@ -8,16 +8,23 @@ namespace gpuassay::bench {
 
 Kernel workload_kernel(const Workload& workload) {
   // A slow device stops at a short pass, which its row then says may fit in a cache.
-  const Streamed streamed{.extent = workload.extent, .wanted = 0,
-                       .pass = [=](Workbench& bench, const gpu::Shader&, std::uint64_t bytes) { return workload.pass(bench, bytes); },
-                       .heavy = workload.id, .sizing = workload.sizing};
+  const Streamed streamed{.extent = workload.extent,
+                          .wanted = 0,
+                          .pass = [=](Workbench& bench, const gpu::Shader&,
+                                      std::uint64_t bytes) { return workload.pass(bench, bytes); },
+                          .heavy = workload.id,
+                          .sizing = workload.sizing};
   const auto from_library = [=](Kernel kernel) {
     kernel.shader.reset();
-    kernel.library = [=](const Limits& limits) { return workload.shaders(primitives::tuning_for(limits)); };
+    kernel.library = [=](const Limits& limits) {
+      return workload.shaders(primitives::tuning_for(limits));
+    };
     return kernel;
   };
   Kernel kernel = from_library(streamed_kernel(streamed));
-  kernel.at = [=](const measure::Fields& point) { return from_library(streamed_at(streamed, point)); };
+  kernel.at = [=](const measure::Fields& point) {
+    return from_library(streamed_at(streamed, point));
+  };
   return kernel;
 }
 

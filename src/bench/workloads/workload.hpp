@@ -18,7 +18,7 @@ struct Workload {
   /// As in Streamed.
   std::function<std::uint64_t(const Workbench&)> extent;
   std::function<Pass(Workbench&, std::uint64_t bytes)> pass;
-Sizing sizing = in_words("Elements", [](std::uint64_t size) { return size; });
+  Sizing sizing = in_words("Elements", [](std::uint64_t size) { return size; });
 };
 
 Kernel workload_kernel(const Workload& workload);
