@@ -37,15 +37,19 @@ class Run {
     forecast_.expect(Forecast::sample, count * settings_.sampler.min_rounds,
                      sample * 1.5 + settings_.sampler.idle_gap);
 
-    compile(runnable);
+    // A device that has just been opened runs at full clocks, and may not after a long compilation.
+    report("warming up");
     Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed);
     Calibrator calibrator(bench, sample);
+    calibrator.warm_up(load_);
+    last_step_ = busy_until_ = clock_.now();
+    compile(runnable);
 
-    warm_up(calibrator);
     std::vector<Active> active;
     for (std::size_t k = 0; k < runnable.size(); ++k) {
       const std::size_t i = runnable[k];
-      if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
+      if (active.empty()) keep_clocks_up(calibrator);
+if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
       in_later_batches_ = runnable.size() - k - 1;
       if (in_later_batches_ > 0 && benchmarks_[runnable[k + 1]].batch == benchmarks_[i].batch)
         continue;
@@ -94,7 +98,7 @@ class Run {
     const auto add = [&](const Kernel& kernel) {
       std::ranges::move(kernel.shaders(device_.adapter().limits), std::back_inserter(shaders));
     };
-    add(load_);
+    
     for (const std::size_t i : runnable) std::ranges::for_each(kernels_of(i), add);
     forecast_.expect(Forecast::compile, static_cast<double>(shaders.size()), Seconds(0.02));
     report("compiling");
@@ -105,10 +109,13 @@ class Run {
     forecast_.remaining(Forecast::compile, 0);
   }
 
-  void warm_up(Calibrator& calibrator) {
+  /// A discrete card drops its clocks to a third while the host checks an answer or compiles, and
+  /// short work does not raise them again.
+  void keep_clocks_up(Calibrator& calibrator) {
+    if (device_.adapter().type != AdapterType::discrete || clock_.now() - busy_until_ < Seconds(0.1)) return;
     report("warming up");
-    calibrator.warm_up(load_);
-    last_step_ = clock_.now();
+    calibrator.regain_clocks();
+    busy_until_ = clock_.now();
   }
 
   /// Finishes `row` with `exception`, and passes that on if no benchmark can run any more.
@@ -183,13 +190,15 @@ class Run {
     for (Active& active : all) {
       active.samples_left = min_rounds;
       subjects.emplace_back([&] {
+        keep_clocks_up(calibrator);
         report("sampling", active.benchmark);
-        return active.trial.read();
+        const measure::Reading reading = active.trial.read();
+        busy_until_ += Seconds(reading.ns * 1e-9);
+        return reading;
       });
     }
 
-    // A long pause is cut into pieces, so that the caller keeps hearing from the run. A discrete
-    // card drops its clocks during one, which must not pass for throttling.
+    // A long pause is cut into pieces, so that the caller keeps hearing from the run. 
     measure::Clock clock = clock_;
     clock.sleep = [&](Seconds time) {
       constexpr Seconds piece{0.25};
@@ -197,7 +206,7 @@ class Run {
         if (time > piece) events_.progress({"cooling down", {}, forecast_.left() + left});
         clock_.sleep(std::min(left, piece));
       }
-      if (time > piece && device_.adapter().type == AdapterType::discrete) warm_up(calibrator);
+      
     };
 
     batch_began_ = clock_.now();
@@ -224,7 +233,9 @@ class Run {
   Kernel load_ = warm_up_load();
   Forecast forecast_;
   std::size_t in_later_batches_ = 0;
-  Seconds batch_began_{};
+  /// The last warm-up, plus all the time sampled since.
+ Seconds busy_until_{};
+Seconds batch_began_{};
   std::optional<Seconds> sampling_began_;
   Seconds last_step_ = clock_.now();
 };

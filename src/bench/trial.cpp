@@ -16,7 +16,8 @@ measure::Reading Trial::read() {
 }
 
 std::pair<Trial, double> Calibrator::sized(const Kernel& kernel) {
-  Trial trial{.kernel = &kernel};
+  // The host's share of a short run of many dispatches is no sign of false timestamps.
+  Trial trial{.kernel = &kernel, .timer = measure::CrossCheckedTimer(timestamps_borne_out_ ? 300e3 : 0)};
   std::uint64_t made_at = 0;
   std::optional<measure::Timing> last;
   measure::calibrate(kernel.sizes(bench_), nanoseconds(sample_time_), [&](std::uint64_t size) {
@@ -46,8 +47,12 @@ Trial Calibrator::calibrate(std::span<const Kernel> kernels) {
 }
 
 void Calibrator::warm_up(const Kernel& kernel) {
-  Trial trial = sized(kernel).first;
-  measure::warm_up(nanoseconds(measure::Seconds(0.1)), [&] { return trial.read().ns; });
+  load_ = sized(kernel).first;
+  measure::warm_up(nanoseconds(measure::Seconds(0.1)), [&] { return load_ns_ = load_.read().ns; });
+}
+
+void Calibrator::regain_clocks() {
+  load_ns_ = measure::regain_clocks(load_ns_, nanoseconds(measure::Seconds(2)), [&] { return load_.read().ns; });
 }
 
 }  // namespace gpuassay::bench

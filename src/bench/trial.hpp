@@ -25,6 +25,8 @@ class Calibrator {
 
   /// Runs `kernel` until the device's clocks have settled.
   void warm_up(const Kernel& kernel);
+  /// Runs it again until it is as fast as it was then.
+  void regain_clocks();
 
  private:
   /// Also returns the work per nanosecond of its last run.
@@ -32,6 +34,8 @@ class Calibrator {
 
   Workbench& bench_;
   measure::Seconds sample_time_;
+  Trial load_;
+  double load_ns_ = 0;
   /// Until then sizing goes by the wall clock, since timestamps that read short would lead it into
   /// the watchdog. From then on it does not, since a busy host would make it stop short.
   bool timestamps_borne_out_ = false;

@@ -49,4 +49,15 @@ void warm_up(double least_ns, const std::function<double()>& time_ns) {
   }
 }
 
+double regain_clocks(double usual_ns, double most_ns, const std::function<double()>& time_ns) {
+  double best = std::numeric_limits<double>::infinity();
+  for (double spent = 0; spent < most_ns;) {
+    const double ns = time_ns();
+    if (ns < 1.05 * usual_ns) return usual_ns;
+    best = std::min(best, ns);
+    spent += ns;
+  }
+  return best;
+}
+
 }  // namespace gpuassay::measure

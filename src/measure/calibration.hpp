@@ -27,4 +27,8 @@ Calibrated calibrate(const SizeRange& range, double target_ns,
 /// It spends at least `least_ns` and gives up after 20 times that.
 void warm_up(double least_ns, const std::function<double()>& time_ns);
 
+/// Repeats a load until it takes about `usual_ns` again, that is, until a device that has idled has
+/// raised its clocks. It gives up after `most_ns`. Returns the time to expect from now on.
+double regain_clocks(double usual_ns, double most_ns, const std::function<double()>& time_ns);
+
 }  // namespace gpuassay::measure

@@ -14,7 +14,7 @@ struct Ranking {
   /// The fastest first. None of them computed a wrong answer.
   std::vector<std::size_t> timed{};
   /// How many of the first cannot be told apart: each has a sample within 1% of the winner's
-  /// slowest.
+  /// median.
   std::size_t tied = 0;
   std::vector<std::size_t> untimed{};
 };

@@ -24,12 +24,17 @@ struct Timing {
 /// by the wall clock less the cost of an empty submit.
 class CrossCheckedTimer {
  public:
+  CrossCheckedTimer() = default;
+  /// The wall clock may read this much longer than it otherwise may.
+  explicit CrossCheckedTimer(double allowance_ns) : allowance_ns_(allowance_ns) {}
+
   Reading read(const std::function<Timing()>& run);
 
   Timer timer() const { return timer_; }
 
  private:
   Timer timer_ = Timer::timestamp;
+  double allowance_ns_ = 0;
 };
 
 }  // namespace gpuassay::measure

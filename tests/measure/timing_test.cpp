@@ -66,6 +66,13 @@ TEST(Calibration, StopsAtTheLargestSizeEvenIfNoTimePasses) {
   EXPECT_EQ(calibrate({.most = 1000}, 1e7, [](std::uint64_t) { return -5.0; }).size, 1000U);
 }
 
+TEST(WarmUp, RegainsDroppedClocksAndAcceptsThoseThatStayDown) {
+  int calls = 0;
+  EXPECT_EQ(regain_clocks(10, 2000, [&] { return ++calls < 40 ? 30.0 : 10.0; }), 10);
+  EXPECT_EQ(calls, 40);
+  EXPECT_EQ(regain_clocks(10, 2000, [] { return 12.0; }), 12);
+}
+
 TEST(WarmUp, OutlastsRisingClocksAndGivesUpOnEndlessOnes) {
   double spent = 0;
   warm_up(100, [&] {
