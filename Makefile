@@ -5,6 +5,7 @@ CONDA_TOOL ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command 
                           $(MAMBA_EXE) $(CONDA_EXE))
 BIN := .env/bin
 LINT := .env-lint/bin
+NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --loglevel=error
 SOURCES = $(shell find include src tests tools examples benchmarks -name '*.[ch]pp' -o -name '*.cu')
 
 .PHONY: build run test lint format docs benchmarks configure clean distclean
@@ -15,11 +16,13 @@ build: configure
 run: build
 	@build/gpuassay $(ARGS)
 
-test: configure
+test: configure web/node_modules/.package-lock.json
 	@$(BIN)/cmake --build --preset default
 	@$(BIN)/ctest --preset default $(ARGS)
 
-lint: configure .env-lint/ready
+lint: configure .env-lint/ready web/node_modules/.package-lock.json
+	@$(NPM) run --silent lint
+	@$(BIN)/cmake --build --preset default --target gpuassay_page
 	@$(LINT)/clang-format --dry-run --Werror $(SOURCES)
 	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" \
 	  $(LINT)/clang-tidy -p build --quiet --extra-arg=--gcc-toolchain="$(CURDIR)/.env" \
@@ -46,6 +49,9 @@ build/build.ninja: .env/ready CMakePresets.json
 	@$(BIN)/cmake --preset default --log-level=WARNING >&2
 	@touch $@
 
+web/node_modules/.package-lock.json: .env/ready web/package-lock.json
+	@$(NPM) ci --ignore-scripts
+
 .env/ready: environment.yml
 .env-lint/ready: environment-lint.yml
 .env/ready .env-lint/ready:
@@ -60,4 +66,4 @@ clean:
 	rm -rf build build-cuda
 
 distclean: clean
-	rm -rf .env .env-lint
+	rm -rf .env .env-lint web/node_modules

@@ -49,7 +49,7 @@ class Run {
     for (std::size_t k = 0; k < runnable.size(); ++k) {
       const std::size_t i = runnable[k];
       if (active.empty()) keep_clocks_up(calibrator);
-if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
+      if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
       in_later_batches_ = runnable.size() - k - 1;
       if (in_later_batches_ > 0 && benchmarks_[runnable[k + 1]].batch == benchmarks_[i].batch)
         continue;
@@ -98,7 +98,7 @@ if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial
     const auto add = [&](const Kernel& kernel) {
       std::ranges::move(kernel.shaders(device_.adapter().limits), std::back_inserter(shaders));
     };
-    
+
     for (const std::size_t i : runnable) std::ranges::for_each(kernels_of(i), add);
     forecast_.expect(Forecast::compile, static_cast<double>(shaders.size()), Seconds(0.02));
     report("compiling");
@@ -112,7 +112,9 @@ if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial
   /// A discrete card drops its clocks to a third while the host checks an answer or compiles, and
   /// short work does not raise them again.
   void keep_clocks_up(Calibrator& calibrator) {
-    if (device_.adapter().type != AdapterType::discrete || clock_.now() - busy_until_ < Seconds(0.1)) return;
+    if (device_.adapter().type != AdapterType::discrete ||
+        clock_.now() - busy_until_ < Seconds(0.1))
+      return;
     report("warming up");
     calibrator.regain_clocks();
     busy_until_ = clock_.now();
@@ -198,7 +200,7 @@ if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial
       });
     }
 
-    // A long pause is cut into pieces, so that the caller keeps hearing from the run. 
+    // A long pause is cut into pieces, so that the caller keeps hearing from the run.
     measure::Clock clock = clock_;
     clock.sleep = [&](Seconds time) {
       constexpr Seconds piece{0.25};
@@ -206,7 +208,6 @@ if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial
         if (time > piece) events_.progress({"cooling down", {}, forecast_.left() + left});
         clock_.sleep(std::min(left, piece));
       }
-      
     };
 
     batch_began_ = clock_.now();
@@ -234,8 +235,8 @@ if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial
   Forecast forecast_;
   std::size_t in_later_batches_ = 0;
   /// The last warm-up, plus all the time sampled since.
- Seconds busy_until_{};
-Seconds batch_began_{};
+  Seconds busy_until_{};
+  Seconds batch_began_{};
   std::optional<Seconds> sampling_began_;
   Seconds last_step_ = clock_.now();
 };

@@ -17,7 +17,8 @@ measure::Reading Trial::read() {
 
 std::pair<Trial, double> Calibrator::sized(const Kernel& kernel) {
   // The host's share of a short run of many dispatches is no sign of false timestamps.
-  Trial trial{.kernel = &kernel, .timer = measure::CrossCheckedTimer(timestamps_borne_out_ ? 300e3 : 0)};
+  Trial trial{.kernel = &kernel,
+              .timer = measure::CrossCheckedTimer(timestamps_borne_out_ ? 300e3 : 0)};
   std::uint64_t made_at = 0;
   std::optional<measure::Timing> last;
   measure::calibrate(kernel.sizes(bench_), nanoseconds(sample_time_), [&](std::uint64_t size) {
@@ -52,7 +53,8 @@ void Calibrator::warm_up(const Kernel& kernel) {
 }
 
 void Calibrator::regain_clocks() {
-  load_ns_ = measure::regain_clocks(load_ns_, nanoseconds(measure::Seconds(2)), [&] { return load_.read().ns; });
+  load_ns_ = measure::regain_clocks(load_ns_, nanoseconds(measure::Seconds(2)),
+                                    [&] { return load_.read().ns; });
 }
 
 }  // namespace gpuassay::bench

@@ -18,6 +18,11 @@ void define(CLI::App& command, RunRequest& request) {
   command.description("Self-check, measure, verify and report (the default)");
   command.add_option("GLOB", request.globs, globs_help)->type_name("");
   add_measuring_flags(command, request);
+  command
+      .add_flag("--all-adapters", request.all_adapters,
+                "Each card in turn; put {adapter} in the names of files")
+      ->excludes("--adapter")
+      ->group("Adapter");
 }
 
 void define(CLI::App& command, SweepRequest& request) {
@@ -49,8 +54,9 @@ void define(CLI::App& command, CheckRequest& request) {
       ->type_name("");
   command.add_flag("--list", request.list, "List the checks");
   command.add_flag("--strict", request.strict, "Count a deviation as a failure");
-  add_json_flag(command, request.json);
-  add_file_flag(command, "--junit", "JUnit XML", request.junit);
+  add_json_flag(command, request.files["--json"]);
+  add_file_flag(command, "--junit", "JUnit XML", request.files["--junit"]);
+  add_export_flags(command, request.files);
   add_timeout_flag(command, request.timeout);
   add_adapter_flags(command, request.adapter);
   command
@@ -58,6 +64,40 @@ void define(CLI::App& command, CheckRequest& request) {
                 "Every adapter side by side; in a soak, every card at once")
       ->excludes("--adapter");
   add_soak_flags(command, request);
+}
+
+void define(CLI::App& command, ReportRequest& request) {
+  command.description("Show result files, or turn them into a page or a table");
+  command.add_option("RESULT", request.results, "Files from --json; a page overlays them")
+      ->required()
+      ->type_name("");
+  add_export_flags(command, request.files);
+}
+
+void define(CLI::App& command, CompareRequest& request) {
+  command.description("Find what got slower or went wrong between two results");
+  command.add_option("OLD", request.before, "A file from --json")->required()->type_name("");
+  command.add_option("NEW", request.after, "Another")->required()->type_name("");
+  command.add_option("GLOB", request.globs, globs_help)->type_name("");
+  add_threshold_flag(command, request.threshold);
+  add_json_flag(command, request.json);
+}
+
+void define(CLI::App& command, FleetRequest& request) {
+  command.description("Find the slow and the wrong devices among many");
+  command.add_option("RESULT", request.results, "Files from `run` or `check`")
+      ->required()
+      ->type_name("");
+  command.add_option("--expect", request.expect, "Fail unless there are this many devices")
+      ->check(CLI::Range(1, 1 << 30).description(""))
+      ->type_name("N");
+  command
+      .add_option("--baseline", request.baselines,
+                  "The result of a good card; give one for each model")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  add_threshold_flag(command, request.threshold);
+  add_json_flag(command, request.json);
 }
 
 void define(CLI::App& command, DevicesRequest& request) {
@@ -87,6 +127,9 @@ class Commands {
     add("sweep", sweep);
     add("kernel", kernel);
     add("check", check);
+    add("report", report_results);
+    add("compare", compare);
+    add("fleet", fleet);
     add("devices", devices);
     add("list", list);
     add("explain", explain);
@@ -132,7 +175,7 @@ int as_program(const std::function<int()>& body) {
     code = exit_code(error.code());
   }
   const int signal = os::caught_signal();
-  return code == exit_done && signal != 0 ? 128 + signal : code;
+  return code <= exit_no && signal != 0 ? 128 + signal : code;
 }
 
 int run_app(std::vector<std::string> arguments, const Hooks& hooks) {

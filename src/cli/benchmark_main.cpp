@@ -5,6 +5,7 @@
 #include "bench/axes.hpp"
 #include "bench/user/benchmarks.hpp"
 #include "cli/flags.hpp"
+#include "cli/launch.hpp"
 #include "cli/measurement.hpp"
 #include "cli/selection.hpp"
 
@@ -52,7 +53,7 @@ int benchmark_main(int argc, const char* const* argv, const std::vector<Benchmar
     return cli::measure_and_report(
         {"kernel",
          bench::user::sweep_of(matching(benchmarks, request.globs), bench::parse_axes(axes))},
-        request, {});
+        cli::for_each_card(request).front(), {});
   });
 }
 

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "check/checks.hpp"
+#include "check/vulkan_cards.hpp"
 #include "cli/commands.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/isolate.hpp"
+#include "cli/launch.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/selection.hpp"
@@ -35,19 +37,8 @@ class Checker {
   Checker(const CheckRequest& request, const Hooks& hooks, Definitions definitions)
       : request_(request), hooks_(hooks), definitions_(std::move(definitions)) {}
 
-  /// Fills in `result`, and returns what kept a check from running.
+  /// Checks the adapters of `result`, and returns what kept a check from running.
   std::optional<Error> run(Result& result) {
-    std::vector<AdapterInfo> adapters;
-    try {
-      adapters = adapters_to_use(request_.adapter,
-                                 request_.all_adapters
-                                     ? (request_.soak ? Spread::each_card : Spread::every_adapter)
-                                     : Spread::one);
-    } catch (const Error& error) {
-      if (error.code() == ErrorCode::invalid_argument) throw;
-      return error;
-    }
-    for (const AdapterInfo& adapter : adapters) result.checked.push_back({adapter});
     std::vector<Isolated> jobs;
     for (measure::CheckedAdapter& column : result.checked) jobs.push_back(job_for(column, result));
 
@@ -76,7 +67,7 @@ class Checker {
  private:
   void work(std::size_t index, const Send& send) const {
     const gpu::Device device({{std::to_string(index)}, hooks_.rewrite_shader});
-    send({{"opened", true}});
+    send({{"uuid", check::vulkan_card(device.adapter()).value_or(check::VulkanCard{}).uuid}});
     const std::uint64_t soak_bytes =
         request_.soak ? check::bytes_of(device.adapter(), request_.soak_memory) : 0;
     for (const check::Definition& definition : definitions_) {
@@ -94,6 +85,7 @@ class Checker {
   Isolated job_for(measure::CheckedAdapter& column, Result& result) {
     const auto receive = [this, &column, &result](const Json& message) {
       column.opened = true;
+      column.uuid = message.value("uuid", column.uuid);
       if (message.contains("running")) {
         const auto done = static_cast<double>(result.checks.size());
         const double rest = static_cast<double>(definitions_.size() * result.checked.size()) - done;
@@ -145,19 +137,28 @@ int check(const CheckRequest& request, const Hooks& hooks) {
     print(report::aligned(grid));
     return exit_done;
   }
-  const Output output({{"--json", request.json}, {"--junit", request.junit}});
   Result result = blank_result("check");
-  const std::optional<Error> failure = Checker(request, hooks, definitions).run(result);
+  std::optional<Error> failure;
+  try {
+    const Spread all = request.soak ? Spread::each_card : Spread::every_adapter;
+    for (const AdapterInfo& adapter :
+         adapters_to_use(request.adapter, request.all_adapters ? all : Spread::one))
+      result.checked.push_back({adapter});
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::invalid_argument) throw;
+    failure = error;
+  }
+  const std::string one = failure ? "none" : std::to_string(result.checked.front().info.index);
+  const Output output(expanded(request.files, request.all_adapters ? "all" : one));
+  if (!failure) failure = Checker(request, hooks, definitions).run(result);
   if (failure && failure->code() == ErrorCode::invalid_argument) throw Error(*failure);
   result.seconds = Seconds(std::chrono::steady_clock::now() - start).count();
   result.complete = !failure && os::caught_signal() == 0;
   if (!result.complete) result.failure = failure ? failure->what() : "interrupted";
   if (!result.checked.empty()) result.adapter = result.checked.front().info;
 
-  const int saved = output.try_deliver(
-      result.checked.empty() ? "" : report::check_table(result, style_for(stdout)),
-      {{"--json", [&] { return to_text(result); }},
-       {"--junit", [&] { return report::junit(result, request.strict); }}});
+  const int saved = output.deliver_result(
+      result, {{"--junit", [&] { return report::junit(result, request.strict); }}});
   if (!result.complete) complain(result.failure);
   const auto failed = std::ranges::count_if(result.checks, [&](const Check& check) {
     return check.status >= (request.strict ? Verdict::deviation : Verdict::fail);

@@ -38,6 +38,7 @@ struct RunRequest {
   std::vector<std::string> globs;
   AdapterChoice adapter;
   bool quick = false;
+  bool all_adapters = false;
   /// Applies the flags that were given to the defaults, which depend on the adapter.
   std::vector<std::function<void(measure::Settings&)>> overrides;
   measure::Seconds timeout{60};
@@ -71,9 +72,33 @@ struct CheckRequest {
   std::optional<measure::Seconds> soak;
   check::MemoryAmount soak_memory;
   measure::Seconds timeout{60};
-  FileTarget json;
-  FileTarget junit;
+  FileTargets files;
 };
 int check(const CheckRequest& request, const Hooks& hooks);
+
+struct ReportRequest {
+  std::vector<std::string> results;
+  FileTargets files;
+};
+int report_results(const ReportRequest& request);
+
+struct CompareRequest {
+  std::string before;
+  std::string after;
+  std::vector<std::string> globs;
+  double threshold = 0.05;
+  FileTarget json;
+};
+int compare(const CompareRequest& request);
+
+struct FleetRequest {
+  std::vector<std::string> results;
+  std::vector<std::string> baselines;
+  std::optional<std::size_t> expect;
+  /// Over that of `compare`, since good cards of one model differ by a few percent.
+  double threshold = 0.08;
+  FileTarget json;
+};
+int fleet(const FleetRequest& request);
 
 }  // namespace gpuassay::cli

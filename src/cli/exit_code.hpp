@@ -5,6 +5,7 @@
 namespace gpuassay::cli {
 
 inline constexpr int exit_done = 0;
+inline constexpr int exit_no = 1;
 inline constexpr int exit_bad_input = 2;
 inline constexpr int exit_wrong_answer = 3;
 inline constexpr int exit_device_failed = 4;

@@ -198,7 +198,8 @@ void add_soak_flags(CLI::App& command, CheckRequest& request) {
 void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
   command.option_defaults()->group("Adapter");
   command
-      .add_option("--adapter", choice.index_or_name, "An index from `devices`, or part of a name")
+      .add_option("--adapter", choice.index_or_name,
+                  "An index from `devices`, part of a name, or local-rank")
       ->type_name("NAME");
   std::map<std::string, Backend> backends;
   for (const Backend backend : {Backend::vulkan, Backend::metal, Backend::dx12, Backend::gl}) {
@@ -214,6 +215,22 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
   command.add_flag("--require-gpu", choice.require_gpu, "Refuse a software adapter");
 }
 
+void add_export_flags(CLI::App& command, FileTargets& files) {
+  add_file_flag(command, "--html", "a page with plots", files["--html"]);
+  add_file_flag(command, "--csv", "CSV", files["--csv"]);
+  add_file_flag(command, "--markdown", "Markdown", files["--markdown"]);
+  add_file_flag(command, "--gbench", "Google Benchmark's JSON", files["--gbench"]);
+}
+
+void add_threshold_flag(CLI::App& command, double& threshold) {
+  command
+      .add_option("--threshold", threshold,
+                  fmt::format("A change in time that does not count [{:g}%]", 100 * threshold))
+      ->transform(share())
+      ->check(within(1e-4, 0.999, "over 0% and under 100%, such as 5% or 0.05"))
+      ->type_name("SHARE");
+}
+
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes) {
   command
       .add_option("--axis", axes, "A list (64,128), a range (1..8) or powers of two (2^10..2^26)")
@@ -225,6 +242,7 @@ void add_measuring_flags(CLI::App& command, RunRequest& request) {
   command.add_flag("--quick", request.quick,
                    "Every row and check, with 2 ms samples, one kernel shape and two rounds");
   add_json_flag(command, request.files["--json"]);
+  add_export_flags(command, request.files);
   add_adapter_flags(command, request.adapter);
   add_sampling_flags(command, request);
 }

@@ -13,6 +13,8 @@ void add_timeout_flag(CLI::App& command, measure::Seconds& timeout);
 void add_soak_flags(CLI::App& command, CheckRequest& request);
 void add_json_flag(CLI::App& command, FileTarget& target);
 void add_adapter_flags(CLI::App& command, AdapterChoice& choice);
+void add_export_flags(CLI::App& command, FileTargets& files);
+void add_threshold_flag(CLI::App& command, double& threshold);
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);
 /// Those of output, adapter and sampling.
 void add_measuring_flags(CLI::App& command, RunRequest& request);

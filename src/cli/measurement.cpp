@@ -11,7 +11,6 @@
 #include "cli/selection.hpp"
 #include "cli/supervisor.hpp"
 #include "report/findings.hpp"
-#include "report/ranking_table.hpp"
 #include "report/table.hpp"
 
 namespace gpuassay::cli {
@@ -40,6 +39,7 @@ void keep_finished_rows(const Result& earlier, Result& result) {
     }
   }
   result.adapter = earlier.adapter;
+  result.uuid = earlier.uuid;
   result.self_check = earlier.self_check;
   result.peak_memory = earlier.peak_memory;
 }
@@ -150,8 +150,7 @@ int measure_and_report(Measurement measurement, const RunRequest& request, const
   if (output.replaces_text() && result.adapter && result.adapter->is_software())
     complain("measured on a software adapter, not a GPU");
 
-  const auto table = result.kind == "kernel" ? report::ranking_table : report::result_table;
-  const int saved = output.deliver(result.adapter ? table(result, style_for(stdout)) : "", result);
+  const int saved = output.deliver_result(result);
   const int measured = verdict(result, failure);
   return measured != exit_done ? measured : saved;
 }

@@ -14,6 +14,7 @@ struct Measurement {
   std::optional<measure::Result> earlier{};
 };
 
+/// `request` is one from for_each_card.
 int measure_and_report(Measurement measurement, const RunRequest& request, const Hooks& hooks);
 
 }  // namespace gpuassay::cli

@@ -10,6 +10,9 @@
 #include "cli/exit_code.hpp"
 #include "gpu/device.hpp"
 #include "os/os.hpp"
+#include "report/check_table.hpp"
+#include "report/ranking_table.hpp"
+#include "report/table.hpp"
 
 namespace gpuassay::cli {
 
@@ -19,7 +22,7 @@ report::Style style_for(std::FILE* stream) {
 }
 
 void complain(std::string_view message) {
-  std::fputs(fmt::format("gpuassay: {}\n", report::printable(message)).c_str(), stderr);
+  std::fputs(fmt::format("gpuassay: {}\n", report::printable_lines(message)).c_str(), stderr);
 }
 
 void print(std::string_view text) {
@@ -45,6 +48,32 @@ measure::Result read_result(const std::string& path) {
   return measure::parse_result(os::read_text(path, most_bytes), path);
 }
 
+void require_different(const std::string& flag, const std::string& path,
+                       const std::vector<std::string>& inputs) {
+  std::error_code missing;
+  if (std::ranges::none_of(inputs, [&](const std::string& input) {
+        return std::filesystem::equivalent(path, input, missing);
+      }))
+    return;
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format("{}: {} is an input, and would be lost", flag, path));
+}
+
+std::string terminal_report(const measure::Result& result) {
+  if (!result.adapter) return {};
+  const report::Style style = style_for(stdout);
+  if (result.kind == "check") return report::check_table(result, style);
+  return result.kind == "kernel" ? report::ranking_table(result, style)
+                                 : report::result_table(result, style);
+}
+
+Forms forms_of(std::span<const report::ResultFile> files) {
+  return {{"--html", [=] { return report::html(files); }},
+          {"--csv", [=] { return report::csv(files); }},
+          {"--markdown", [=] { return report::markdown(files); }},
+          {"--gbench", [=] { return report::gbench(files); }}};
+}
+
 Output::Output(const FileTargets& flags) {
   for (const auto& [flag, path] : flags) {
     if (!path) continue;
@@ -61,6 +90,13 @@ Output::Output(const FileTargets& flags) {
     }
     paths_[flag] = *path;
   }
+}
+
+int Output::deliver_result(const measure::Result& result, Forms more) const {
+  const report::ResultFile file{"", result};
+  more.merge(forms_of({&file, 1}));
+  more["--json"] = [&] { return to_text(result); };
+  return try_deliver(terminal_report(result), more);
 }
 
 void Output::checkpoint(const Json& json) const {

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "measure/result_json.hpp"
+#include "report/exports.hpp"
 #include "report/text.hpp"
 
 namespace gpuassay::cli {
@@ -24,11 +25,22 @@ measure::Result blank_result(const std::string& kind);
 /// Throws Error (io or invalid_argument) with the name of the file.
 measure::Result read_result(const std::string& path);
 
+/// Throws invalid_argument if writing to `path` would replace one of `inputs`.
+void require_different(const std::string& flag, const std::string& path,
+                       const std::vector<std::string>& inputs);
+
+/// The table that suits its kind.
+std::string terminal_report(const measure::Result& result);
+
+/// From a flag to what makes its file.
+using Forms = std::map<std::string, std::function<std::string()>>;
+
+/// The exports of `files`, which must outlive them.
+Forms forms_of(std::span<const report::ResultFile> files);
+
 /// A command's answer, as text and in the forms that its flags ask for.
 class Output {
  public:
-  using Forms = std::map<std::string, std::function<std::string()>>;
-
   /// Refuses an unwritable path at once.
   explicit Output(const FileTargets& flags);
   explicit Output(const FileTarget& json) : Output(FileTargets{{"--json", json}}) {}
@@ -40,6 +52,9 @@ class Output {
   int deliver(std::string_view text, const Json& json) const {
     return try_deliver(text, {{"--json", [&] { return to_text(json); }}});
   }
+
+  /// In all its forms, and in `more`.
+  int deliver_result(const measure::Result& result, Forms more = {}) const;
 
   /// Saves what there is so far to the file of --json, in case this process is killed.
   void checkpoint(const Json& json) const;

@@ -8,6 +8,7 @@
 #include "bench/catalogue.hpp"
 #include "bench/families.hpp"
 #include "cli/isolate.hpp"
+#include "cli/launch.hpp"
 
 namespace gpuassay::cli {
 
@@ -18,6 +19,16 @@ std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& 
 }
 
 std::vector<AdapterInfo> adapters_to_use(const AdapterChoice& choice, Spread spread) {
+  if (choice.index_or_name == by_local_rank) {
+    const std::size_t rank = local_rank();
+    const auto cards = adapters_to_use(
+        {.backend = choice.backend, .require_gpu = choice.require_gpu}, Spread::each_card);
+    if (rank < cards.size()) return {cards[rank]};
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("--adapter local-rank: the rank is {}, and this process sees {} "
+                            "card{}; start one task for each card, and let each see them all",
+                            rank, cards.size(), cards.size() == 1 ? "" : "s"));
+  }
   std::vector<AdapterInfo> adapters = all_adapters();
   AdapterInfo best;
   try {

@@ -11,16 +11,21 @@
 
 namespace gpuassay::cli {
 
+template <class Entry>
+bool matches_any(const std::vector<std::string>& globs, const Entry& entry) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) {
+    return os::glob_matches(glob, entry.id) || os::glob_matches(glob, entry.group);
+  });
+}
+
 /// The entries whose id or group matches any of `globs`, in order; all of them if there is no glob.
 /// A glob that matches nothing is refused, since it is most likely a typing mistake.
 template <class Entry>
 std::vector<Entry> select(std::vector<Entry> all, const std::vector<std::string>& globs,
                           const std::string& noun, const std::string& hint) {
-  const auto matches = [](const std::string& glob, const Entry& entry) {
-    return os::glob_matches(glob, entry.id) || os::glob_matches(glob, entry.group);
-  };
   const auto matches_none = [&](const std::string& glob) {
-    return std::ranges::none_of(all, [&](const Entry& entry) { return matches(glob, entry); });
+    return std::ranges::none_of(all,
+                                [&](const Entry& entry) { return matches_any({glob}, entry); });
   };
   if (const auto idle = std::ranges::find_if(globs, matches_none); idle != globs.end()) {
     const std::string wider = "*" + *idle + "*";
@@ -28,10 +33,8 @@ std::vector<Entry> select(std::vector<Entry> all, const std::vector<std::string>
                 '"' + *idle + "\" matches no " + noun + "; " +
                     (matches_none(wider) ? hint : "did you mean '" + wider + "'?"));
   }
-  std::erase_if(all, [&](const Entry& entry) {
-    return !globs.empty() &&
-           std::ranges::none_of(globs, [&](const auto& glob) { return matches(glob, entry); });
-  });
+  std::erase_if(all,
+                [&](const Entry& entry) { return !globs.empty() && !matches_any(globs, entry); });
   return all;
 }
 

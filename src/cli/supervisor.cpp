@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bench/run.hpp"
+#include "check/vulkan_cards.hpp"
 #include "cli/isolate.hpp"
 #include "cli/progress_bar.hpp"
 #include "os/os.hpp"
@@ -20,6 +21,7 @@ void measure_in_child(const Supervised& job, const Indices& pending, Result resu
   const Context context({job.request.adapter, job.hooks.rewrite_shader});
   result.rows.clear();
   result.adapter = context.adapter();
+  if (const auto card = check::vulkan_card(context.adapter())) result.uuid = card->uuid;
   result.settings = job.settings_for(context.adapter().type);
   send({{"result", result}});
   result.self_check = context.self_check();

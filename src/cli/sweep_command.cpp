@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "bench/axes.hpp"
+#include "cli/launch.hpp"
 #include "cli/measurement.hpp"
 #include "cli/output.hpp"
 #include "cli/selection.hpp"
@@ -29,7 +30,9 @@ void keep_adapter(const measure::Result& earlier, AdapterChoice& choice) {
 std::optional<measure::Result> interrupted(const SweepRequest& request, RunRequest& run) {
   if (!request.resume) return std::nullopt;
   FileTarget& json = run.files["--json"];
-  const std::string path = request.resume->empty() ? json.value_or("-") : *request.resume;
+  const std::string path = request.resume->empty()
+                               ? json.value_or("-")
+                               : expanded(*request.resume, run.adapter.index_or_name);
   if (path == "-") refuse_to_resume("name the result file, here or with --json");
   std::error_code unknown;
   if (path == json && !request.id.empty() && !std::filesystem::exists(path, unknown))
@@ -47,7 +50,7 @@ std::optional<measure::Result> interrupted(const SweepRequest& request, RunReque
 }  // namespace
 
 int sweep(const SweepRequest& request, const Hooks& hooks) {
-  RunRequest run = request.run;
+  RunRequest run = for_each_card(request.run).front();
   std::vector<measure::Axis> axes = bench::parse_axes(request.axes);
   const std::optional<measure::Result> earlier = interrupted(request, run);
   if (!earlier && request.id.empty())

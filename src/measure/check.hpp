@@ -37,6 +37,7 @@ struct CheckedAdapter {
   bool opened = false;
   /// Why it could not be opened, or its checks did not all run.
   std::string failure{};
+  std::string uuid{};
 };
 
 }  // namespace gpuassay::measure

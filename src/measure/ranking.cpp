@@ -35,7 +35,8 @@ std::vector<Ranking> rank(const Result& result) {
     const auto time = [&](std::size_t i) { return seconds_per_run(rows[i]); };
     std::ranges::stable_sort(ranking.timed, {}, time);
     const Row& winner = rows[ranking.timed.front()];
-    const double reach = 1.01 * per_run(winner, std::max(headline(winner.series.kept.ns), summarize(winner.series.kept.ns).median));
+    const double reach = 1.01 * per_run(winner, std::max(headline(winner.series.kept.ns),
+                                                         summarize(winner.series.kept.ns).median));
     ranking.tied = std::ranges::upper_bound(ranking.timed, reach, {}, time) - ranking.timed.begin();
   }
   return rankings;

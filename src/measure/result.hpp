@@ -22,6 +22,7 @@ enum class Better { higher, lower };
 
 std::string name(Status status);
 std::string name(Stop stop);
+std::string name(Timer timer);
 
 /// Work per second where higher is better, and seconds per unit of work where lower is.
 struct Figures {
@@ -125,6 +126,8 @@ struct Result {
   Settings settings;
   std::uint64_t peak_memory = 0;
   std::optional<AdapterInfo> adapter;
+  /// Of the card, where the back end tells it.
+  std::string uuid;
   std::optional<SelfCheck> self_check;
   /// Of `sweep` and `kernel`.
   std::vector<Axis> axes;

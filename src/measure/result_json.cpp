@@ -73,6 +73,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::fail, "fail"},
 std::string name(Verdict verdict) { return Json(verdict); }
 std::string name(Status status) { return Json(status); }
 std::string name(Stop stop) { return Json(stop); }
+std::string name(Timer timer) { return Json(timer); }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, operations, bytes)
 
@@ -193,9 +194,10 @@ void write_checks(Json& json, const Result& result) {
       json["self_check"] = {{"ok", check.status == Verdict::pass}};
   }
   json["adapters"] = Json::array();
-  for (const auto& [info, opened, failure] : result.checked) {
+  for (const auto& [info, opened, failure, uuid] : result.checked) {
     Json& entry = json["adapters"].emplace_back(info);
     entry["opened"] = opened;
+    if (!uuid.empty()) entry["uuid"] = uuid;
     if (!failure.empty()) entry["failure"] = failure;
   }
   json["results"] = Json::array();
@@ -318,6 +320,7 @@ void to_json(Json& json, const Result& result) {
   json["tool_version"] = result.tool_version;
   json["runtime"] = result.runtime;
   json["adapter"] = result.adapter ? Json(*result.adapter) : Json();
+  if (result.adapter && !result.uuid.empty()) json["adapter"]["uuid"] = result.uuid;
   json["self_check"] = result.self_check ? write_self_check(*result.self_check) : Json();
   if (result.kind == "check") return write_checks(json, result);
   json["settings"] = write_settings(result.settings);
@@ -352,7 +355,8 @@ void from_json(const Json& json, Result& result) {
   for (const Json& row : json.value("ceilings", Json::array()))
     result.rows.emplace_back(row.get<Row>()).auxiliary = true;
   for (const Json& entry : json.value("adapters", Json::array()))
-    result.checked.push_back({entry, entry.value("opened", true), entry.value("failure", "")});
+    result.checked.push_back(
+        {entry, entry.value("opened", true), entry.value("failure", ""), entry.value("uuid", "")});
   for (const Json& entry : json.value("axes", Json::array())) {
     Axis& axis =
         result.axes.emplace_back(Axis{entry.at("name"), {}, entry.value("problem", false)});
@@ -363,6 +367,7 @@ void from_json(const Json& json, Result& result) {
   if (json.at("adapter").is_null()) return;
   const AdapterInfo adapter = json["adapter"];
   result.adapter = adapter;
+  result.uuid = json["adapter"].value("uuid", "");
   if (!json.at("self_check").is_null()) {
     result.self_check = read_self_check(json["self_check"], adapter);
   }

@@ -10,7 +10,8 @@ Reading CrossCheckedTimer::read(const std::function<Timing()>& run) {
     const double stamp = timing.timestamp_ns.value_or(0);
     // The work lies inside the wall-clock span; the margin is for the drift of two crystals.
     const bool possible = stamp > 0 && stamp <= timing.wall_ns * 1.01;
-    if (possible && stamp >= 0.8 * (timing.wall_ns - 2 * timing.overhead_ns - allowance_ns_)) return {.ns = stamp};
+    if (possible && stamp >= 0.8 * (timing.wall_ns - 2 * timing.overhead_ns - allowance_ns_))
+      return {.ns = stamp};
     // A span far under the wall clock's may only mean that the host woke late, so it is tried
     // again.
     if (!possible || attempt == 4) break;

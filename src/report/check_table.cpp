@@ -132,7 +132,7 @@ Grid precision_grid(const Result& result, std::size_t adapter) {
 
 std::string check_table(const Result& result, const Style& style) {
   std::string text;
-  for (const auto& [info, opened, failure] : result.checked) {
+  for (const auto& [info, opened, failure, uuid] : result.checked) {
     text +=
         fmt::format("{}: {}{}\n", info.index, adapter_line(info, style),
                     info.is_software() ? style(Tone::caution, " software adapter, not a GPU") : "");

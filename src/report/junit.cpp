@@ -46,7 +46,7 @@ std::string junit(const measure::Result& result, bool strict) {
                               {"message", printable(check.found)},
                               {"text", printable(check.expected.empty() ? check.found : text)}});
   };
-  for (const auto& [info, opened, failure] : result.checked) {
+  for (const auto& [info, opened, failure, uuid] : result.checked) {
     add_suite(fmt::format("{}: {} ({}{})", info.index, info.name, name(info.backend),
                           info.is_software() ? ", software" : ""));
     if (!opened) add_case({.found = failure, .id = "open"}, "skipped");

@@ -24,7 +24,7 @@ std::string configuration(const Row& row, const Ranking& ranking) {
 
 std::string throughput(const Row& row) {
   return row.better == measure::Better::higher
-             ? si(row.figures().value_or(measure::Figures{}).value, row.unit)
+             ? si(row.figures().value_or(measure::Figures{}).value, printable(row.unit))
              : "";
 }
 
@@ -33,8 +33,8 @@ std::string against(const Result& result, const std::optional<measure::Ceiling>&
   const auto probe = std::ranges::find_if(
       result.rows, [&](const Row& row) { return row.auxiliary && row.id == ceiling->id; });
   if (probe == result.rows.end()) return {};
-  return fmt::format("    {:.0f}% of this device's {} ({})\n", *ceiling->share * 100, ceiling->id,
-                     throughput(*probe));
+  return fmt::format("    {:.0f}% of this device's {} ({})\n", *ceiling->share * 100,
+                     printable(ceiling->id), throughput(*probe));
 }
 
 std::string outcome(const Result& result, const Ranking& ranking, const Style& style) {

@@ -108,7 +108,7 @@ std::string tally(const measure::Result& result) {
 std::string absence(const Row& row, const Style& style) {
   const bool failed = row.status == Status::wrong || row.status == Status::error;
   return fmt::format("{}: {}", style(failed ? Tone::bad : Tone::faint, name(row.status)),
-                     printable(row.reason));
+                     printable_lines(row.reason));
 }
 
 std::string adapter_line(const AdapterInfo& adapter, const Style& style) {

@@ -2,12 +2,14 @@
 
 #include <fmt/color.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 #include <regex>
+#include <span>
 #include <sstream>
 #include <utility>
 
@@ -31,9 +33,48 @@ std::string binary_size(std::uint64_t bytes) {
 
 std::string printable(std::string_view text) {
   std::string clean(text);
-  std::ranges::replace_if(
-      clean, [](unsigned char c) { return (c < 0x20 && c != '\n') || c == 0x7f; }, ' ');
+  for (std::size_t i = 0; i < clean.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(clean[i]);
+    // Terminals also obey U+0080 to U+009F.
+    if (byte == 0xc2 && (static_cast<unsigned char>(clean[i + 1]) & 0xe0) == 0x80)
+      clean[i] = clean[i + 1] = ' ';
+    if (byte < 0x20 || byte == 0x7f) clean[i] = ' ';
+  }
   return clean;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::istringstream lines{std::string(text)};
+  std::string clean;
+  for (std::string line; std::getline(lines, line);)
+    clean += (clean.empty() ? "" : "\n    ") + printable(line);
+  return clean;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string made;
+  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    made.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return made.append(text);
+}
+
+std::string some_of(const std::vector<std::string>& names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 4);
+  return fmt::format("{}{}", fmt::join(std::span(names).first(shown), ", "),
+                     shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
+}
+
+std::string csv_text(std::string_view text) {
+  const auto among = [&](std::size_t at, std::string_view marks) {
+    return at < text.size() && marks.find(text[at]) != std::string_view::npos;
+  };
+  const bool number = text.size() > 1 && text.front() == '-' &&
+                      text.find_first_not_of("0123456789.", 1) == std::string_view::npos;
+  const std::string guard = !number && among(text.find_first_not_of(' '), "=+-@\t\r\n") ? "'" : "";
+  if (text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return guard + std::string(text);
+  return '"' + guard + replaced(text, "\"", "\"\"") + '"';
 }
 
 std::string wrap(std::string_view text, std::size_t indent, std::size_t width) {
@@ -53,7 +94,9 @@ std::string aligned(const Grid& grid) {
   const std::regex colours("\x1b\\[[0-9;]*m");
   const auto width_of = [&](const std::string& cell) {
     const auto starts_a_character = [](unsigned char byte) { return (byte & 0xc0) != 0x80; };
-    return std::ranges::count_if(std::regex_replace(cell, colours, ""), starts_a_character);
+    return std::ranges::count_if(
+        cell.find('\x1b') == std::string::npos ? cell : std::regex_replace(cell, colours, ""),
+        starts_a_character);
   };
   std::map<std::size_t, std::ptrdiff_t> widths;
   for (const auto& row : grid) {

@@ -14,8 +14,19 @@ std::string si(double value, std::string_view unit);
 /// A size with a binary prefix: "48 KiB", "2.5 GiB".
 std::string binary_size(std::uint64_t bytes);
 
-/// `text` with control characters made harmless, for names and messages that come from a driver.
+/// `text` on one line with control characters made harmless, for what comes from a driver or a
+/// file.
 std::string printable(std::string_view text);
+/// The same for a message of several lines, of which all but the first are indented.
+std::string printable_lines(std::string_view text);
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
+/// "a, b, c and 4 more"
+std::string some_of(const std::vector<std::string>& names);
+
+/// A cell that a spreadsheet takes for text, or for a number if it is one, and never for a formula.
+std::string csv_text(std::string_view text);
 
 /// Breaks `text` at spaces into lines of at most `width`, each indented and ended.
 std::string wrap(std::string_view text, std::size_t indent, std::size_t width);

@@ -51,8 +51,8 @@ TEST(Sweep, EveryAxisThatExplainListsWorksAtAnOddValue) {
     ASSERT_FALSE(axes.empty()) << id;
     for (const auto& axis : axes) {
       const std::string name = axis["name"];
-      const char* values =
-          name == "size" && std::string(id) != "matmul" ? "=262144,300001" : "=16,21";
+      const char* values = "=16,21";
+      if (name == "size") values = std::string(id) == "matmul" ? "=128,200" : "=262144,300001";
       const Outcome outcome = sweep({id, "--axis", name + values, "--json", "-"});
       ASSERT_EQ(outcome.code, 0) << id << ' ' << name << outcome.err << outcome.out;
       EXPECT_EQ(statuses(outcome.json()).front(), "ok") << id << ' ' << name;

@@ -30,10 +30,11 @@ TEST(Ranking, EachProblemHasItsOwnWinnerByTimePerRun) {
 }
 
 TEST(Ranking, WhatLiesWithinTheWinnersSamplesIsTied) {
-  EXPECT_EQ(rank({.rows = {timed(1, {160, 100, 103, 103}), timed(1, {103, 103}), timed(1, {108, 108})}})
-                .front()
-                .tied,
-            2);
+  EXPECT_EQ(
+      rank({.rows = {timed(1, {160, 100, 103, 103}), timed(1, {103, 103}), timed(1, {108, 108})}})
+          .front()
+          .tied,
+      2);
 }
 
 }  // namespace

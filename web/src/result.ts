@@ -1,0 +1,106 @@
+// The parts of a result file that the page reads. docs/results.md describes them.
+
+export type Field = string | number | boolean | null;
+export type Fields = Record<string, Field>;
+
+export interface Row {
+  id: string;
+  params: Fields;
+  group: string;
+  status: string;
+  unit: string;
+  better: "higher" | "lower";
+  reason?: string;
+  value?: number;
+  sustained?: number;
+  notes?: string[];
+  ceiling?: { id: string; share?: number };
+  bound_by?: string;
+  demand?: { operations: number; bytes: number };
+  samples_ns?: number[];
+  samples_at_s?: number[];
+  discarded_ns?: number[];
+  discarded_at_s?: number[];
+}
+
+export interface Adapter {
+  index: number;
+  name: string;
+  backend: string;
+  type: string;
+  driver: string;
+  software: boolean;
+  failure?: string;
+}
+
+export interface Check {
+  id: string;
+  adapter: number;
+  status: string;
+  found: string;
+  expected: string;
+  meaning: string;
+  measurements: Fields[];
+}
+
+export interface Axis {
+  name: string;
+  values: Field[];
+  problem: boolean;
+}
+
+export interface Result {
+  /** Added by the report: a name that no other file of the page has. */
+  label: string;
+  kind: string;
+  complete: boolean;
+  failure?: string;
+  host: string;
+  started: string;
+  tool_version: string;
+  runtime: string;
+  adapter: Adapter | null;
+  self_check: { ok: boolean } | null;
+  results: Row[];
+  ceilings?: Row[];
+  axes?: Axis[];
+  winners?: { id: string; problem: Fields; params: Fields; tied: Fields[] }[];
+  memory_levels?: { name: string; size_bytes?: number }[];
+  findings?: string[];
+  adapters?: Adapter[];
+  checks?: Check[];
+}
+
+/** A row that has a value, with the label of its file. */
+export type Measured = Row & { value: number; file: string };
+
+export function measured(file: Result, rows: Row[] = file.results): Measured[] {
+  return rows.flatMap((row) =>
+    row.value === undefined ? [] : [{ ...row, value: row.value, file: file.label }],
+  );
+}
+
+/** One of the ceilings, whether it was asked for or not. */
+export function probe(file: Result, id: string): Measured | undefined {
+  return measured(file, [...file.results, ...(file.ceilings ?? [])]).find(
+    (row) => row.id === id && Object.keys(row.params).length === 0,
+  );
+}
+
+export function matches(params: Fields, wanted: Fields): boolean {
+  return Object.entries(wanted).every(([name, value]) => params[name] === value);
+}
+
+export function groupBy<T>(items: T[], key: (item: T) => string): [string, [T, ...T[]]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(key(item));
+    if (group) group.push(item);
+    else groups.set(key(item), [item]);
+  }
+  return [...groups];
+}
+
+export function fastestFirst(a: Measured, b: Measured): number {
+  return a.better === "higher" ? b.value - a.value : a.value - b.value;
+}
