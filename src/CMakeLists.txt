@@ -3,10 +3,11 @@ gpuassay_layer(measure LIBRARIES nlohmann_json::nlohmann_json)
 gpuassay_layer(gpu LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json
                              Threads::Threads)
 gpuassay_layer(primitives USES gpu)
-add_library(gpuassay::gpuassay ALIAS gpuassay_primitives)
+gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB FastFloat::fast_float)
+add_library(gpuassay::gpuassay ALIAS gpuassay_graph)
 
 if(GPUASSAY_BUILD_COMMAND)
-  gpuassay_layer(bench USES os measure primitives LIBRARIES tomlplusplus::tomlplusplus muparser::muparser)
+  gpuassay_layer(bench USES os measure graph LIBRARIES tomlplusplus::tomlplusplus muparser::muparser)
   gpuassay_layer(check USES os bench)
   gpuassay_layer(report USES measure LIBRARIES pantor::inja nlohmann_json::nlohmann_json)
   target_include_directories(gpuassay_report PRIVATE "${PROJECT_BINARY_DIR}/web")

@@ -12,7 +12,7 @@ int main() try {
       "# Catalogue\n\n<!-- Generated from the code by `make docs`. -->\n\n"
       "`gpuassay explain ID` also says how each is checked, and `--wgsl` prints its shader. A "
       "heading\n"
-      "is a group, which can be given to `run` like an id, but for the last, which is for `sweep`. "
+      "is a group, which can be given to `run` like an id, but for the last. "
       "A benchmark is skipped where the "
       "device\n"
       "lacks the feature that it needs, or where the device or the memory budget cannot hold "

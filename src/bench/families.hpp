@@ -24,9 +24,13 @@ std::vector<Benchmark> transfer_probes();
 std::vector<Benchmark> fixed_cost_probes();
 std::vector<Benchmark> integer_workloads();
 std::vector<Benchmark> matrix_workloads();
+std::vector<Benchmark> graph_workloads();
 
 /// It runs only in a sweep.
 Benchmark madd();
+
+/// Reads the matrix at once. With none it can be described, but not run.
+Benchmark spmv_file(const std::optional<std::string>& path);
 
 /// Keeps the device busy so that its clocks rise. No figure comes from it.
 Kernel warm_up_load();

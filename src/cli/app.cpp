@@ -17,7 +17,8 @@ constexpr const char* globs_help = "Ids or groups, such as 'f32-*' or memory [al
 void define(CLI::App& command, RunRequest& request) {
   command.description("Self-check, measure, verify and report (the default)");
   command.add_option("GLOB", request.globs, globs_help)->type_name("");
-  add_measuring_flags(command, request);
+  command.add_option("--matrix", request.matrix, "Time the sparse product on this file, as spmv-file")->type_name("FILE");
+add_measuring_flags(command, request);
   command
       .add_flag("--all-adapters", request.all_adapters,
                 "Each card in turn; put {adapter} in the names of files")
@@ -100,6 +101,11 @@ void define(CLI::App& command, FleetRequest& request) {
   add_json_flag(command, request.json);
 }
 
+void define(CLI::App& command, GraphRequest& request) {
+  command.description("Run a graph algorithm on a file, and write CSV");
+  add_graph_flags(command, request);
+}
+
 void define(CLI::App& command, DevicesRequest& request) {
   command.description("List the adapters, with their features and limits");
   add_json_flag(command, request.json);
@@ -130,6 +136,7 @@ class Commands {
     add("report", report_results);
     add("compare", compare);
     add("fleet", fleet);
+add("graph", analyze_graph);
     add("devices", devices);
     add("list", list);
     add("explain", explain);
@@ -149,7 +156,7 @@ class Commands {
     const auto request = std::make_shared<Request>();
     CLI::App& command = *app_.add_subcommand(name);
     define(command, *request);
-    command.callback([=, this] {
+    command.final_callback([=, this] {
       chosen_ = [=, this] { return act(*request, static_cast<const MaybeHooks&>(hooks_)...); };
     });
   }

@@ -42,13 +42,6 @@ CLI::Validator byte_count() {
       "512MiB or 2.5GiB");
 }
 
-CLI::Validator within(double least, double most, const std::string& range) {
-  return {[=](const std::string& text) {
-            return CLI::Range(least, most)(text).empty() ? std::string() : "must be " + range;
-          },
-          ""};
-}
-
 /// Adds flags that each change one setting, whatever its default turns out to be.
 class SettingFlags {
  public:
@@ -141,6 +134,14 @@ void add_sampling_flags(CLI::App& command, RunRequest& request) {
 }
 
 }  // namespace
+
+CLI::Validator within(double least, double most, const std::string& range) {
+  return {[=](const std::string& text) {
+            double value = 0;
+            return CLI::detail::lexical_cast(text, value) && value >= least && value <= most ? std::string() : "must be " + range;
+          },
+          ""};
+}
 
 void add_file_flag(CLI::App& command, const std::string& flag, const std::string& what,
                    FileTarget& target) {

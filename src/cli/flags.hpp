@@ -3,9 +3,12 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/graph_request.hpp"
 
 namespace gpuassay::cli {
+
+/// Refuses a number outside `range`, which says the same in words.
+CLI::Validator within(double least, double most, const std::string& range);
 
 void add_file_flag(CLI::App& command, const std::string& flag, const std::string& what,
                    FileTarget& target);
@@ -15,6 +18,7 @@ void add_json_flag(CLI::App& command, FileTarget& target);
 void add_adapter_flags(CLI::App& command, AdapterChoice& choice);
 void add_export_flags(CLI::App& command, FileTargets& files);
 void add_threshold_flag(CLI::App& command, double& threshold);
+void add_graph_flags(CLI::App& command, GraphRequest& request);
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);
 /// Those of output, adapter and sampling.
 void add_measuring_flags(CLI::App& command, RunRequest& request);

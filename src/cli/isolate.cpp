@@ -7,22 +7,28 @@
 namespace gpuassay::cli {
 namespace {
 
-void work_in_child(const Isolated& job, const os::SendLine& send_line) {
-  const Send send = [&](const Json& message) {
-    send_line(message.dump(-1, ' ', false, Json::error_handler_t::replace));
+void work_in_child(const Isolated& job, const os::SendMessage& send_bytes) {
+  const Send send = [&](Json message) {
+    std::string bytes;
+    if (message.contains(payload)) bytes.swap(message[payload].get_ref<std::string&>());
+    send_bytes(message.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n' + bytes);
   };
   try {
     job.work(send);
   } catch (const Error& error) {
     send({{"thrown", error.what()}, {"code", error.code()}});
-  } catch (const std::exception& error) {
+  } catch (const std::bad_alloc&) {
+ send({{"thrown", "the host is out of memory"}, {"code", ErrorCode::out_of_memory}});
+} catch (const std::exception& error) {
     send({{"thrown", error.what()}, {"code", ErrorCode::device_lost}});
   }
 }
 
 os::Child child_for(const Isolated& job, std::optional<Error>& failure) {
-  const auto on_line = [&](std::string_view line) {
-    const Json message = Json::parse(line);
+  const auto on_message = [&](std::string_view bytes) {
+    const std::size_t end = bytes.find('\n');
+    Json message = Json::parse(bytes.substr(0, end));
+    if (message.contains(payload)) message[payload] = bytes.substr(end + 1);
     if (!message.contains("thrown")) return job.receive(message);
     failure.emplace(message["code"].get<ErrorCode>(), message["thrown"].get<std::string>());
   };
@@ -35,7 +41,7 @@ os::Child child_for(const Isolated& job, std::optional<Error>& failure) {
     }
     return silence <= job.timeout && os::caught_signal() == 0;
   };
-  return {[&](const os::SendLine& send) { work_in_child(job, send); }, on_line, keep_waiting};
+  return {[&](const os::SendMessage& send) { work_in_child(job, send); }, on_message, keep_waiting};
 }
 
 }  // namespace

@@ -10,7 +10,13 @@
 
 namespace gpuassay::cli {
 
-using Send = std::function<void(const Json&)>;
+using Send = std::function<void(Json)>;
+
+/// The key of a message's one string that may hold any bytes, and is passed on as it is.
+inline constexpr const char* payload = "payload";
+
+/// For a child that has sent its last message: spares the wait for it to close its device.
+[[noreturn]] inline void end_child() { std::_Exit(0); }
 
 struct Isolated {
   /// Runs in the child.

@@ -13,7 +13,7 @@ ProgressBar::~ProgressBar() {
   if (drawn_ != Time{}) std::fputs("\r\x1b[K", stderr);
 }
 
-void ProgressBar::update(std::string label, measure::Seconds left) {
+void ProgressBar::update(std::string label, std::optional<measure::Seconds> left) {
   label_ = std::move(label);
   left_ = left;
 }

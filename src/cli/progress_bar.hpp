@@ -15,7 +15,7 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void update(std::string label, measure::Seconds left);
+  void update(std::string label, std::optional<measure::Seconds> left);
   /// Redraws, at most ten times a second.
   void draw();
 

@@ -1,7 +1,5 @@
 // The commands that read result files: report, compare and fleet.
-#include <atomic>
-#include <future>
-#include <thread>
+#include "graph/parallel.hpp"
 
 #include "cli/exit_code.hpp"
 #include "cli/output.hpp"
@@ -16,17 +14,8 @@ namespace {
 /// On all cores, since a fleet has thousands.
 std::vector<report::ResultFile> read_results(const std::vector<std::string>& paths) {
   std::vector<report::ResultFile> files(paths.size());
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> readers(
-      std::min<std::size_t>(paths.size(), std::max(1U, std::thread::hardware_concurrency())));
-  for (std::future<void>& reader : readers) {
-    reader = std::async(std::launch::async, [&] {
-      for (std::size_t i = next++; i < paths.size(); i = next++)
-        files[i] = {paths[i], read_result(paths[i])};
-    });
-  }
-  for (std::future<void>& reader : readers) reader.get();
-  return files;
+  graph::in_parallel(paths.size(), [&](std::size_t i) { files[i] = {paths[i], read_result(paths[i])}; });
+return files;
 }
 
 /// The Output for `files`, none of which may replace one of `inputs`.

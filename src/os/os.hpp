@@ -43,13 +43,13 @@ int caught_signal();
 /// A test of whether the process was stopped, or the machine slept, since it was last called.
 std::function<bool()> watch_suspension();
 
-using SendLine = std::function<void(std::string_view)>;
+using SendMessage = std::function<void(std::string_view)>;
 
 struct Child {
   /// Runs in a copy of this process. Whatever it prints goes to standard error.
-  std::function<void(const SendLine&)> body;
-  std::function<void(std::string_view)> on_line;
-  /// Called about ten times a second with the time that has passed since the last line, not
+  std::function<void(const SendMessage&)> body;
+  std::function<void(std::string_view)> on_message;
+  /// Called about ten times a second with the time that has passed since the last message, not
   /// counting time during which this process was stopped. The child is killed if it returns false.
   std::function<bool(std::chrono::duration<double> silence)> keep_waiting;
 };

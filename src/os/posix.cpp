@@ -17,6 +17,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <bit>
 #include <ctime>
 #include <list>
 #include <thread>
@@ -115,7 +116,7 @@ class Draft {
   Descriptor file_{open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
 };
 
-[[noreturn]] void be_child(const std::function<void(const SendLine&)>& body,
+[[noreturn]] void be_child(const std::function<void(const SendMessage&)>& body,
                            const Descriptor& pipe) noexcept {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -127,8 +128,9 @@ class Draft {
   // The search for GL adapters asks libwayland, which prints "error:" on a server that lacks this.
   setenv("XDG_RUNTIME_DIR", "/", /*replace=*/0);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  body([&](std::string_view line) {
-    if (!pipe.write_all(fmt::format("{}\n", line))) _exit(1);
+  body([&](std::string_view message) {
+    const auto size = std::bit_cast<std::array<char, 8>>(std::uint64_t{message.size()});
+ if (!pipe.write_all({size.data(), size.size()}) || !pipe.write_all(message)) _exit(1);
   });
   _exit(0);
 }
@@ -144,7 +146,7 @@ struct Running {
   std::chrono::duration<double> silence{};
   std::string pending{};
 
-  /// Hands on the lines that have arrived.
+  /// Hands on the messages that have arrived, each of which follows its size.
   void relay() {
     std::array<char, 65536> chunk{};
     const ssize_t size = read(pipe.number(), chunk.data(), chunk.size());
@@ -152,10 +154,11 @@ struct Running {
     if (!open) return;
     silence = {};
     pending.append(chunk.data(), size);
-    for (auto end = pending.find('\n', pending.size() - size); end != std::string::npos;
-         end = pending.find('\n')) {
-      child.on_line(std::string_view(pending).substr(0, end));
-      pending.erase(0, end + 1);
+    for (std::uint64_t length = 0; pending.size() >= sizeof length;) {
+      std::memcpy(&length, pending.data(), sizeof length);
+      if (pending.size() - sizeof length < length) break;
+      child.on_message(std::string_view(pending).substr(sizeof length, length));
+      pending.erase(0, sizeof length + length);
     }
   }
 };

@@ -2,7 +2,13 @@
 // Each list of shaders starts with the one that matters most.
 #pragma once
 
-#include "gpuassay/gpuassay.hpp"
+#include "gpuassay/histogram.hpp"
+#include "gpuassay/matmul.hpp"
+#include "gpuassay/reduce.hpp"
+#include "gpuassay/scan.hpp"
+#include "gpuassay/sort.hpp"
+#include "gpuassay/spmv.hpp"
+#include "gpuassay/error.hpp"
 #include "primitives/recorder.hpp"
 
 namespace gpuassay::primitives {
@@ -26,10 +32,12 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
 Shaders shaders(const Tuning& tuning, const detail::Matmul& matmul);
 
 struct Spmv {
-  /// With none, `shaders` gives those of a weighted matrix that has rows of every length.
+  /// With none, `shaders` gives those of a matrix that has rows of every length.
   const SparsePlan* plan = nullptr;
   gpu::Bytes x{};
   SpmvOptions options{};
+  /// For `shaders` alone.
+  bool weighted = true;
 };
 void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const Spmv& spmv);

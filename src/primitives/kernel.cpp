@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "gpuassay/kernel.hpp"
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/cells.wgsl.hpp"

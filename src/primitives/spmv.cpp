@@ -48,11 +48,11 @@ gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool 
 
 }  // namespace
 
-Shaders shaders(const Tuning& tuning, const Spmv& /*spmv*/) {
+Shaders shaders(const Tuning& tuning, const Spmv& spmv) {
   return {
-      kernel_shader(tuning, "blocks", true, true),     kernel_shader(tuning, "blocks", true, false),
-      kernel_shader(tuning, "pieces", true, true),     kernel_shader(tuning, "pieces", true, false),
-      kernel_shader(tuning, "long_rows", true, false), order_shader(tuning)};
+      kernel_shader(tuning, "blocks", spmv.weighted, true),     kernel_shader(tuning, "blocks", spmv.weighted, false),
+      kernel_shader(tuning, "pieces", spmv.weighted, true),     kernel_shader(tuning, "pieces", spmv.weighted, false),
+      kernel_shader(tuning, "long_rows", spmv.weighted, false), order_shader(tuning)};
 }
 
 void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {

@@ -12,9 +12,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<std::string> run_child(const std::function<void(const os::SendLine&)>& body,
-                                     const os::SendLine& on_line) {
-  return os::run_children(std::vector<os::Child>{{body, on_line, [](auto) { return true; }}})
+std::optional<std::string> run_child(const std::function<void(const os::SendMessage&)>& body,
+                                     const os::SendMessage& on_message) {
+  return os::run_children(std::vector<os::Child>{{body, on_message, [](auto) { return true; }}})
       .front();
 }
 
@@ -36,7 +36,7 @@ TEST(Files, AWriteThatFailsHalfWayLeavesTheOldFile) {
   const Folder folder;
   os::replace_file(folder / "result", "old");
   const auto ending = run_child(
-      [&](const os::SendLine& send) {
+      [&](const os::SendMessage& send) {
         os::catch_signals();
         const rlimit small{100, 100};
         setrlimit(RLIMIT_FSIZE, &small);
@@ -80,7 +80,7 @@ TEST(Child, LinesOfAnyLengthArriveBeforeACrash) {
   const std::vector<std::string> sent{"first", std::string(300000, 'x'), "last"};
   std::vector<std::string> received;
   const auto ending = run_child(
-      [&](const os::SendLine& send) {
+      [&](const os::SendMessage& send) {
         for (const std::string& line : sent) send(line);
         std::abort();
       },

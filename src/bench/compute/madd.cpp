@@ -63,9 +63,9 @@ Benchmark madd() {
   kernel.parameters.front().values = parse_values("2^0..2^8");
   return {
       .id = "madd",
-      .group = "sweeps",
+      .group = "on-request",
       .unit = "FLOP/s",
-      .summary = "A chain of multiply-adds on each element, in place",
+      .summary = "A chain of multiply-adds on each element, in place: `sweep madd`",
       .counted = "Two operations for each multiply-add. Each thread also moves 8 bytes.",
       .checked =
           "The inputs have both signs, no step rounds, and every element must equal the host's.",

@@ -6,8 +6,7 @@
 #include "bench/streamed.hpp"
 #include "bench/user/problem.hpp"
 #include "gpuassay/error.hpp"
-#include "primitives/call.hpp"
-#include "primitives/engine.hpp"
+#include "bench/workloads/workload.hpp"
 
 namespace gpuassay::bench::user {
 namespace {
@@ -78,17 +77,10 @@ Kernel kernel_of(const std::shared_ptr<const Spec>& spec,
   return {.sizes = runs_in_a_sample, .job = job, .library = shaders, .admit = admit};
 }
 
-gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>& calls) {
-  Batch batch(context);
-  if (calls) calls(batch);
-  return batch.recording().commands;
-}
-
 Kernel kernel_of(const gpuassay::Benchmark& benchmark, const Point& point, Work work) {
   const auto job = [=](Workbench& bench, std::uint64_t runs) {
-    const Context context = bench.shared(
-        "context", [&] { return Context(std::make_shared<primitives::Engine>(bench.device())); });
-    const auto made = bench.latest(benchmark.name + " " + measure::to_string(point.values()), [&] {
+    const Context context = context_of(bench);
+const auto made = bench.latest(benchmark.name + " " + measure::to_string(point.values()), [&] {
       return std::make_shared<Case>(benchmark.make(context, point));
     });
     const gpu::Commands run = recorded(context, made->run);

@@ -1,8 +1,13 @@
 #include "bench/workloads/workload.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
+#include <cmath>
 
 #include "bench/workloads/generate.wgsl.hpp"
+#include "primitives/call.hpp"
+#include "primitives/engine.hpp"
 
 namespace gpuassay::bench {
 
@@ -26,6 +31,22 @@ Kernel workload_kernel(const Workload& workload) {
     return from_library(streamed_at(streamed, point));
   };
   return kernel;
+}
+
+Context context_of(Workbench& bench) {
+  return bench.shared("context", [&] { return Context(std::make_shared<primitives::Engine>(bench.device())); });
+}
+
+gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>& calls) {
+  Batch batch(context);
+  if (calls) calls(batch);
+  return batch.recording().commands;
+}
+
+void require_close(std::uint64_t index, float found, double expected, double bound) {
+  const auto bits = std::bit_cast<std::uint32_t>(found);
+  if (bits != gpu::poison && std::abs(found - expected) <= bound) return;
+  wrong_answer(index, bits, fmt::format("{:.9g} within {:.2g}", expected, bound), fmt::to_string(found));
 }
 
 std::uint64_t own_array_bytes(const Workbench& bench) {

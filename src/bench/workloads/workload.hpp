@@ -31,6 +31,13 @@ gpu::Commands recorded(const Workbench& bench, const Request& request, const gpu
   return std::move(recorder.commands);
 }
 
+/// The public API on the workbench's device.
+Context context_of(Workbench& bench);
+gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>& calls);
+
+/// Throws device_incorrect unless element `index` is within `bound` of what is expected.
+void require_close(std::uint64_t index, float found, double expected, double bound);
+
 /// The bytes of the longest array that a workload makes: a power of two, at most an eighth of the
 /// target.
 std::uint64_t own_array_bytes(const Workbench& bench);

@@ -1,0 +1,52 @@
+// If entries are mirrored, arc 2e is entry e and arc 2e + 1 is its mirror image.
+{% if kernel == "look_up" %}
+fn visit(i: u32) {
+  if p.first != 0u { order[i] = i; }
+  let entry = order[i] >> p.mirrored;
+  let is_image = (order[i] & p.mirrored) != 0u;
+  if (p.of_rows != 0u) != is_image { keys[i] = rows[entry]; } else { keys[i] = columns[entry]; }
+  // The image of a diagonal entry goes to a row past the last, which is dropped.
+  if is_image && p.of_rows != 0u && rows[entry] == columns[entry] { keys[i] = p.row_count; }
+}
+
+{% else if kernel == "mark" %}
+fn visit(i: u32) {
+  if rows[i] == p.row_count { return; }
+  if i == 0u || rows[i] != rows[i - 1u] || columns[i] != columns[i - 1u] {
+    is_new[i] = 1u;
+  } else if p.mirrored == 0u || rows[i] <= columns[i] {
+    atomicAdd(&repeated[0], 1u);
+  }
+}
+
+{% else if kernel == "compact" %}
+fn visit(i: u32) {
+  if rows[i] == p.row_count { return; }
+  if i + 1u == p.count || rows[i + 1u] == p.row_count { starts[places[i + 1u]] = i + 1u; }
+  let place = places[i];
+  if places[i + 1u] == place { return; }
+  kept_rows[place] = rows[i];
+  kept_columns[place] = columns[i];
+  starts[place] = i;
+}
+
+{% else if kernel == "offsets" %}
+fn visit(row: u32) {
+  var low = 0u;
+  var high = p.entries;
+  while low < high {
+    let middle = (low + high) / 2u;
+    if rows[middle] < row { low = middle + 1u; } else { high = middle; }
+  }
+  offsets[row] = low;
+}
+
+{% else if kernel == "weigh" %}
+// The weights of all arcs, or of the last of each run.
+fn visit(i: u32) {
+  var at = i;
+  if p.all == 0u { at = starts[i + 1u] - 1u; }
+  output[i] = p.scale;
+  if p.weighted != 0u { output[i] *= weights[order[at] >> p.mirrored]; }
+}
+{% endif %}

@@ -1,0 +1,43 @@
+#include "graph/files/fields.hpp"
+
+namespace gpuassay::graph {
+
+std::string_view Fields::unquote(std::string_view& rest) {
+  // The first reserves enough for all, so that earlier fields stay where they are.
+  if (unquoted_.empty()) unquoted_.reserve(rest.size());
+  const std::size_t start = unquoted_.size();
+  for (std::size_t i = 1; i < rest.size(); ++i) {
+    if (rest[i] == '"' && (++i == rest.size() || rest[i] != '"')) {
+      rest.remove_prefix(i);
+      return std::string_view(unquoted_).substr(start);
+    }
+    unquoted_ += rest[i];
+  }
+  throw Fault("a quote is not closed on its line");
+}
+
+const std::vector<std::string_view>& Fields::split(std::string_view line) {
+  fields_.clear();
+  unquoted_.clear();
+  const bool by_blanks = delimiter_ == ' ';
+  const auto ends_a_field = [&](char c) { return by_blanks ? is_blank(c) : c == delimiter_; };
+  while (true) {
+    while (!line.empty() && is_blank(line.front()) && (by_blanks || line.front() != delimiter_)) line.remove_prefix(1);
+    if (line.empty() || (by_blanks && line.front() == '#' && fields_.size() >= 2)) break;
+    const bool quoted = line.front() == '"';
+    if (quoted) fields_.push_back(unquote(line));
+    std::size_t end = 0;
+    while (end < line.size() && !ends_a_field(line[end])) ++end;
+    std::string_view text = line.substr(0, end);
+    if (!by_blanks) text = trimmed(text.substr(0, fields_.empty() ? end : text.find(" # ")));
+    if (!quoted) fields_.push_back(text);
+    if (quoted && !text.empty()) throw Fault("there is text after a closing quote");
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+  // A spreadsheet puts quotes around a comment that holds its delimiter.
+  if (fields_.size() == 1 && fields_.front().starts_with("# ")) fields_.clear();
+  return fields_;
+}
+
+}  // namespace gpuassay::graph

@@ -1,0 +1,99 @@
+// Files that give some nodes of a graph a few numbers each.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <unordered_map>
+
+#include "graph/files/dialect.hpp"
+#include "graph/files/numbers.hpp"
+
+namespace gpuassay {
+namespace graph {
+namespace {
+
+struct NodeRow {
+  std::string name;
+  std::uint64_t line = 0;
+  std::array<float, 3> values{1, 1, 1};
+  bool found = false;
+};
+
+struct NodeBlock {
+  std::vector<NodeRow> rows;
+  Decimals decimals;
+  std::uint64_t lines_before = 0;
+};
+
+std::vector<NodeRow> read_rows(Source& source, const Schema& schema, bool allow_negative) {
+  std::vector<std::string> warnings;
+  const Dialect dialect = find_dialect(source, schema, {}, warnings);
+  const auto blocks = source.parse_all<NodeBlock>([&](NodeBlock& block, Lines& lines, std::size_t /*index*/) {
+    Fields fields(dialect.delimiter);
+    for (std::string_view line; lines.next(line);) {
+      const std::vector<std::string_view>& row = fields.split(line);
+      if (row.empty()) continue;
+      dialect.require_width(row.size(), schema);
+      NodeRow& read = block.rows.emplace_back(NodeRow{std::string(row[dialect.columns[0]]), lines.number});
+      for (std::size_t i = 1; i < dialect.columns.size(); ++i) {
+        const std::string_view text = row[dialect.columns[i]];
+        const std::optional<double> value = block.decimals.parse(text, lines.number);
+        if (!value) throw Fault(fmt::format("{} is not a number; a header must name the first column \"node\"", cited(text)));
+        read.values.at(i - 1) = to_weight(*value, text, allow_negative);
+      }
+    }
+    return block.rows.size();
+  });
+  std::vector<NodeRow> rows;
+  Decimals decimals;
+  for (const NodeBlock& block : blocks) {
+    decimals.merge(block.decimals, block.lines_before);
+    for (const NodeRow& row : block.rows) rows.emplace_back(row).line += block.lines_before;
+  }
+  decimals.require_certain(source, dialect.delimiter);
+  return rows;
+}
+
+std::vector<float> read_values(Source& source, const NodeNames& names, const Schema& schema, bool allow_negative, float otherwise) {
+  std::vector<NodeRow> rows = read_rows(source, schema, allow_negative);
+  std::unordered_map<std::string_view, NodeRow*> by_name;
+  for (NodeRow& row : rows) {
+    const auto [first, is_new] = by_name.emplace(row.name, &row);
+    if (!is_new) source.refuse(row.line, fmt::format("node {} is on line {} already", cited(row.name), first->second->line));
+  }
+  const std::size_t width = schema.names.size() - 1;
+  std::vector<float> values(names.size() * width, otherwise);
+  // Our own CSV puts a quote before a name that a spreadsheet would take for a formula.
+  for (const char* guard : {"", "'"}) {
+    for (std::size_t node = 0; node < names.size() && !by_name.empty(); ++node) {
+      const auto row = by_name.find(guard + names[node]);
+      if (row == by_name.end()) continue;
+      std::copy_n(row->second->values.begin(), width, &values[node * width]);
+      row->second->found = true;
+      by_name.erase(row);
+    }
+  }
+  if (const auto row = std::ranges::find(rows, false, &NodeRow::found); row != rows.end()) source.refuse(row->line, fmt::format("unknown node {}: the graph has none of that name", cited(row->name)));
+  return values;
+}
+
+}  // namespace
+}  // namespace graph
+
+std::vector<float> read_personalization(const std::filesystem::path& path, const NodeNames& names) {
+  graph::Source source(path);
+  const graph::Schema schema{.names = {{"node", "id", "name"}, {"weight", "score", "value"}}, .nodes = 1, .required = 1};
+  std::vector<float> weights = graph::read_values(source, names, schema, false, 0);
+  if (std::ranges::none_of(weights, [](float weight) { return weight > 0; })) source.refuse("no node has a weight over 0");
+  return weights;
+}
+
+std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names, unsigned dimensions) {
+  graph::Source source(path);
+  graph::Schema schema{.names = {{"node", "id", "name"}, {"x"}, {"y"}}, .nodes = 1};
+  if (dimensions == 3) schema.names.push_back({"z"});
+  schema.required = schema.names.size();
+  return graph::read_values(source, names, schema, true, std::numeric_limits<float>::quiet_NaN());
+}
+
+}  // namespace gpuassay

@@ -1,0 +1,57 @@
+#include "graph/files/read.hpp"
+
+#include "gpuassay/error.hpp"
+#include "graph/parallel.hpp"
+
+namespace gpuassay {
+namespace graph {
+namespace {
+
+template <class T>
+void join(std::deque<EdgeBlock>& blocks, std::vector<T> EdgeList::* array, EdgeList& all) {
+  std::size_t count = 0;
+  for (const EdgeBlock& block : blocks) count += (block.edges.*array).size();
+  (all.*array).reserve(count);
+  for (EdgeBlock& block : blocks) {
+    const std::vector<T> part = std::move(block.edges.*array);
+    (all.*array).insert((all.*array).end(), part.begin(), part.end());
+  }
+}
+
+}  // namespace
+
+void EdgeBlock::reserve_for(const Lines& lines, bool weighted) {
+  const auto most = static_cast<std::size_t>(std::ranges::count(lines.rest, lines.ending)) + 1;
+  edges.sources.reserve(most);
+  edges.targets.reserve(most);
+  if (weighted) edges.weights.reserve(most);
+}
+
+EdgeList joined(std::deque<EdgeBlock>& blocks) {
+  const bool weighted = std::ranges::any_of(blocks, [](const EdgeBlock& block) { return std::ranges::any_of(block.edges.weights, [](float weight) { return weight != 1; }); });
+  EdgeList all;
+  in_parallel(weighted ? 3 : 2, [&](std::size_t array) {
+    if (array == 2) return join(blocks, &EdgeList::weights, all);
+    join(blocks, array == 0 ? &EdgeList::sources : &EdgeList::targets, all);
+  });
+  blocks.clear();
+  return all;
+}
+
+MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options, bool as_graph) {
+  if (options.columns.size() == 1 || options.columns.size() > 3) throw Error(ErrorCode::invalid_argument, "--columns takes those of the source, the target and perhaps the weight");
+  Source source(path, options.on_progress);
+  if (is_matrix_market(source.head())) return read_matrix_market(source, options, as_graph);
+  if (path.extension() == ".mtx" || path.stem().extension() == ".mtx") source.refuse(1, "a Matrix Market file starts with a banner such as %%MatrixMarket matrix coordinate real general");
+  MatrixFile file{read_edge_list(source, options)};
+  file.columns = file.edges.nodes;
+  return file;
+}
+
+}  // namespace graph
+
+GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options) {
+  return graph::read_matrix(path, options, true);
+}
+
+}  // namespace gpuassay

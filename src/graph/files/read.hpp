@@ -1,0 +1,32 @@
+// The two forms of a graph file.
+#pragma once
+
+#include "graph/files/numbers.hpp"
+
+namespace gpuassay::graph {
+
+/// `edges.nodes` counts its rows.
+struct MatrixFile : GraphFile {
+  std::size_t columns = 0;
+};
+
+/// As read_graph, but the matrix need not be square unless `as_graph`.
+MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options, bool as_graph);
+
+bool is_matrix_market(Lines head);
+MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool as_graph);
+GraphFile read_edge_list(Source& source, const ReadOptions& options);
+
+/// The edges of one block.
+struct EdgeBlock {
+  EdgeList edges{};
+  Decimals decimals{};
+  std::uint64_t lines_before = 0;
+
+  void reserve_for(const Lines& lines, bool weighted);
+};
+
+/// Empties `blocks` into one list. Weights that are all 1 are left out.
+EdgeList joined(std::deque<EdgeBlock>& blocks);
+
+}  // namespace gpuassay::graph

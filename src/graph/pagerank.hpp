@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpuassay/graph.hpp"
+#include "gpuassay/spmv.hpp"
+#include "graph/iteration.hpp"
+
+namespace gpuassay::graph {
+
+/// The power iteration, apart from its loop, so that a benchmark can time it.
+class PageRank {
+ public:
+  PageRank(const Graph& graph, const PageRankOptions& options);
+  /// `inverses` holds one over each node's weight out, or 0 if it has none.
+  PageRank(const Context& context, SparseMatrix incoming, Floats inverses, const PageRankOptions& options);
+
+  /// Gives every node the same rank.
+  void start(Target target) const;
+  void advance(Target target) const;
+
+  const Floats& ranks() const { return ranks_; }
+  const Vectors& totals() const { return totals_; }
+
+ private:
+  void take_next(Target target) const;
+
+  SparseMatrix incoming_;
+  Floats inverses_;
+  Floats ranks_;
+  Floats next_;
+  /// What each node sends along an arc of weight 1.
+  Floats portions_;
+  Vectors totals_;
+  SpmvOptions update_;
+};
+
+}  // namespace gpuassay::graph

@@ -1,0 +1,3 @@
+fn visit(i: u32) -> vec4f {
+  return partials[i];
+}
