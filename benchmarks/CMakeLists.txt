@@ -1,5 +1,5 @@
 # Our side builds everywhere, so that the compiler and the linter keep it current.
-add_library(against_cuda_ours OBJECT against_cuda.cpp)
+add_library(against_cuda_ours OBJECT against_cuda.cpp graphs.cpp)
 target_link_libraries(against_cuda_ours PUBLIC gpuassay::gpuassay fmt::fmt)
 gpuassay_warnings(against_cuda_ours)
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "gpu/stopwatch.hpp"
+#include "graphs.hpp"
 #include "inputs.hpp"
 #include "primitives/algorithms.hpp"
 #include "primitives/engine.hpp"
@@ -108,9 +109,13 @@ class Comparison {
 
 }  // namespace
 
-int main() try {
+int main(int argc, char** argv) try {
   const Context context({.adapter = {.index_or_name = "NVIDIA", .backend = Backend::vulkan}});
   fmt::print("{}, driver {}\n\n", context.adapter().name, context.adapter().driver);
+if (argc > 1 && std::string_view(argv[1]) == "graphs") {
+time_graphs(context, 22);
+return 0;
+}
   fmt::print(
       "| work | ours, µs | peer | peer, µs | our speed | scratch |\n| --- | --- | --- | --- | --- "
       "| --- |\n");

@@ -6,6 +6,7 @@
 #include "gpuassay/centrality.hpp"
 #include "gpuassay/graph.hpp"
 #include "gpuassay/graph_file.hpp"
+#include "gpuassay/layout.hpp"
 #include "gpuassay/context.hpp"
 #include "gpuassay/error.hpp"
 #include "gpuassay/histogram.hpp"

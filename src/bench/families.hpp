@@ -25,6 +25,7 @@ std::vector<Benchmark> fixed_cost_probes();
 std::vector<Benchmark> integer_workloads();
 std::vector<Benchmark> matrix_workloads();
 std::vector<Benchmark> graph_workloads();
+std::vector<Benchmark> layout_workloads();
 
 /// It runs only in a sweep.
 Benchmark madd();

@@ -106,6 +106,11 @@ void define(CLI::App& command, GraphRequest& request) {
   add_graph_flags(command, request);
 }
 
+void define(CLI::App& command, CalibrateRequest& request) {
+  command.description("Find the size at which the layout should change its method of repulsion");
+  add_calibrate_flags(command, request);
+}
+
 void define(CLI::App& command, DevicesRequest& request) {
   command.description("List the adapters, with their features and limits");
   add_json_flag(command, request.json);
@@ -137,6 +142,7 @@ class Commands {
     add("compare", compare);
     add("fleet", fleet);
 add("graph", analyze_graph);
+add("calibrate", calibrate);
     add("devices", devices);
     add("list", list);
     add("explain", explain);

@@ -19,6 +19,7 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice);
 void add_export_flags(CLI::App& command, FileTargets& files);
 void add_threshold_flag(CLI::App& command, double& threshold);
 void add_graph_flags(CLI::App& command, GraphRequest& request);
+void add_calibrate_flags(CLI::App& command, CalibrateRequest& request);
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);
 /// Those of output, adapter and sampling.
 void add_measuring_flags(CLI::App& command, RunRequest& request);

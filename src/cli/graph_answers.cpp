@@ -56,7 +56,8 @@ Answer component_answer(const Graph& graph) {
 
 }  // namespace
 
-Answer answer(const GraphRequest& request, const Graph& graph, const NodeNames& names, const std::function<void(std::size_t)>& progress) {
+Answer answer(const GraphRequest& request, const Graph& graph, const GraphFile& file, const std::function<void(std::size_t)>& progress) {
+if (request.algorithm == "layout") return layout_answer(request, graph, file, progress);
   if (request.algorithm == "degree") return degree_answer(graph);
   if (request.algorithm == "components") return component_answer(graph);
   const Context& context = graph.context();
@@ -72,7 +73,7 @@ Answer answer(const GraphRequest& request, const Graph& graph, const NodeNames& 
     return made;
   }
   const Centrality found = request.algorithm == "eigenvector" ? eigenvector_centrality(graph, iteration)
-      : pagerank(graph, {request.damping, request.personalize ? read_personalization(*request.personalize, names) : std::vector<float>(), iteration});
+      : pagerank(graph, {request.damping, request.personalize ? read_personalization(*request.personalize, file.names) : std::vector<float>(), iteration});
   return scored(context, "node,score", {found.scores}, found.convergence);
 }
 

@@ -71,15 +71,16 @@ void work_in_child(const GraphRequest& request, const Hooks& hooks, const Send& 
   }
   for (const std::string& warning : file.warnings) send({{"warning", warning}});
   // Giving back so much memory takes a while.
-  const auto freeing = std::async(std::launch::async, [&] { file.edges = {}; });
+  const auto freeing = std::async(std::launch::async, [&] { if (!request.draws()) file.edges = {}; });
 
   stages.begin("computing");
-  const Answer found = answer(request, graph, file.names, [&](std::size_t iterations) { stages.advance({}, fmt::format("iteration {}", iterations)); });
+  const Answer found = answer(request, graph, file, [&](std::size_t iterations) { stages.advance({}, fmt::format("iteration {}", iterations)); });
   stages.begin("writing");
   if (found.failure.empty()) {
     for (std::string& piece : csv_of(found, file.names, request.top.value_or(graph.nodes()))) send({{"form", "--out"}, {payload, std::move(piece)}});
   }
-  stages.begin("");
+  for (const auto& [flag, picture] : found.pictures) send({{"form", flag}, {payload, picture}});
+stages.begin("");
   Json summary{{"format", "gpuassay-graph"}, {"version", 1}, {"algorithm", request.algorithm}, {"adapter", context.adapter()}, {"nodes", graph.nodes()}, {"edges", graph.edges()}, {"repeated_edges", graph.repeated_edges()}};
   summary.update(measure::write_fields(found.facts));
   summary["seconds"] = stages.seconds;
@@ -101,7 +102,7 @@ int analyze_graph(const GraphRequest& request, const Hooks& hooks) {
   FileTargets files = request.files;
   if (!files["--out"] && std::ranges::none_of(files, [](const auto& file) { return file.second == "-"; })) files["--out"] = "-";
   for (const auto& [flag, path] : files) {
-    if (path) require_different(flag, *path, {request.file, request.personalize.value_or("")});
+    if (path) require_different(flag, *path, {request.file, request.personalize.value_or(""), request.pin.value_or("")});
   }
   const Output output(files);
   std::map<std::string, std::string> contents;

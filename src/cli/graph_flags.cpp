@@ -34,6 +34,38 @@ void add_reading_flags(CLI::App& command, ReadOptions& reading) {
 /// The flags that follow are for these algorithms alone.
 void only_for(CLI::App& command, const Names& algorithms) { command.option_defaults()->group(fmt::format("For {}", fmt::join(algorithms, ", "))); }
 
+template <class Value>
+void add_choice(CLI::App& command, const std::string& flag, Value& target, const std::map<std::string, Value>& choices, const std::string& help) {
+  command.add_option_function<std::string>(flag, [choices, &target](const std::string& text) { target = choices.at(text); }, help)->check(CLI::IsMember(choices).description(""))->type_name("NAME");
+}
+
+void add_dimensions_flag(CLI::App& command, unsigned& dimensions) {
+  command.add_option("--dimensions", dimensions, "2 or 3 [2]")->check(within(2, 3, "2 or 3"))->type_name("N");
+}
+
+void add_layout_flags(CLI::App& command, GraphRequest& request) {
+  only_for(command, {"layout"});
+  LayoutOptions& layout = request.layout;
+  add_file_flag(command, "--svg", "a picture", request.files["--svg"]);
+  add_file_flag(command, "--png", "a picture", request.files["--png"]);
+  add_dimensions_flag(command, layout.dimensions);
+  add_choice(command, "--compat", layout.compat, {{"paper", LayoutCompat::paper}, {"networkx", LayoutCompat::networkx}}, "paper or networkx [paper]");
+  add_choice(command, "--repulsion", layout.repulsion, {{"auto", Repulsion::automatic}, {"exact", Repulsion::exact}, {"grid", Repulsion::grid}}, "auto, exact or grid [auto]");
+  command.add_option("--exact-max-nodes", layout.exact_max_nodes, fmt::format("Where auto turns to the grid; see `calibrate` [{}]", layout.exact_max_nodes))->check(within(0, 1e18, "0 or more"))->type_name("N");
+  const auto strength = [&](const std::string& flag, double& value, const std::string& help) {
+    command.add_option(flag, value, fmt::format("{} [{}]", help, value))->check(within(0, 1e9, "from 0 to 1e9"))->type_name("X");
+  };
+  strength("--scaling", layout.scaling, "The strength of repulsion");
+  strength("--gravity", layout.gravity, "The pull toward the centre");
+  strength("--jitter-tolerance", layout.jitter_tolerance, "Swinging that is put up with for speed");
+  command.add_flag("--strong-gravity", layout.strong_gravity, "Gravity grows with distance");
+  command.add_flag("--linlog", layout.linlog, "Attraction grows with the logarithm of distance");
+  command.add_flag("--distributed-attraction", layout.distributed_attraction, "Divide a node's attraction by its mass");
+  command.add_option("--seed", layout.seed, "For the start positions [1]")->type_name("N");
+  command.add_option("--start", request.start, "Positions to start from, as this command writes them")->type_name("FILE");
+  command.add_option("--pin", request.pin, "Nodes to hold, with their positions")->type_name("FILE");
+}
+
 void require_flags_apply(const CLI::App& command, const std::string& algorithm) {
   for (const CLI::Option* option : command.get_options()) {
     const std::string& group = option->get_group();
@@ -45,7 +77,7 @@ void require_flags_apply(const CLI::App& command, const std::string& algorithm) 
 }  // namespace
 
 void add_graph_flags(CLI::App& command, GraphRequest& request) {
-  const Names algorithms{"pagerank", "hits", "eigenvector", "katz", "degree", "components"};
+  const Names algorithms{"pagerank", "hits", "eigenvector", "katz", "degree", "components", "layout"};
   command.add_option("ALGORITHM", request.algorithm, fmt::to_string(fmt::join(algorithms, ", ")))->required()->check(CLI::IsMember(algorithms).description(""))->type_name("");
   command.add_option("FILE", request.file, "An edge list or a Matrix Market file, perhaps gzipped; - is standard input")->required()->type_name("");
   add_file_flag(command, "--out", "the CSV", request.files["--out"]);
@@ -53,18 +85,28 @@ void add_graph_flags(CLI::App& command, GraphRequest& request) {
   command.add_option("--top", request.top, "Only the first N rows")->check(within(1, 1e18, "1 or more"))->type_name("N");
   add_reading_flags(command, request.reading);
 
-  only_for(command, {"pagerank", "hits", "eigenvector", "katz"});
-  command.add_option("--tolerance", request.tolerance, "The relative change at which to stop [1e-6]")->check(within(0, 1, "from 0 to 1"))->type_name("X");
-  command.add_option("--max-iterations", request.max_iterations, "When to give up [1000]")->check(within(1, 1e9, "from 1 to 10^9"))->type_name("N");
+  only_for(command, {"pagerank", "hits", "eigenvector", "katz", "layout"});
+  command.add_option("--tolerance", request.tolerance, "The relative change at which to stop [1e-6; 1e-4 for layout]")->check(within(0, 1, "from 0 to 1"))->type_name("X");
+  command.add_option("--max-iterations,--iterations", request.max_iterations, "When to stop in any case [1000]")->check(within(1, 1e9, "from 1 to 10^9"))->type_name("N");
   only_for(command, {"pagerank"});
   command.add_option("--damping", request.damping, "The chance of following an arc [0.85]")->check(within(0, 1, "from 0 to 1"))->type_name("X");
   command.add_option("--personalize", request.personalize, "Rows of a node and its weight")->type_name("FILE");
   only_for(command, {"katz"});
   command.add_option("--alpha", request.alpha, "What a step of a path counts for [0.1]")->check(within(0, 1e30, "0 or more"))->type_name("X");
 
-  add_adapter_flags(command, request.adapter);
+  add_layout_flags(command, request);
+
+add_adapter_flags(command, request.adapter);
   add_timeout_flag(command, request.timeout);
   command.parse_complete_callback([&] { require_flags_apply(command, request.algorithm); });
+}
+
+void add_calibrate_flags(CLI::App& command, CalibrateRequest& request) {
+  command.add_option("--sizes", request.sizes, "Numbers of nodes [8192,16384,32768,65536]")->delimiter(',')->check(within(2, 1 << 20, "from 2 to 1048576"))->type_name("N,…");
+  add_dimensions_flag(command, request.dimensions);
+  add_json_flag(command, request.json);
+  add_timeout_flag(command, request.timeout);
+  add_adapter_flags(command, request.adapter);
 }
 
 }  // namespace gpuassay::cli

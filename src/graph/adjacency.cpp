@@ -15,7 +15,7 @@ Floats merged_weights(const Context& context, const Entries& entries, const Word
   const Floats weights = context.allocate<float>(count);
   each(context, step("weigh"), count,
        {writes("output", weights), reads("order", order), reads("starts", starts), reads("weights", entries.weights.value_or(Floats())),
-        whole("weighted", entries.weights ? 1 : 0), whole("all", adds ? 1 : 0), whole("mirrored", entries.mirrored ? 1 : 0), real("scale", entries.scale)});
+        flag("weighted", entries.weights.has_value()), flag("all", adds), flag("mirrored", entries.mirrored), real("scale", entries.scale)});
   if (!adds) return weights;
   // A product with a single 1 sums each run, however long.
   const SparseMatrix runs(context, {1, starts, context.allocate<std::uint32_t>(count), weights});
@@ -32,11 +32,11 @@ Adjacency compress(const Context& context, const Entries& entries) {
   const Words order = words(count);
   const Words rows = words(count);
   const Words columns = words(count);
-  const Argument mirrored = whole("mirrored", entries.mirrored ? 1 : 0);
+  const Argument mirrored = flag("mirrored", entries.mirrored);
   const Argument row_count = whole("row_count", entries.row_count);
   const auto look_up = [&](const Words& keys, bool of_rows, bool first) {
     each(context, step("look_up"), count, {writes("keys", keys), writes("order", order), reads("rows", entries.rows), reads("columns", entries.columns),
-                                           mirrored, row_count, whole("of_rows", of_rows ? 1 : 0), whole("first", first ? 1 : 0)});
+                                           mirrored, row_count, flag("of_rows", of_rows), flag("first", first)});
   };
   // The sort is stable, so repeats stay in the order of the list.
   look_up(columns, false, true);

@@ -13,13 +13,12 @@ constexpr std::int64_t threads = 256;
 /// Each thread visits `items` indices. With a `sums`, each workgroup leaves its sum there.
 void record(primitives::Call& call, const Step& step, std::uint64_t count, std::uint64_t items, std::vector<Argument> arguments, const std::optional<Vectors>& sums) {
   if (sums) arguments.push_back(writes("sums", *sums));
-  std::vector<std::string> numbers;
-  std::vector<std::string> arrays;
+  
   std::vector parameters{gpu::word(count), gpu::word(items)};
   std::vector<gpu::Bytes> buffers;
   for (const auto& [declaration, value] : arguments) {
     const auto* const bytes = std::get_if<gpu::Bytes>(&value);
-    (bytes != nullptr ? arrays : numbers).push_back(declaration);
+    
     if (bytes == nullptr) {
       parameters.push_back(std::get<std::uint32_t>(value));
       continue;
@@ -27,13 +26,21 @@ void record(primitives::Call& call, const Step& step, std::uint64_t count, std::
     call.require_bindable(step.kernel, bytes->size, 1);
     buffers.push_back(call.bind(*bytes, declaration.starts_with("<storage, read>") ? primitives::Access::read : primitives::Access::write).bytes);
   }
-  gpu::Shader shader{wgsl::each, step.values, std::string(step.file.name) + "-" + step.kernel, {step.file}};
-  shader.values.insert({{"kernel", step.kernel}, {"numbers", numbers}, {"arrays", arrays}, {"sums", sums.has_value()}, {"threads", threads}});
-  if (sums) shader.parts.push_back(wgsl::workgroup_scan);
-  call.dispatch(shader, parameters, buffers, std::max<std::uint64_t>(1, gpu::divide_up(count, threads * items)));
+  call.dispatch(shader_of(step, arguments, sums.has_value()), parameters, buffers, std::max<std::uint64_t>(1, gpu::divide_up(count, threads * items)));
 }
 
 }  // namespace
+
+gpu::Shader shader_of(const Step& step, const std::vector<Argument>& arguments, bool sums) {
+  std::vector<std::string> numbers;
+  std::vector<std::string> arrays;
+  for (const auto& [declaration, value] : arguments) (std::holds_alternative<gpu::Bytes>(value) ? arrays : numbers).push_back(declaration);
+  gpu::Shader shader{wgsl::each, step.values, std::string(step.file.name) + "-" + step.kernel, step.helpers};
+  shader.values.insert({{"kernel", step.kernel}, {"numbers", numbers}, {"arrays", arrays}, {"sums", sums}, {"threads", threads}});
+  shader.parts.push_back(step.file);
+  if (sums) shader.parts.push_back(wgsl::workgroup_scan);
+  return shader;
+}
 
 void each(Target target, const Step& step, std::uint64_t count, const std::vector<Argument>& arguments) {
   primitives::Call call(target, step.file.name);

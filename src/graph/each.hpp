@@ -39,13 +39,18 @@ inline Argument shares(const std::string& name, const Words& array) {
 
 inline Argument whole(const std::string& name, std::uint64_t value) { return {name + ": u32", gpu::word(value)}; }
 
+inline Argument flag(const std::string& name, bool value) { return whole(name, value ? 1 : 0); }
+
 inline Argument real(const std::string& name, double value) { return {name + ": f32", std::bit_cast<std::uint32_t>(static_cast<float>(value))}; }
 
 struct Step {
   gpu::ShaderTemplate file;
   std::string kernel;
   std::map<std::string, gpu::ShaderValue> values{};
+ std::vector<gpu::ShaderTemplate> helpers{};
 };
+
+gpu::Shader shader_of(const Step& step, const std::vector<Argument>& arguments, bool sums);
 
 void each(Target target, const Step& step, std::uint64_t count, const std::vector<Argument>& arguments);
 

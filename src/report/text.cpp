@@ -3,6 +3,7 @@
 #include <fmt/color.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -58,6 +59,13 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
     text.remove_prefix(at + from.size());
   }
   return made.append(text);
+}
+
+std::string xml_text(std::string_view text) {
+  using nlohmann::json;
+  std::string valid = printable(text);
+  if (std::ranges::any_of(valid, [](unsigned char byte) { return byte >= 0x80; })) valid = json::parse(json(valid).dump(-1, ' ', false, json::error_handler_t::replace));
+  return replaced(replaced(replaced(replaced(valid, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
 }
 
 std::string some_of(const std::vector<std::string>& names) {

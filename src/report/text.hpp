@@ -22,6 +22,9 @@ std::string printable_lines(std::string_view text);
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
+/// Safe between tags and in attributes, with bytes that are not UTF-8 replaced.
+std::string xml_text(std::string_view text);
+
 /// "a, b, c and 4 more"
 std::string some_of(const std::vector<std::string>& names);
 

@@ -40,7 +40,8 @@ Source::Source(const std::filesystem::path& path, std::function<void(const ReadP
   std::error_code is_a_pipe;
   if (const std::uint64_t size = file_size(path, is_a_pipe); !is_a_pipe && path != "-") stored_bytes_ = size;
 
-  read(carried_);
+  read(head_text_);
+ carried_.swap(head_text_);
   if (carried_.starts_with("PK\3\4")) refuse("this is a zip archive or a workbook; unpack it, or save it as CSV");
   if (carried_.find('\0') != std::string::npos) refuse(1, "not UTF-8 text; if it is UTF-16, save it as UTF-8, and if it is an archive, unpack it");
   if (carried_.starts_with("\xef\xbb\xbf")) carried_.erase(0, 3);

@@ -1,0 +1,17 @@
+// What the layout's kernels share. A body is a position and then a mass.
+alias V = vec{{ dimensions }}f;
+
+// Added to each squared distance, so that a node's own term is 0 and not NaN.
+const SOFTENING = 1e-12;
+
+fn place_of(body: vec4f) -> V { return body.{% if dimensions == 2 %}xy{% else %}xyz{% endif %}; }
+
+fn packed(v: V, last: f32) -> vec4f { return vec4f(v, {% if dimensions == 2 %}0.0, {% endif %}last); }
+
+// What node j does to node i at the same point: a unit push, opposite to that of i on j.
+fn nudge(i: u32, j: u32) -> V {
+  var bits = (min(i, j) * 0x9e3779b1u) ^ (max(i, j) * 0x85ebca6bu);
+  bits = (bits ^ (bits >> 15u)) * 0xc2b2ae35u;
+  let direction = vec4f((vec4u(bits) >> vec4u(22u, 12u, 2u, 0u)) & vec4u(1023u)) - 511.5;
+  return normalize(place_of(direction)) * (f32(i > j) - f32(i < j));
+}
