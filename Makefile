@@ -8,7 +8,7 @@ LINT := .env-lint/bin
 NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --loglevel=error
 SOURCES = $(shell find include src tests tools examples benchmarks -name '*.[ch]pp' -o -name '*.cu')
 
-.PHONY: build run test lint format docs benchmarks configure clean distclean
+.PHONY: build run test package test-package sanitize fuzz lint format docs benchmarks configure clean distclean
 
 build: configure
 	@$(BIN)/cmake --build --preset default --target gpuassay_command >&2
@@ -20,11 +20,37 @@ test: configure web/node_modules/.package-lock.json
 	@$(BIN)/cmake --build --preset default
 	@$(BIN)/ctest --preset default $(ARGS)
 
+package: configure
+	@$(BIN)/cmake --build --preset default --target gpuassay_installed
+	@rm -rf dist
+	@$(BIN)/cpack --config build/CPackConfig.cmake -B dist
+	@rm -rf dist/_CPack_Packages
+
+test-package: package
+	@tests/package/run dist/*.tar.gz
+
+sanitize: .env/ready web/node_modules/.package-lock.json
+	@$(BIN)/cmake --preset sanitize --log-level=WARNING
+	@$(BIN)/cmake --build --preset sanitize
+	@$(BIN)/ctest --preset sanitize $(ARGS)
+
+# An input that fails is saved in build-fuzz/.
+FUZZ_SECONDS ?= 300
+fuzz: .env/ready .env-fuzz/ready
+	@$(BIN)/cmake --preset fuzz --log-level=WARNING
+	@$(BIN)/cmake --build build-fuzz --target fuzz_readers
+	@mkdir -p build-fuzz/corpus
+	@build-fuzz/tests/fuzz/fuzz_readers -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
+	  -artifact_prefix=build-fuzz/ $(ARGS) build-fuzz/corpus tests/fuzz/seeds
+
 lint: configure .env-lint/ready web/node_modules/.package-lock.json
 	@$(NPM) run --silent lint
 	@$(BIN)/cmake --build --preset default --target gpuassay_page
 	@$(LINT)/clang-format --dry-run --Werror $(SOURCES)
-	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" \
+	@$(LINT)/ruff check --quiet --no-cache --line-length 100 benchmarks
+	@$(LINT)/mypy --strict --ignore-missing-imports --cache-dir build/mypy benchmarks
+	@sed -n 's/^ *"file": "\(.*\)",$$/"\1"/p' build/compile_commands.json | \
+	  xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" \
 	  $(LINT)/clang-tidy -p build --quiet --extra-arg=--gcc-toolchain="$(CURDIR)/.env" \
 	  --extra-arg=--sysroot="$(CURDIR)/.env/x86_64-conda-linux-gnu/sysroot" \
 	  --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option
@@ -54,7 +80,8 @@ web/node_modules/.package-lock.json: .env/ready web/package-lock.json
 
 .env/ready: environment.yml
 .env-lint/ready: environment-lint.yml
-.env/ready .env-lint/ready:
+.env-fuzz/ready: environment-fuzz.yml
+.env/ready .env-lint/ready .env-fuzz/ready:
 	$(if $(CONDA_TOOL),,$(error micromamba, mamba or conda is needed; get one from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html))
 	@echo "Installing $< into $(@D)/" >&2
 	@rm -rf $(@D)
@@ -63,7 +90,7 @@ web/node_modules/.package-lock.json: .env/ready web/package-lock.json
 	@touch $@
 
 clean:
-	rm -rf build build-cuda
+	rm -rf build build-cuda build-fuzz build-sanitize dist
 
 distclean: clean
-	rm -rf .env .env-lint web/node_modules
+	rm -rf .env .env-lint .env-fuzz web/node_modules

@@ -112,10 +112,10 @@ class Comparison {
 int main(int argc, char** argv) try {
   const Context context({.adapter = {.index_or_name = "NVIDIA", .backend = Backend::vulkan}});
   fmt::print("{}, driver {}\n\n", context.adapter().name, context.adapter().driver);
-if (argc > 1 && std::string_view(argv[1]) == "graphs") {
-time_graphs(context, 22);
-return 0;
-}
+  if (argc > 1 && std::string_view(argv[1]) == "graphs") {
+    time_graphs(context, 22);
+    return 0;
+  }
   fmt::print(
       "| work | ours, µs | peer | peer, µs | our speed | scratch |\n| --- | --- | --- | --- | --- "
       "| --- |\n");

@@ -32,7 +32,8 @@ if(NOT WGPU_INCLUDE_DIR OR NOT WGPU_LIBRARY)
                       "github.com/gfx-rs/wgpu-native/releases and add it to CMAKE_PREFIX_PATH.")
 endif()
 # The library has no soname, so linking it by its path would write that path into every program.
-add_library(wgpu::native SHARED IMPORTED)
+add_library(wgpu::native SHARED IMPORTED GLOBAL)
 set_target_properties(wgpu::native PROPERTIES
   IMPORTED_LOCATION "${WGPU_LIBRARY}" IMPORTED_IMPLIB "${WGPU_LIBRARY}" IMPORTED_NO_SONAME ON
   INTERFACE_INCLUDE_DIRECTORIES "${WGPU_INCLUDE_DIR}")
+add_library(gpuassay::wgpu ALIAS wgpu::native)

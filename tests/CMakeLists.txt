@@ -1,5 +1,9 @@
 include(GoogleTest)
 
+if(NOT MSVC)
+  add_compile_options(-O0)  # They build three times as fast.
+endif()
+
 # One program for each layer, from the folder of its name.
 function(gpuassay_tests layer)
   file(GLOB sources CONFIGURE_DEPENDS "${layer}/*.cpp")
@@ -9,9 +13,6 @@ function(gpuassay_tests layer)
                                                nlohmann_json::nlohmann_json)
   gpuassay_warnings(${layer}_tests)
   target_compile_definitions(${layer}_tests PRIVATE GPUASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  if(NOT MSVC)
-    target_compile_options(${layer}_tests PRIVATE -O0)  # They build three times as fast.
-  endif()
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
@@ -26,3 +27,8 @@ foreach(bits 128 512)
   add_test(NAME Subgroups.${bits}_bits COMMAND primitives_tests --gtest_filter=*Calls.InABatch*vulkan)
   set_tests_properties(Subgroups.${bits}_bits PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
 endforeach()
+
+add_test(NAME DefaultLimits.Graphs COMMAND graph_tests --gtest_filter=*vulkan)
+set_tests_properties(DefaultLimits.Graphs PROPERTIES ENVIRONMENT GPUASSAY_TEST_DEFAULT_LIMITS=1)
+
+add_subdirectory(fuzz)

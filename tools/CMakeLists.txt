@@ -4,3 +4,7 @@ gpuassay_warnings(catalogue_page)
 add_test(NAME Docs.CatalogueIsCurrent
          COMMAND sh -c "\"$0\" | diff \"$1\" -" $<TARGET_FILE:catalogue_page>
                  "${PROJECT_SOURCE_DIR}/docs/catalogue.md")
+
+add_executable(shader_variants shader_variants.cpp)
+target_link_libraries(shader_variants PRIVATE gpuassay_check fmt::fmt nlohmann_json::nlohmann_json)
+gpuassay_warnings(shader_variants)

@@ -26,8 +26,9 @@ add_custom_command(OUTPUT page.inc
 add_custom_target(gpuassay_page DEPENDS page.inc)
 
 if(GPUASSAY_BUILD_TESTS)
-  add_test(NAME Report.InChromium COMMAND "${node_folder}/node" test/report.test.js
-           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(Report.InChromium PROPERTIES
-    ENVIRONMENT "GPUASSAY=$<TARGET_FILE:gpuassay_command>" SKIP_RETURN_CODE 77)
+  add_test(NAME Report.InChromium COMMAND "${node_folder}/node" test/report.test.js)
+  add_test(NAME Shaders.InDawn COMMAND "${node_folder}/node" test/dawn.test.js)
+  set_tests_properties(Report.InChromium Shaders.InDawn PROPERTIES
+    ENVIRONMENT "GPUASSAY=$<TARGET_FILE:gpuassay_command>;SHADER_VARIANTS=$<TARGET_FILE:shader_variants>"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" SKIP_RETURN_CODE 77)
 endif()

@@ -83,6 +83,8 @@ struct AdapterChoice {
   std::optional<Backend> backend{};
   /// Refuse a software adapter.
   bool require_gpu = false;
+  /// Open it with WebGPU's default limits and no optional feature, as the least capable device has.
+  bool default_limits = false;
 };
 
 /// Every adapter of every back end, GL last. Empty when the machine has no driver.

@@ -35,7 +35,7 @@ struct ContextOptions {
 /// when the device is lost, and blocks for good on a kernel that never ends.
 class Context {
  public:
-  /// Opens the adapter with every Feature that it has, and its highest limits.
+  /// Opens the adapter with every Feature that it has and its highest limits, unless told not to.
   explicit Context(const ContextOptions& options = {});
 
   const AdapterInfo& adapter() const;

@@ -48,7 +48,8 @@ struct ReadOptions {
   std::size_t skip = 0;
   /// The first row is an edge, whatever it looks like.
   bool no_header = false;
-  /// Those of the source, the target and perhaps the weight: names in the header, or numbers from 1.
+  /// Those of the source, the target and perhaps the weight: names in the header, or numbers
+  /// from 1.
   std::vector<std::string> columns{};
 
   /// Called from one thread at a time. What it throws ends the reading.
@@ -70,6 +71,7 @@ GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& optio
 std::vector<float> read_personalization(const std::filesystem::path& path, const NodeNames& names);
 
 /// From rows of a node and its coordinates. Returns those of every node, NaN where there is no row.
-std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names, unsigned dimensions);
+std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names,
+                                  unsigned dimensions);
 
 }  // namespace gpuassay

@@ -51,8 +51,8 @@ struct LayoutOptions {
   /// How much swinging is put up with for the sake of speed.
   double jitter_tolerance = 1;
 
-  /// The coordinates of each node in turn, within ±1e12. A node with a NaN, or every node if this is
-  /// empty, starts at random.
+  /// The coordinates of each node in turn, within ±1e12. A node with a NaN, or every node if this
+  /// is empty, starts at random.
   std::vector<float> start{};
   std::uint32_t seed = 1;
 };

@@ -15,11 +15,11 @@ namespace gpuassay::bench {
 namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
-constexpr std::int64_t threads = 128;
-constexpr std::int64_t tile_words = threads * 128;
+constexpr std::int64_t helper_threads = 128;
+constexpr std::int64_t tile_words = helper_threads * 128;
 
 gpu::Shader tiled(gpu::ShaderTemplate source) {
-  return probe_shader(source, "", {{"threads", threads}, {"tile", tile_words}});
+  return probe_shader(source, "", {{"threads", helper_threads}, {"tile", tile_words}});
 }
 
 std::uint64_t tiles_of(const gpu::Bytes& bytes) {

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/flags.hpp"
 #include "cli/output.hpp"
@@ -17,8 +18,10 @@ constexpr const char* globs_help = "Ids or groups, such as 'f32-*' or memory [al
 void define(CLI::App& command, RunRequest& request) {
   command.description("Self-check, measure, verify and report (the default)");
   command.add_option("GLOB", request.globs, globs_help)->type_name("");
-  command.add_option("--matrix", request.matrix, "Time the sparse product on this file, as spmv-file")->type_name("FILE");
-add_measuring_flags(command, request);
+  command
+      .add_option("--matrix", request.matrix, "Time the sparse product on this file, as spmv-file")
+      ->type_name("FILE");
+  add_measuring_flags(command, request);
   command
       .add_flag("--all-adapters", request.all_adapters,
                 "Each card in turn; put {adapter} in the names of files")
@@ -141,11 +144,12 @@ class Commands {
     add("report", report_results);
     add("compare", compare);
     add("fleet", fleet);
-add("graph", analyze_graph);
-add("calibrate", calibrate);
+    add("graph", analyze_graph);
+    add("calibrate", calibrate);
     add("devices", devices);
     add("list", list);
     add("explain", explain);
+    add_completion();
   }
 
   int dispatch(std::vector<std::string> arguments) {
@@ -165,6 +169,20 @@ add("calibrate", calibrate);
     command.final_callback([=, this] {
       chosen_ = [=, this] { return act(*request, static_cast<const MaybeHooks&>(hooks_)...); };
     });
+  }
+
+  void add_completion() {
+    const auto choose = [this](const std::string& shell) {
+      chosen_ = [=, this] {
+        print(completion_script(app_, shell));
+        return exit_done;
+      };
+    };
+    app_.add_subcommand("completion", "Print a script that completes this command in a shell")
+        ->add_option_function<std::string>("SHELL", choose, "bash, zsh or fish")
+        ->required()
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}).description(""))
+        ->type_name("");
   }
 
   const Hooks& hooks_;

@@ -66,7 +66,9 @@ class Checker {
 
  private:
   void work(std::size_t index, const Send& send) const {
-    const gpu::Device device({{std::to_string(index)}, hooks_.rewrite_shader});
+    const gpu::Device device({{.index_or_name = std::to_string(index),
+                               .default_limits = request_.adapter.default_limits},
+                              hooks_.rewrite_shader});
     send({{"uuid", check::vulkan_card(device.adapter()).value_or(check::VulkanCard{}).uuid}});
     const std::uint64_t soak_bytes =
         request_.soak ? check::bytes_of(device.adapter(), request_.soak_memory) : 0;

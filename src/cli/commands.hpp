@@ -38,7 +38,7 @@ struct RunRequest {
   std::vector<std::string> globs;
   AdapterChoice adapter;
   bool quick = false;
-std::optional<std::string> matrix;
+  std::optional<std::string> matrix;
   bool all_adapters = false;
   /// Applies the flags that were given to the defaults, which depend on the adapter.
   std::vector<std::function<void(measure::Settings&)>> overrides;

@@ -138,7 +138,9 @@ void add_sampling_flags(CLI::App& command, RunRequest& request) {
 CLI::Validator within(double least, double most, const std::string& range) {
   return {[=](const std::string& text) {
             double value = 0;
-            return CLI::detail::lexical_cast(text, value) && value >= least && value <= most ? std::string() : "must be " + range;
+            return CLI::detail::lexical_cast(text, value) && value >= least && value <= most
+                       ? std::string()
+                       : "must be " + range;
           },
           ""};
 }
@@ -214,6 +216,8 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
       ->transform(CLI::IsMember(backends, CLI::ignore_case).description(""))
       ->type_name("NAME");
   command.add_flag("--require-gpu", choice.require_gpu, "Refuse a software adapter");
+  command.add_flag("--default-limits", choice.default_limits,
+                   "Hold it to WebGPU's default limits, with no optional feature");
 }
 
 void add_export_flags(CLI::App& command, FileTargets& files) {

@@ -23,10 +23,13 @@ struct Answer {
 };
 
 /// `progress` is called with the iterations so far.
-Answer answer(const GraphRequest& request, const Graph& graph, const GraphFile& file, const std::function<void(std::size_t)>& progress);
-Answer layout_answer(const GraphRequest& request, const Graph& graph, const GraphFile& file, const std::function<void(std::size_t)>& progress);
+Answer answer(const GraphRequest& request, const Graph& graph, const GraphFile& file,
+              const std::function<void(std::size_t)>& progress);
+Answer layout_answer(const GraphRequest& request, const Graph& graph, const GraphFile& file,
+                     const std::function<void(std::size_t)>& progress);
 
 /// In pieces, which are formatted side by side.
-std::vector<std::string> csv_of(const Answer& answer, const NodeNames& names, std::size_t most_rows);
+std::vector<std::string> csv_of(const Answer& answer, const NodeNames& names,
+                                std::size_t most_rows);
 
 }  // namespace gpuassay::cli

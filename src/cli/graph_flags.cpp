@@ -10,7 +10,8 @@ namespace {
 using Names = std::vector<std::string>;
 
 /// A flag that takes one of the names or one of the characters of `choices`.
-void add_character_flag(CLI::App& command, const std::string& flag, std::optional<char>& target, const std::map<std::string, char>& choices, const std::string& help) {
+void add_character_flag(CLI::App& command, const std::string& flag, std::optional<char>& target,
+                        const std::map<std::string, char>& choices, const std::string& help) {
   const auto choose = [=, &target](const std::string& text) {
     for (const auto& [name, character] : choices) {
       if (text == name || text == std::string(1, character)) target = character;
@@ -24,23 +25,42 @@ void add_reading_flags(CLI::App& command, ReadOptions& reading) {
   command.option_defaults()->group("Reading");
   command.add_flag("--undirected", reading.undirected, "Every edge goes both ways");
   command.add_flag("--unweighted", reading.unweighted, "Ignore the file's weights");
-  add_character_flag(command, "--delimiter", reading.delimiter, {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}, "comma, semicolon, tab, space or bar");
-  add_character_flag(command, "--decimal", reading.decimal_mark, {{"point", '.'}, {"comma", ','}}, "point or comma");
-  command.add_option("--skip", reading.skip, "Lines to pass over at the start")->check(within(0, 1e9, "0 or more"))->type_name("N");
-  command.add_flag("--no-header", reading.no_header, "The first row is an edge, whatever it looks like");
-  command.add_option("--columns", reading.columns, "Their names in the header, or numbers from 1")->delimiter(',')->allow_extra_args(false)->type_name("SOURCE,TARGET[,WEIGHT]");
+  add_character_flag(
+      command, "--delimiter", reading.delimiter,
+      {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}},
+      "comma, semicolon, tab, space or bar");
+  add_character_flag(command, "--decimal", reading.decimal_mark, {{"point", '.'}, {"comma", ','}},
+                     "point or comma");
+  command.add_option("--skip", reading.skip, "Lines to pass over at the start")
+      ->check(within(0, 1e9, "0 or more"))
+      ->type_name("N");
+  command.add_flag("--no-header", reading.no_header,
+                   "The first row is an edge, whatever it looks like");
+  command.add_option("--columns", reading.columns, "Their names in the header, or numbers from 1")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("SOURCE,TARGET[,WEIGHT]");
 }
 
 /// The flags that follow are for these algorithms alone.
-void only_for(CLI::App& command, const Names& algorithms) { command.option_defaults()->group(fmt::format("For {}", fmt::join(algorithms, ", "))); }
+void only_for(CLI::App& command, const Names& algorithms) {
+  command.option_defaults()->group(fmt::format("For {}", fmt::join(algorithms, ", ")));
+}
 
 template <class Value>
-void add_choice(CLI::App& command, const std::string& flag, Value& target, const std::map<std::string, Value>& choices, const std::string& help) {
-  command.add_option_function<std::string>(flag, [choices, &target](const std::string& text) { target = choices.at(text); }, help)->check(CLI::IsMember(choices).description(""))->type_name("NAME");
+void add_choice(CLI::App& command, const std::string& flag, Value& target,
+                const std::map<std::string, Value>& choices, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          flag, [choices, &target](const std::string& text) { target = choices.at(text); }, help)
+      ->check(CLI::IsMember(choices).description(""))
+      ->type_name("NAME");
 }
 
 void add_dimensions_flag(CLI::App& command, unsigned& dimensions) {
-  command.add_option("--dimensions", dimensions, "2 or 3 [2]")->check(within(2, 3, "2 or 3"))->type_name("N");
+  command.add_option("--dimensions", dimensions, "2 or 3 [2]")
+      ->check(within(2, 3, "2 or 3"))
+      ->type_name("N");
 }
 
 void add_layout_flags(CLI::App& command, GraphRequest& request) {
@@ -49,60 +69,104 @@ void add_layout_flags(CLI::App& command, GraphRequest& request) {
   add_file_flag(command, "--svg", "a picture", request.files["--svg"]);
   add_file_flag(command, "--png", "a picture", request.files["--png"]);
   add_dimensions_flag(command, layout.dimensions);
-  add_choice(command, "--compat", layout.compat, {{"paper", LayoutCompat::paper}, {"networkx", LayoutCompat::networkx}}, "paper or networkx [paper]");
-  add_choice(command, "--repulsion", layout.repulsion, {{"auto", Repulsion::automatic}, {"exact", Repulsion::exact}, {"grid", Repulsion::grid}}, "auto, exact or grid [auto]");
-  command.add_option("--exact-max-nodes", layout.exact_max_nodes, fmt::format("Where auto turns to the grid; see `calibrate` [{}]", layout.exact_max_nodes))->check(within(0, 1e18, "0 or more"))->type_name("N");
+  add_choice(command, "--compat", layout.compat,
+             {{"paper", LayoutCompat::paper}, {"networkx", LayoutCompat::networkx}},
+             "paper or networkx [paper]");
+  add_choice(
+      command, "--repulsion", layout.repulsion,
+      {{"auto", Repulsion::automatic}, {"exact", Repulsion::exact}, {"grid", Repulsion::grid}},
+      "auto, exact or grid [auto]");
+  command
+      .add_option(
+          "--exact-max-nodes", layout.exact_max_nodes,
+          fmt::format("Where auto turns to the grid; see `calibrate` [{}]", layout.exact_max_nodes))
+      ->check(within(0, 1e18, "0 or more"))
+      ->type_name("N");
   const auto strength = [&](const std::string& flag, double& value, const std::string& help) {
-    command.add_option(flag, value, fmt::format("{} [{}]", help, value))->check(within(0, 1e9, "from 0 to 1e9"))->type_name("X");
+    command.add_option(flag, value, fmt::format("{} [{}]", help, value))
+        ->check(within(0, 1e9, "from 0 to 1e9"))
+        ->type_name("X");
   };
   strength("--scaling", layout.scaling, "The strength of repulsion");
   strength("--gravity", layout.gravity, "The pull toward the centre");
   strength("--jitter-tolerance", layout.jitter_tolerance, "Swinging that is put up with for speed");
   command.add_flag("--strong-gravity", layout.strong_gravity, "Gravity grows with distance");
   command.add_flag("--linlog", layout.linlog, "Attraction grows with the logarithm of distance");
-  command.add_flag("--distributed-attraction", layout.distributed_attraction, "Divide a node's attraction by its mass");
+  command.add_flag("--distributed-attraction", layout.distributed_attraction,
+                   "Divide a node's attraction by its mass");
   command.add_option("--seed", layout.seed, "For the start positions [1]")->type_name("N");
-  command.add_option("--start", request.start, "Positions to start from, as this command writes them")->type_name("FILE");
-  command.add_option("--pin", request.pin, "Nodes to hold, with their positions")->type_name("FILE");
+  command
+      .add_option("--start", request.start, "Positions to start from, as this command writes them")
+      ->type_name("FILE");
+  command.add_option("--pin", request.pin, "Nodes to hold, with their positions")
+      ->type_name("FILE");
 }
 
 void require_flags_apply(const CLI::App& command, const std::string& algorithm) {
   for (const CLI::Option* option : command.get_options()) {
     const std::string& group = option->get_group();
-    if (option->count() == 0 || !group.starts_with("For ") || group.find(algorithm) != std::string::npos) continue;
-    throw Error(ErrorCode::invalid_argument, fmt::format("{} is for {}, not {}", option->get_name(), group.substr(4), algorithm));
+    if (option->count() == 0 || !group.starts_with("For ") ||
+        group.find(algorithm) != std::string::npos)
+      continue;
+    throw Error(ErrorCode::invalid_argument, fmt::format("{} is for {}, not {}", option->get_name(),
+                                                         group.substr(4), algorithm));
   }
 }
 
 }  // namespace
 
 void add_graph_flags(CLI::App& command, GraphRequest& request) {
-  const Names algorithms{"pagerank", "hits", "eigenvector", "katz", "degree", "components", "layout"};
-  command.add_option("ALGORITHM", request.algorithm, fmt::to_string(fmt::join(algorithms, ", ")))->required()->check(CLI::IsMember(algorithms).description(""))->type_name("");
-  command.add_option("FILE", request.file, "An edge list or a Matrix Market file, perhaps gzipped; - is standard input")->required()->type_name("");
+  command
+      .add_option("ALGORITHM", request.algorithm, fmt::to_string(fmt::join(graph_algorithms, ", ")))
+      ->required()
+      ->check(CLI::IsMember(graph_algorithms).description(""))
+      ->type_name("");
+  command
+      .add_option("FILE", request.file,
+                  "An edge list or a Matrix Market file, perhaps gzipped; - is standard input")
+      ->required()
+      ->type_name("");
   add_file_flag(command, "--out", "the CSV", request.files["--out"]);
   add_file_flag(command, "--json", "the summary as JSON", request.files["--json"]);
-  command.add_option("--top", request.top, "Only the first N rows")->check(within(1, 1e18, "1 or more"))->type_name("N");
+  command.add_option("--top", request.top, "Only the first N rows")
+      ->check(within(1, 1e18, "1 or more"))
+      ->type_name("N");
   add_reading_flags(command, request.reading);
 
   only_for(command, {"pagerank", "hits", "eigenvector", "katz", "layout"});
-  command.add_option("--tolerance", request.tolerance, "The relative change at which to stop [1e-6; 1e-4 for layout]")->check(within(0, 1, "from 0 to 1"))->type_name("X");
-  command.add_option("--max-iterations,--iterations", request.max_iterations, "When to stop in any case [1000]")->check(within(1, 1e9, "from 1 to 10^9"))->type_name("N");
+  command
+      .add_option("--tolerance", request.tolerance,
+                  "The relative change at which to stop [1e-6; 1e-4 for layout]")
+      ->check(within(0, 1, "from 0 to 1"))
+      ->type_name("X");
+  command
+      .add_option("--max-iterations,--iterations", request.max_iterations,
+                  "When to stop in any case [1000]")
+      ->check(within(1, 1e9, "from 1 to 10^9"))
+      ->type_name("N");
   only_for(command, {"pagerank"});
-  command.add_option("--damping", request.damping, "The chance of following an arc [0.85]")->check(within(0, 1, "from 0 to 1"))->type_name("X");
-  command.add_option("--personalize", request.personalize, "Rows of a node and its weight")->type_name("FILE");
+  command.add_option("--damping", request.damping, "The chance of following an arc [0.85]")
+      ->check(within(0, 1, "from 0 to 1"))
+      ->type_name("X");
+  command.add_option("--personalize", request.personalize, "Rows of a node and its weight")
+      ->type_name("FILE");
   only_for(command, {"katz"});
-  command.add_option("--alpha", request.alpha, "What a step of a path counts for [0.1]")->check(within(0, 1e30, "0 or more"))->type_name("X");
+  command.add_option("--alpha", request.alpha, "What a step of a path counts for [0.1]")
+      ->check(within(0, 1e30, "0 or more"))
+      ->type_name("X");
 
   add_layout_flags(command, request);
 
-add_adapter_flags(command, request.adapter);
+  add_adapter_flags(command, request.adapter);
   add_timeout_flag(command, request.timeout);
   command.parse_complete_callback([&] { require_flags_apply(command, request.algorithm); });
 }
 
 void add_calibrate_flags(CLI::App& command, CalibrateRequest& request) {
-  command.add_option("--sizes", request.sizes, "Numbers of nodes [8192,16384,32768,65536]")->delimiter(',')->check(within(2, 1 << 20, "from 2 to 1048576"))->type_name("N,…");
+  command.add_option("--sizes", request.sizes, "Numbers of nodes [8192,16384,32768,65536]")
+      ->delimiter(',')
+      ->check(within(2, 1 << 20, "from 2 to 1048576"))
+      ->type_name("N,…");
   add_dimensions_flag(command, request.dimensions);
   add_json_flag(command, request.json);
   add_timeout_flag(command, request.timeout);

@@ -8,6 +8,9 @@
 
 namespace gpuassay::cli {
 
+inline const std::vector<std::string> graph_algorithms{
+    "pagerank", "hits", "eigenvector", "katz", "degree", "components", "layout"};
+
 struct GraphRequest {
   std::string algorithm;
   std::string file;

@@ -18,8 +18,8 @@ void work_in_child(const Isolated& job, const os::SendMessage& send_bytes) {
   } catch (const Error& error) {
     send({{"thrown", error.what()}, {"code", error.code()}});
   } catch (const std::bad_alloc&) {
- send({{"thrown", "the host is out of memory"}, {"code", ErrorCode::out_of_memory}});
-} catch (const std::exception& error) {
+    send({{"thrown", "the host is out of memory"}, {"code", ErrorCode::out_of_memory}});
+  } catch (const std::exception& error) {
     send({{"thrown", error.what()}, {"code", ErrorCode::device_lost}});
   }
 }

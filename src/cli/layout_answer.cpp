@@ -8,22 +8,32 @@
 
 namespace gpuassay::cli {
 
-Answer layout_answer(const GraphRequest& request, const Graph& graph, const GraphFile& file, const std::function<void(std::size_t)>& progress) {
+Answer layout_answer(const GraphRequest& request, const Graph& graph, const GraphFile& file,
+                     const std::function<void(std::size_t)>& progress) {
   LayoutOptions options = request.layout;
   const std::size_t dimensions = options.dimensions;
   if (request.start) options.start = read_positions(*request.start, file.names, options.dimensions);
-  const std::vector<float> pins = request.pin ? read_positions(*request.pin, file.names, options.dimensions) : std::vector<float>();
+  const std::vector<float> pins = request.pin
+                                      ? read_positions(*request.pin, file.names, options.dimensions)
+                                      : std::vector<float>();
   Layout layout(graph, options);
   for (std::size_t at = 0; at < pins.size(); at += dimensions) {
     if (!std::isnan(pins[at])) layout.pin(at / dimensions, std::span(pins).subspan(at, dimensions));
   }
-  const LayoutState state = layout.settle({request.tolerance.value_or(SettleOptions{}.tolerance), request.max_iterations, [&](const LayoutState& now) { progress(now.iterations); }});
+  const LayoutState state =
+      layout.settle({request.tolerance.value_or(SettleOptions{}.tolerance), request.max_iterations,
+                     [&](const LayoutState& now) { progress(now.iterations); }});
 
   const std::string method = layout.repulsion() == Repulsion::exact ? "exact" : "grid";
-  Answer made{.header = dimensions == 2 ? "node,x,y" : "node,x,y,z",
-              .order = std::vector<std::uint32_t>(graph.nodes()),
-              .facts = {{"iterations", std::int64_t(state.iterations)}, {"movement", state.movement}, {"settled", state.settled}, {"repulsion", method}},
-              .outcome = fmt::format("{} after {} iterations with {} repulsion", state.settled ? "settled" : "still moving", state.iterations, method)};
+  Answer made{
+      .header = dimensions == 2 ? "node,x,y" : "node,x,y,z",
+      .order = std::vector<std::uint32_t>(graph.nodes()),
+      .facts = {{"iterations", std::int64_t(state.iterations)},
+                {"movement", state.movement},
+                {"settled", state.settled},
+                {"repulsion", method}},
+      .outcome = fmt::format("{} after {} iterations with {} repulsion",
+                             state.settled ? "settled" : "still moving", state.iterations, method)};
   std::iota(made.order.begin(), made.order.end(), 0);
   const std::vector<float> positions = layout.positions();
   std::vector<std::vector<float>> axes(dimensions);
@@ -32,7 +42,12 @@ Answer layout_answer(const GraphRequest& request, const Graph& graph, const Grap
 
   if (!request.draws()) return made;
   const std::vector<float> ranks = graph.context().download(pagerank(graph).scores);
-  const report::Drawing drawing{axes[0], axes[1], ranks, [&](std::size_t node) { return file.names[node]; }, file.edges.sources, file.edges.targets};
+  const report::Drawing drawing{axes[0],
+                                axes[1],
+                                ranks,
+                                [&](std::size_t node) { return file.names[node]; },
+                                file.edges.sources,
+                                file.edges.targets};
   if (request.files.at("--svg")) made.pictures["--svg"] = report::svg(drawing);
   if (request.files.at("--png")) made.pictures["--png"] = report::png(drawing);
   return made;

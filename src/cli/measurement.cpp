@@ -92,7 +92,8 @@ int verdict(const Result& result, const std::optional<Error>& failure) {
   }
   if (first([](const Row& r) { return !r.auxiliary && r.status != Status::skipped; }) == none) {
     complain("nothing was measured: " + result.rows.front().reason);
-    return (result.kind != "run" || result.rows.front().id == "spmv-file") && result.rows.front().error == ErrorCode::too_large
+    return (result.kind != "run" || result.rows.front().id == "spmv-file") &&
+                   result.rows.front().error == ErrorCode::too_large
                ? exit_bad_input
                : exit_device_failed;
   }

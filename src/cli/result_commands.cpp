@@ -1,9 +1,8 @@
 // The commands that read result files: report, compare and fleet.
-#include "graph/parallel.hpp"
-
 #include "cli/exit_code.hpp"
 #include "cli/output.hpp"
 #include "cli/selection.hpp"
+#include "graph/parallel.hpp"
 #include "report/comparison.hpp"
 #include "report/findings.hpp"
 #include "report/fleet.hpp"
@@ -14,8 +13,9 @@ namespace {
 /// On all cores, since a fleet has thousands.
 std::vector<report::ResultFile> read_results(const std::vector<std::string>& paths) {
   std::vector<report::ResultFile> files(paths.size());
-  graph::in_parallel(paths.size(), [&](std::size_t i) { files[i] = {paths[i], read_result(paths[i])}; });
-return files;
+  graph::in_parallel(paths.size(),
+                     [&](std::size_t i) { files[i] = {paths[i], read_result(paths[i])}; });
+  return files;
 }
 
 /// The Output for `files`, none of which may replace one of `inputs`.

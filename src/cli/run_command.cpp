@@ -9,7 +9,8 @@
 namespace gpuassay::cli {
 
 int run(const RunRequest& request, const Hooks& hooks) {
-  const Measurement measurement{"run", {.points = select_benchmarks(request.globs, request.matrix)}};
+  const Measurement measurement{"run",
+                                {.points = select_benchmarks(request.globs, request.matrix)}};
   const std::vector<RunRequest> cards = for_each_card(request);
   for (const RunRequest& card : cards) [[maybe_unused]]
     const Output refused_now_if_unwritable(card.files);

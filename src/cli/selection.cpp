@@ -12,7 +12,8 @@
 
 namespace gpuassay::cli {
 
-std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs, const std::optional<std::string>& matrix) {
+std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs,
+                                                const std::optional<std::string>& matrix) {
   if (matrix) {
     std::vector<std::string> others = globs;
     std::erase(others, "spmv-file");
@@ -20,7 +21,8 @@ std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& 
     chosen.push_back(bench::spmv_file(matrix));
     return chosen;
   }
-  if (std::ranges::count(globs, "spmv-file") > 0) throw Error(ErrorCode::invalid_argument, "spmv-file needs --matrix FILE");
+  if (std::ranges::count(globs, "spmv-file") > 0)
+    throw Error(ErrorCode::invalid_argument, "spmv-file needs --matrix FILE");
   if (std::ranges::count(globs, "madd") > 0)
     throw Error(ErrorCode::invalid_argument, "madd is a sweep; use `gpuassay sweep madd`");
   return select(bench::catalogue(), globs, "benchmark", "`gpuassay list` shows them all");
@@ -76,7 +78,7 @@ std::vector<bench::Benchmark> listed_benchmarks(const std::vector<std::string>& 
   const auto later_points = std::ranges::unique(all, {}, &bench::Benchmark::id);
   all.erase(later_points.begin(), later_points.end());
   all.push_back(bench::madd());
-all.push_back(bench::spmv_file({}));
+  all.push_back(bench::spmv_file({}));
   return select(std::move(all), globs, "benchmark", "`gpuassay list` shows them all");
 }
 

@@ -43,7 +43,8 @@ enum class Spread { one, each_card, every_adapter };
 std::vector<AdapterInfo> adapters_to_use(const AdapterChoice& choice, Spread spread);
 
 /// Among those of `run`. A matrix adds spmv-file, which then runs alone if there is no glob.
-std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs, const std::optional<std::string>& matrix);
+std::vector<bench::Benchmark> select_benchmarks(const std::vector<std::string>& globs,
+                                                const std::optional<std::string>& matrix);
 
 /// Among those of `run` and `sweep`, with the first point of each curve.
 std::vector<bench::Benchmark> listed_benchmarks(const std::vector<std::string>& globs);

@@ -114,7 +114,12 @@ void with_mapped(const Bytes& bytes, const std::function<void(std::span<std::byt
   if (!reply.mapped) throw Error(ErrorCode::device_lost, "mapping a buffer: " + reply.message);
 
   const std::unique_ptr<WGPUBufferImpl, void (*)(WGPUBuffer)> unmap(buffer, wgpuBufferUnmap);
-  use({static_cast<std::byte*>(wgpuBufferGetMappedRange(buffer, bytes.offset, size)), bytes.size});
+  // webgpu.h gives a buffer that is mapped for reading only through the const function.
+  void* const start =
+      mode == WGPUMapMode_Write
+          ? wgpuBufferGetMappedRange(buffer, bytes.offset, size)
+          : const_cast<void*>(wgpuBufferGetConstMappedRange(buffer, bytes.offset, size));
+  use({static_cast<std::byte*>(start), bytes.size});
 }
 
 Bytes Device::allocate(std::uint64_t count, std::uint64_t item_size) const {

@@ -22,13 +22,17 @@ std::string tidy(const std::string& message) {
 
 ScopeError pop_scope(WGPUDevice device) {
   ScopeError error;
-  // wgpu-native calls back before it returns.
-  wgpuDevicePopErrorScope(
-      device,
-      {.mode = WGPUCallbackMode_AllowSpontaneous,
-       .callback = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView message,
-                      void* out, void*) { *static_cast<ScopeError*>(out) = {type, text(message)}; },
-       .userdata1 = &error});
+  std::atomic<bool> done = false;
+  wgpuDevicePopErrorScope(device, {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                   .callback =
+                                       [](WGPUPopErrorScopeStatus, WGPUErrorType type,
+                                          WGPUStringView message, void* out, void* flag) {
+                                         *static_cast<ScopeError*>(out) = {type, text(message)};
+                                         *static_cast<std::atomic<bool>*>(flag) = true;
+                                       },
+                                   .userdata1 = &error,
+                                   .userdata2 = &done});
+  while (!done) wgpuDevicePoll(device, /*wait=*/1, nullptr);
   return error;
 }
 
@@ -38,8 +42,9 @@ void record_failure(void* state, WGPUStringView message) {
   if (!device.failure) device.failure = text(message);
 }
 
-Owned<WGPUDevice> request_device(DeviceState& state) {
-  const AdapterInfo& adapter = state.adapter.info;
+Owned<WGPUDevice> request_device(DeviceState& state, bool default_limits) {
+  AdapterInfo& adapter = state.adapter.info;
+  if (default_limits) adapter.features.clear();
   std::vector<WGPUFeatureName> features(adapter.features.size());
   std::ranges::transform(adapter.features, features.begin(), native_name);
   WGPULimits limits{};
@@ -48,7 +53,7 @@ Owned<WGPUDevice> request_device(DeviceState& state) {
   const WGPUDeviceDescriptor descriptor{
       .requiredFeatureCount = features.size(),
       .requiredFeatures = features.data(),
-      .requiredLimits = &limits,
+      .requiredLimits = default_limits ? nullptr : &limits,
       .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                  .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
                                                 WGPUStringView message, void* self,
@@ -61,18 +66,26 @@ Owned<WGPUDevice> request_device(DeviceState& state) {
 
   using Reply = std::pair<WGPUDevice, std::string>;
   Reply reply;
-  wgpuAdapterRequestDevice(
-      state.adapter.handle.get(), &descriptor,
-      {.mode = WGPUCallbackMode_AllowSpontaneous,
-       .callback = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message, void* out,
-                      void*) { *static_cast<Reply*>(out) = {device, text(message)}; },
-       .userdata1 = &reply});
+  std::atomic<bool> done = false;
+  wgpuAdapterRequestDevice(state.adapter.handle.get(), &descriptor,
+                           {.mode = WGPUCallbackMode_AllowSpontaneous,
+                            .callback =
+                                [](WGPURequestDeviceStatus, WGPUDevice device,
+                                   WGPUStringView message, void* out, void* flag) {
+                                  *static_cast<Reply*>(out) = {device, text(message)};
+                                  *static_cast<std::atomic<bool>*>(flag) = true;
+                                },
+                            .userdata1 = &reply,
+                            .userdata2 = &done});
+  while (!done) wgpuInstanceProcessEvents(state.adapter.instance.get());
   if (reply.first == nullptr) {
     throw Error(ErrorCode::unsupported,
                 fmt::format("adapter {}: {} [{}] cannot be opened for compute (driver: {}): {}",
                             adapter.index, adapter.name, name(adapter.backend), adapter.driver,
                             tidy(reply.second)));
   }
+  wgpuDeviceGetLimits(reply.first, &limits);
+  adapter.limits = from_native(limits);
   return Owned<WGPUDevice>(reply.first);
 }
 
@@ -115,7 +128,7 @@ void DeviceState::wait_until(const std::atomic<bool>& done) {
 
 Device::Device(const ContextOptions& options) : state_(std::make_shared<DeviceState>()) {
   state_->adapter = find_adapter(options.adapter);
-  state_->handle = request_device(*state_);
+  state_->handle = request_device(*state_, options.adapter.default_limits);
   state_->queue.reset(wgpuDeviceGetQueue(state_->handle.get()));
   state_->rewrite_shader = options.rewrite_shader;
 }
@@ -125,12 +138,16 @@ const AdapterInfo& Device::adapter() const { return state_->adapter.info; }
 void Device::wait() const {
   state_->throw_if_lost();
   std::atomic<bool> done = false;
-  wgpuQueueOnSubmittedWorkDone(
-      state_->queue.get(),
-      {.mode = WGPUCallbackMode_AllowSpontaneous,
-       .callback = [](WGPUQueueWorkDoneStatus, void* flag,
-                      void*) { *static_cast<std::atomic<bool>*>(flag) = true; },
-       .userdata1 = &done});
+  wgpuQueueOnSubmittedWorkDone(state_->queue.get(),
+                               {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                .callback =
+                                    [](WGPUQueueWorkDoneStatus status, void* flag, void* state) {
+                                      if (status != WGPUQueueWorkDoneStatus_Success)
+                                        record_failure(state, view("its work did not finish"));
+                                      *static_cast<std::atomic<bool>*>(flag) = true;
+                                    },
+                                .userdata1 = &done,
+                                .userdata2 = state_.get()});
   state_->wait_until(done);
 }
 

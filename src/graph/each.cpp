@@ -8,25 +8,30 @@
 namespace gpuassay::graph {
 namespace {
 
-constexpr std::int64_t threads = 256;
+constexpr std::int64_t each_threads = 256;
 
 /// Each thread visits `items` indices. With a `sums`, each workgroup leaves its sum there.
-void record(primitives::Call& call, const Step& step, std::uint64_t count, std::uint64_t items, std::vector<Argument> arguments, const std::optional<Vectors>& sums) {
+void record(primitives::Call& call, const Step& step, std::uint64_t count, std::uint64_t items,
+            std::vector<Argument> arguments, const std::optional<Vectors>& sums) {
   if (sums) arguments.push_back(writes("sums", *sums));
-  
+
   std::vector parameters{gpu::word(count), gpu::word(items)};
   std::vector<gpu::Bytes> buffers;
   for (const auto& [declaration, value] : arguments) {
     const auto* const bytes = std::get_if<gpu::Bytes>(&value);
-    
+
     if (bytes == nullptr) {
       parameters.push_back(std::get<std::uint32_t>(value));
       continue;
     }
     call.require_bindable(step.kernel, bytes->size, 1);
-    buffers.push_back(call.bind(*bytes, declaration.starts_with("<storage, read>") ? primitives::Access::read : primitives::Access::write).bytes);
+    buffers.push_back(call.bind(*bytes, declaration.starts_with("<storage, read>")
+                                            ? primitives::Access::read
+                                            : primitives::Access::write)
+                          .bytes);
   }
-  call.dispatch(shader_of(step, arguments, sums.has_value()), parameters, buffers, std::max<std::uint64_t>(1, gpu::divide_up(count, threads * items)));
+  call.dispatch(shader_of(step, arguments, sums.has_value()), parameters, buffers,
+                std::max<std::uint64_t>(1, gpu::divide_up(count, each_threads * items)));
 }
 
 }  // namespace
@@ -34,28 +39,39 @@ void record(primitives::Call& call, const Step& step, std::uint64_t count, std::
 gpu::Shader shader_of(const Step& step, const std::vector<Argument>& arguments, bool sums) {
   std::vector<std::string> numbers;
   std::vector<std::string> arrays;
-  for (const auto& [declaration, value] : arguments) (std::holds_alternative<gpu::Bytes>(value) ? arrays : numbers).push_back(declaration);
-  gpu::Shader shader{wgsl::each, step.values, std::string(step.file.name) + "-" + step.kernel, step.helpers};
-  shader.values.insert({{"kernel", step.kernel}, {"numbers", numbers}, {"arrays", arrays}, {"sums", sums}, {"threads", threads}});
+  for (const auto& [declaration, value] : arguments)
+    (std::holds_alternative<gpu::Bytes>(value) ? arrays : numbers).push_back(declaration);
+  gpu::Shader shader{wgsl::each, step.values, std::string(step.file.name) + "-" + step.kernel,
+                     step.helpers};
+  shader.values.insert({{"kernel", step.kernel},
+                        {"numbers", numbers},
+                        {"arrays", arrays},
+                        {"sums", sums},
+                        {"threads", each_threads}});
   shader.parts.push_back(step.file);
   if (sums) shader.parts.push_back(wgsl::workgroup_scan);
   return shader;
 }
 
-void each(Target target, const Step& step, std::uint64_t count, const std::vector<Argument>& arguments) {
+void each(Target target, const Step& step, std::uint64_t count,
+          const std::vector<Argument>& arguments) {
   primitives::Call call(target, step.file.name);
   if (count > 0) record(call, step, count, 1, arguments, {});
   call.finish();
 }
 
-void sum_each(Target target, const Step& step, std::uint64_t count, const std::vector<Argument>& arguments, const Vectors& total) {
+void sum_each(Target target, const Step& step, std::uint64_t count,
+              const std::vector<Argument>& arguments, const Vectors& total) {
   primitives::Call call(target, step.file.name);
   // Few enough partial sums that one workgroup adds them up quickly.
-  const std::uint64_t items = std::max<std::uint64_t>(1, gpu::divide_up(count, threads * 2048));
-  const std::uint64_t groups = std::max<std::uint64_t>(1, gpu::divide_up(count, threads * items));
+  const std::uint64_t items =
+      std::max<std::uint64_t>(1, gpu::divide_up(count, each_threads * 2048));
+  const std::uint64_t groups =
+      std::max<std::uint64_t>(1, gpu::divide_up(count, each_threads * items));
   const Vectors partials(call.scratch(primitives::Scratch::partial_sums, groups * 4));
   record(call, step, count, items, arguments, partials);
-  record(call, {wgsl::partial_sums, "total"}, groups, gpu::divide_up(groups, threads), {reads("partials", partials)}, total);
+  record(call, {wgsl::partial_sums, "total"}, groups, gpu::divide_up(groups, each_threads),
+         {reads("partials", partials)}, total);
   call.finish();
 }
 

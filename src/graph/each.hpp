@@ -1,5 +1,5 @@
-// Kernels with a thread for each node or arc. A .wgsl file holds several, each as a function `visit`
-// of the index, and each.wgsl declares what it is given and calls it.
+// Kernels with a thread for each node or arc. A .wgsl file holds several, each as a function
+// `visit` of the index, and each.wgsl declares what it is given and calls it.
 #pragma once
 
 #include <bit>
@@ -15,7 +15,8 @@ using Vec4 = std::array<float, 4>;
 using Vectors = Buffer<Vec4>;
 
 template <class T>
-constexpr std::string_view wgsl_type = std::is_same_v<T, Vec4> ? "vec4f" : (std::is_same_v<T, float> ? "f32" : "u32");
+constexpr std::string_view wgsl_type =
+    std::is_same_v<T, Vec4> ? "vec4f" : (std::is_same_v<T, float> ? "f32" : "u32");
 
 /// An array that starts its buffer, or a number, which the kernel has as `p.<name>`.
 struct Argument {
@@ -30,31 +31,38 @@ Argument reads(const std::string& name, const Buffer<T>& array) {
 
 template <class T>
 Argument writes(const std::string& name, const Buffer<T>& array) {
-  return {"<storage, read_write> " + name + ": array<" + std::string(wgsl_type<T>) + ">", array.bytes()};
+  return {"<storage, read_write> " + name + ": array<" + std::string(wgsl_type<T>) + ">",
+          array.bytes()};
 }
 
 inline Argument shares(const std::string& name, const Words& array) {
   return {"<storage, read_write> " + name + ": array<atomic<u32>>", array.bytes()};
 }
 
-inline Argument whole(const std::string& name, std::uint64_t value) { return {name + ": u32", gpu::word(value)}; }
+inline Argument whole(const std::string& name, std::uint64_t value) {
+  return {name + ": u32", gpu::word(value)};
+}
 
 inline Argument flag(const std::string& name, bool value) { return whole(name, value ? 1 : 0); }
 
-inline Argument real(const std::string& name, double value) { return {name + ": f32", std::bit_cast<std::uint32_t>(static_cast<float>(value))}; }
+inline Argument real(const std::string& name, double value) {
+  return {name + ": f32", std::bit_cast<std::uint32_t>(static_cast<float>(value))};
+}
 
 struct Step {
   gpu::ShaderTemplate file;
   std::string kernel;
   std::map<std::string, gpu::ShaderValue> values{};
- std::vector<gpu::ShaderTemplate> helpers{};
+  std::vector<gpu::ShaderTemplate> helpers{};
 };
 
 gpu::Shader shader_of(const Step& step, const std::vector<Argument>& arguments, bool sums);
 
-void each(Target target, const Step& step, std::uint64_t count, const std::vector<Argument>& arguments);
+void each(Target target, const Step& step, std::uint64_t count,
+          const std::vector<Argument>& arguments);
 
 /// For a `visit` that returns a vec4f. Their sum, always in the same order, goes to `total`.
-void sum_each(Target target, const Step& step, std::uint64_t count, const std::vector<Argument>& arguments, const Vectors& total);
+void sum_each(Target target, const Step& step, std::uint64_t count,
+              const std::vector<Argument>& arguments, const Vectors& total);
 
 }  // namespace gpuassay::graph

@@ -21,21 +21,30 @@ void normalize(const Context& context, const Floats& values, bool to_unit_length
   const Vectors norms = context.allocate<Vec4>(1);
   // By the sum first, so that the squares cannot overflow.
   for (std::uint64_t power = 1; power <= (to_unit_length ? 2 : 1); ++power) {
-    sum_each(context, centrality_step("norms"), values.size(), {reads("next", values), reads("scores", values)}, norms);
-    each(context, centrality_step("divide"), values.size(), {writes("scores", values), reads("norms", norms), whole("power", power)});
+    sum_each(context, centrality_step("norms"), values.size(),
+             {reads("next", values), reads("scores", values)}, norms);
+    each(context, centrality_step("divide"), values.size(),
+         {writes("scores", values), reads("norms", norms), whole("power", power)});
   }
 }
 
-Convergence iterate(const Batch& iteration, const std::vector<Vectors>& totals, const IterationOptions& options, double stalls_under) {
-  if (!(options.tolerance >= 0) || options.max_iterations == 0) throw Error(ErrorCode::invalid_argument, "the tolerance must not be negative, and max_iterations must not be 0");
+Convergence iterate(const Batch& iteration, const std::vector<Vectors>& totals,
+                    const IterationOptions& options, double stalls_under) {
+  if (!(options.tolerance >= 0) || options.max_iterations == 0)
+    throw Error(ErrorCode::invalid_argument,
+                "the tolerance must not be negative, and max_iterations must not be 0");
   const Context& context = iteration.context();
   Convergence state{.change = std::numeric_limits<double>::infinity()};
   while (state.outcome == Outcome::out_of_iterations && state.iterations < options.max_iterations) {
-    // Reading back costs a round trip, and iterations past the last that is needed cost an eighth at most.
-    const std::size_t count = std::min(std::clamp<std::size_t>(state.iterations / 8, 2, 32), options.max_iterations - state.iterations);
+    // Reading back costs a round trip, and iterations past the last that is needed cost an eighth
+    // at most.
+    const std::size_t count = std::min(std::clamp<std::size_t>(state.iterations / 8, 2, 32),
+                                       options.max_iterations - state.iterations);
     Batch batch(context);
     gpu::Commands& commands = batch.recording().commands;
-    for (std::size_t i = 0; i < count; ++i) commands.insert(commands.end(), iteration.recording().commands.begin(), iteration.recording().commands.end());
+    for (std::size_t i = 0; i < count; ++i)
+      commands.insert(commands.end(), iteration.recording().commands.begin(),
+                      iteration.recording().commands.end());
     batch.submit();
     state.iterations += count;
     const double before = std::exchange(state.change, 0);
@@ -43,7 +52,8 @@ Convergence iterate(const Batch& iteration, const std::vector<Vectors>& totals, 
     for (const Vectors& total : totals) {
       const Vec4 sums = context.download(total).front();
       bounded &= sums[1] < 1e30;
-      if (sums[1] > 0) state.change = std::max(state.change, static_cast<double>(sums[0]) / sums[1]);
+      if (sums[1] > 0)
+        state.change = std::max(state.change, static_cast<double>(sums[0]) / sums[1]);
     }
     if (state.change < stalls_under && state.change >= before) state.outcome = Outcome::stalled;
     if (state.change < options.tolerance || state.change == 0) state.outcome = Outcome::converged;

@@ -11,7 +11,8 @@ class PageRank {
  public:
   PageRank(const Graph& graph, const PageRankOptions& options);
   /// `inverses` holds one over each node's weight out, or 0 if it has none.
-  PageRank(const Context& context, SparseMatrix incoming, Floats inverses, const PageRankOptions& options);
+  PageRank(const Context& context, SparseMatrix incoming, Floats inverses,
+           const PageRankOptions& options);
 
   /// Gives every node the same rank.
   void start(Target target) const;

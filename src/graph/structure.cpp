@@ -9,15 +9,16 @@ namespace {
 
 using namespace graph;
 
-Step step(const std::string& kernel) { return {wgsl::structure, kernel}; }
+Step structure_step(const std::string& kernel) { return {wgsl::structure, kernel}; }
 
 Words occurrences(const Graph& graph, const Words& nodes) {
-  return graph.nodes() == 0 ? Words() : histogram(graph.context(), nodes, {.bins = gpu::word(graph.nodes())});
+  return graph.nodes() == 0 ? Words()
+                            : histogram(graph.context(), nodes, {.bins = gpu::word(graph.nodes())});
 }
 
 Words all_nodes(const Graph& graph) {
   Words nodes = graph.context().allocate<std::uint32_t>(graph.nodes());
-  each(graph.context(), step("number"), graph.nodes(), {writes("output", nodes)});
+  each(graph.context(), structure_step("number"), graph.nodes(), {writes("output", nodes)});
   return nodes;
 }
 
@@ -29,8 +30,12 @@ Words roots_of(const Graph& graph) {
   Words parents = all_nodes(graph);
   for (bool changed = true; changed;) {
     const Words flag = context.allocate<std::uint32_t>(1);
-    each(context, step("hook"), arcs.entries(), {shares("parents", parents), shares("changed", flag), reads("rows", arcs.rows), reads("columns", arcs.csr.column_indices)});
-    for (int pass = 0; pass < 3; ++pass) each(context, step("flatten"), graph.nodes(), {shares("parents", parents), shares("changed", flag)});
+    each(context, structure_step("hook"), arcs.entries(),
+         {shares("parents", parents), shares("changed", flag), reads("rows", arcs.rows),
+          reads("columns", arcs.csr.column_indices)});
+    for (int pass = 0; pass < 3; ++pass)
+      each(context, structure_step("flatten"), graph.nodes(),
+           {shares("parents", parents), shares("changed", flag)});
     changed = context.download(flag).front() != 0;
   }
   return parents;
@@ -52,8 +57,11 @@ Components components(const Graph& graph) {
   sort_by_key(context, sizes, by_size, {.descending = true});
   const Words numbers = context.allocate<std::uint32_t>(nodes);
   const Words count = context.allocate<std::uint32_t>(1);
-  each(context, step("rank"), nodes, {writes("numbers", numbers), writes("count", count), reads("by_size", by_size), reads("sizes", sizes)});
-  each(context, step("label"), nodes, {writes("labels", labels), reads("numbers", numbers)});
+  each(context, structure_step("rank"), nodes,
+       {writes("numbers", numbers), writes("count", count), reads("by_size", by_size),
+        reads("sizes", sizes)});
+  each(context, structure_step("label"), nodes,
+       {writes("labels", labels), reads("numbers", numbers)});
   return {labels, context.download(count).front()};
 }
 

@@ -15,9 +15,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <csignal>
 #include <cstring>
-#include <bit>
 #include <ctime>
 #include <list>
 #include <thread>
@@ -130,7 +130,7 @@ class Draft {
   dup2(STDERR_FILENO, STDOUT_FILENO);
   body([&](std::string_view message) {
     const auto size = std::bit_cast<std::array<char, 8>>(std::uint64_t{message.size()});
- if (!pipe.write_all({size.data(), size.size()}) || !pipe.write_all(message)) _exit(1);
+    if (!pipe.write_all({size.data(), size.size()}) || !pipe.write_all(message)) _exit(1);
   });
   _exit(0);
 }

@@ -2,13 +2,13 @@
 // Each list of shaders starts with the one that matters most.
 #pragma once
 
+#include "gpuassay/error.hpp"
 #include "gpuassay/histogram.hpp"
 #include "gpuassay/matmul.hpp"
 #include "gpuassay/reduce.hpp"
 #include "gpuassay/scan.hpp"
 #include "gpuassay/sort.hpp"
 #include "gpuassay/spmv.hpp"
-#include "gpuassay/error.hpp"
 #include "primitives/recorder.hpp"
 
 namespace gpuassay::primitives {

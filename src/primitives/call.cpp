@@ -10,6 +10,17 @@
 namespace gpuassay {
 namespace primitives {
 
+namespace {
+
+/// Once each is widened to start at a multiple of `alignment`.
+bool overlap(const gpu::Bytes& a, const gpu::Bytes& b, std::uint64_t alignment) {
+  return a.size > 0 && b.size > 0 && gpu::share_a_buffer(a, b) &&
+         a.offset / alignment * alignment < b.offset + b.size &&
+         b.offset / alignment * alignment < a.offset + a.size;
+}
+
+}  // namespace
+
 Call::Call(Target target, std::string_view function)
     : Recorder(target.context().engine().checked_device(), target.context().engine().scratch()),
       batch_(target.batch_),
@@ -48,18 +59,36 @@ gpu::Bytes Call::output(std::string_view name, const std::optional<gpu::Bytes>& 
     require_bindable(name, count, item_size);
     return device().allocate(count, item_size);
   }
+  bool shared = false;
   for (const auto& [other, bytes] : arguments_) {
-    if (array->size == 0 || !gpu::share_a_buffer(bytes, *array)) continue;
-    inputs_writable = true;
-    const bool apart =
-        bytes.offset + bytes.size <= array->offset || array->offset + array->size <= bytes.offset;
-    require(apart, fmt::format("{} overlaps {}", name, other));
+    shared = shared || (array->size > 0 && gpu::share_a_buffer(bytes, *array));
+    require(!overlap(bytes, *array, 1), fmt::format("{} overlaps {}", name, other));
   }
   input(name, array, count, item_size);
-  return *array;
+  // Halves are written by a dispatch of their own, which binds no input.
+  if (!shared || item_size != 4) return *array;
+  if (!any_bindings_overlap()) {
+    inputs_writable = true;
+    return *array;
+  }
+  const gpu::Bytes detour = device().allocate(array->size);
+  copy(*array, detour);
+  detours_.emplace_back(detour, *array);
+  return detour;
+}
+
+bool Call::any_bindings_overlap() const {
+  const std::uint64_t alignment = device().adapter().limits.storage_offset_alignment;
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (overlap(arguments_[i].bytes, arguments_[j].bytes, alignment)) return true;
+    }
+  }
+  return false;
 }
 
 void Call::finish() {
+  for (const auto& [detour, output] : detours_) copy(detour, output);
   if (batch_ == nullptr) return device().submit(commands);
   gpu::Commands& all = batch_->recording().commands;
   all.insert(all.end(), commands.begin(), commands.end());

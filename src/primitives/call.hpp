@@ -28,7 +28,9 @@ class Call : public Recorder {
   void input(std::string_view name, const std::optional<gpu::Bytes>& array,
              std::optional<std::uint64_t> count = {}, std::uint64_t item_size = 4);
 
-  /// Checks an output, or allocates it.
+  /// Checks an output, or allocates it, and returns where to write. WebGPU forbids writable
+  /// bindings that overlap, as those of close neighbours in a buffer would, so that may be a copy
+  /// of the output, which `finish` copies back.
   gpu::Bytes output(std::string_view name, const std::optional<gpu::Bytes>& array,
                     std::uint64_t count, std::uint64_t item_size = 4);
 
@@ -44,9 +46,12 @@ class Call : public Recorder {
     gpu::Bytes bytes;
   };
 
+  bool any_bindings_overlap() const;
+
   Batch* batch_;
   std::string_view function_;
   std::vector<Argument> arguments_;
+  std::vector<std::pair<gpu::Bytes, gpu::Bytes>> detours_;
 };
 
 }  // namespace gpuassay::primitives

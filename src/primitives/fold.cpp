@@ -108,20 +108,21 @@ void record(Recorder& recorder, const detail::Reduce& reduce, const gpu::Bytes& 
 detail::Bytes detail::scan(Target target, const Scan& scan) {
   primitives::Call call(target, "scan");
   call.input("the input", scan.input);
-  Bytes output = call.output("the output", scan.output, scan.input.size / 4);
-  if (scan.total) call.output("the total", scan.total, 1);
-  record(call, scan, output);
+  const Bytes output = call.output("the output", scan.output, scan.input.size / 4);
+  Scan bound = scan;
+  if (scan.total) bound.total = call.output("the total", scan.total, 1);
+  record(call, bound, output);
   call.finish();
-  return output;
+  return scan.output.value_or(output);
 }
 
 detail::Bytes detail::reduce(Target target, const Reduce& reduce) {
   primitives::Call call(target, "reduce");
   call.input("the input", reduce.input);
-  Bytes output = call.output("the output", reduce.output, 1);
+  const Bytes output = call.output("the output", reduce.output, 1);
   record(call, reduce, output);
   call.finish();
-  return output;
+  return reduce.output.value_or(output);
 }
 
 }  // namespace gpuassay

@@ -70,10 +70,10 @@ detail::Bytes detail::histogram(Target target, const Histogram& histogram) {
                  "lower, the width and its reciprocal must be finite");
   }
   call.input("the input", histogram.input);
-  Bytes output = call.output("the output", histogram.output, histogram.bins);
+  const Bytes output = call.output("the output", histogram.output, histogram.bins);
   record(call, histogram, output);
   call.finish();
-  return output;
+  return histogram.output.value_or(output);
 }
 
 }  // namespace gpuassay

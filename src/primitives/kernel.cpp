@@ -1,9 +1,10 @@
+#include "gpuassay/kernel.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cmath>
 
-#include "gpuassay/kernel.hpp"
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/cells.wgsl.hpp"
@@ -89,7 +90,7 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
                                                  device.fold(gpu::divide_up(cells, threads))));
   if (!direct) call.copy(buffers.front(), result);
   call.finish();
-  return result;
+  return output.value_or(result);
 }
 
 }  // namespace gpuassay

@@ -88,10 +88,10 @@ detail::Bytes detail::matmul(Target target, const Matmul& matmul) {
   call.input("A", matmul.a, std::uint64_t{m} * k, item_size);
   call.input("B", matmul.b, std::uint64_t{k} * n, item_size);
   call.require_bindable("the product in f32", std::uint64_t{m} * n, 4);
-  Bytes output = call.output("the output", matmul.output, std::uint64_t{m} * n, item_size);
+  const Bytes output = call.output("the output", matmul.output, std::uint64_t{m} * n, item_size);
   record(call, matmul, output);
   call.finish();
-  return output;
+  return matmul.output.value_or(output);
 }
 
 }  // namespace gpuassay

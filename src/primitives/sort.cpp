@@ -119,8 +119,9 @@ void detail::sort(Target target, const Sort& sort) {
   call.require(sort.options.begin_bit <= sort.options.end_bit && sort.options.end_bit <= 32,
                "the bit range must have begin_bit <= end_bit <= 32");
   call.output("the keys", sort.keys, sort.keys.size / 4);
-  if (sort.values) call.output("the values", sort.values, sort.keys.size / 4);
-  record(call, sort, sort.keys);
+  Sort bound = sort;
+  if (sort.values) bound.values = call.output("the values", sort.values, sort.keys.size / 4);
+  record(call, bound, sort.keys);
   call.finish();
 }
 

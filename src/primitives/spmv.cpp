@@ -49,10 +49,12 @@ gpu::Shader kernel_shader(const Tuning& tuning, const std::string& kernel, bool 
 }  // namespace
 
 Shaders shaders(const Tuning& tuning, const Spmv& spmv) {
-  return {
-      kernel_shader(tuning, "blocks", spmv.weighted, true),     kernel_shader(tuning, "blocks", spmv.weighted, false),
-      kernel_shader(tuning, "pieces", spmv.weighted, true),     kernel_shader(tuning, "pieces", spmv.weighted, false),
-      kernel_shader(tuning, "long_rows", spmv.weighted, false), order_shader(tuning)};
+  return {kernel_shader(tuning, "blocks", spmv.weighted, true),
+          kernel_shader(tuning, "blocks", spmv.weighted, false),
+          kernel_shader(tuning, "pieces", spmv.weighted, true),
+          kernel_shader(tuning, "pieces", spmv.weighted, false),
+          kernel_shader(tuning, "long_rows", spmv.weighted, false),
+          order_shader(tuning)};
 }
 
 void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
@@ -118,7 +120,7 @@ Buffer<float> spmv(Target target, const SparseMatrix& matrix, const Buffer<float
       call.output("the output", detail::bytes_of(options.output), matrix.rows());
   record(call, primitives::Spmv{&matrix.plan(), x.bytes(), options}, output);
   call.finish();
-  return Buffer<float>(output);
+  return options.output.value_or(Buffer<float>(output));
 }
 
 }  // namespace gpuassay

@@ -64,8 +64,10 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 std::string xml_text(std::string_view text) {
   using nlohmann::json;
   std::string valid = printable(text);
-  if (std::ranges::any_of(valid, [](unsigned char byte) { return byte >= 0x80; })) valid = json::parse(json(valid).dump(-1, ' ', false, json::error_handler_t::replace));
-  return replaced(replaced(replaced(replaced(valid, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
+  if (std::ranges::any_of(valid, [](unsigned char byte) { return byte >= 0x80; }))
+    valid = json::parse(json(valid).dump(-1, ' ', false, json::error_handler_t::replace));
+  return replaced(replaced(replaced(replaced(valid, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"",
+                  "&quot;");
 }
 
 std::string some_of(const std::vector<std::string>& names) {

@@ -1,4 +1,6 @@
 // A run that goes wrong keeps what it finished, and says how it ended.
+#include <sys/resource.h>
+
 #include <csignal>
 
 #include "command.hpp"
@@ -53,6 +55,28 @@ TEST(Faults, AnAbortKeepsTheFinishedRows) {
   const Outcome outcome = with_fault_after_one_row([] { std::abort(); });
   expect_refusal(outcome, 4, "Aborted");
   expect_one_row_saved(outcome);
+}
+
+TEST(Faults, ALostDeviceOrAFailedAllocationKeepsTheFinishedRows) {
+  const Outcome lost =
+      with_fault_after_one_row([] { throw Error(ErrorCode::device_lost, "the device was lost"); });
+  expect_refusal(lost, 4, "the device was lost");
+  expect_one_row_saved(lost);
+  const Outcome starved = with_fault_after_one_row([] { throw std::bad_alloc(); });
+  expect_refusal(starved, 4, "out of memory");
+  expect_one_row_saved(starved);
+}
+
+TEST(Faults, AWriteThatFailsHalfwaySparesTheOlderFile) {
+  const Folder folder;
+  std::ofstream(folder / "r.json") << "precious";
+  const Outcome outcome = command({"list", "--json", folder / "r.json"}, {}, [] {
+    const rlimit small{4096, 4096};
+    setrlimit(RLIMIT_FSIZE, &small);
+  });
+  expect_refusal(outcome, 2, "r.json: File too large");
+  EXPECT_EQ(read_file(folder / "r.json"), "precious");
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path)), 1);
 }
 
 TEST(Faults, SignalsKeepTheFinishedRows) {

@@ -21,7 +21,8 @@ Matrix dense(const EdgeList& edges) {
   Matrix a(edges.nodes, Vector(edges.nodes));
   for (std::size_t i = 0; i < edges.sources.size(); ++i) {
     double& entry = a[edges.sources[i]][edges.targets[i]];
-    entry = (edges.repeats == Repeats::add ? entry : 0) + (edges.weights.empty() ? 1 : edges.weights[i]);
+    entry = (edges.repeats == Repeats::add ? entry : 0) +
+            (edges.weights.empty() ? 1 : edges.weights[i]);
     if (edges.undirected) a[edges.targets[i]][edges.sources[i]] = entry;
   }
   return a;
@@ -78,7 +79,8 @@ TEST_P(Graphs, CentralitiesEqualThoseOfADenseMatrix) {
   const Context gpu(options());
   for (int form = 0; form < 8; ++form) {
     SCOPED_TRACE(form);
-    const EdgeList edges = tangled(form % 2 == 1, form / 2 % 2 == 1, form < 4 ? Repeats::keep_last : Repeats::add);
+    const EdgeList edges =
+        tangled(form % 2 == 1, form / 2 % 2 == 1, form < 4 ? Repeats::keep_last : Repeats::add);
     const Graph graph(gpu, edges);
     const Matrix a = dense(edges);
     const std::size_t n = edges.nodes;
@@ -86,17 +88,28 @@ TEST_P(Graphs, CentralitiesEqualThoseOfADenseMatrix) {
     std::vector<float> favoured(n);
     favoured[3] = favoured[29] = 2;
     for (const auto& weights : {std::vector<float>(), favoured}) {
-      const Vector p = scaled(weights.empty() ? Vector(n, 1) : Vector(weights.begin(), weights.end()), 1);
+      const Vector p =
+          scaled(weights.empty() ? Vector(n, 1) : Vector(weights.begin(), weights.end()), 1);
       Matrix walk = a;
       for (Vector& row : walk) row = std::ranges::max(row) > 0 ? scaled(row, 1) : p;
-      expect_close(graph, pagerank(graph, {.personalization = weights}).scores, fixed_point(n, [&](const Vector& x) { return scaled(plus(times(walk, x, true), 0.15 / 0.85, p), 1); }));
+      expect_close(graph, pagerank(graph, {.personalization = weights}).scores,
+                   fixed_point(n, [&](const Vector& x) {
+                     return scaled(plus(times(walk, x, true), 0.15 / 0.85, p), 1);
+                   }));
     }
-    const Vector hubs = fixed_point(n, [&](const Vector& x) { return scaled(times(a, times(a, x, true), false), 1); });
+    const Vector hubs = fixed_point(
+        n, [&](const Vector& x) { return scaled(times(a, times(a, x, true), false), 1); });
     const Hits found = hits(graph);
     expect_close(graph, found.hubs, hubs);
     expect_close(graph, found.authorities, scaled(times(a, hubs, true), 1));
-    expect_close(graph, eigenvector_centrality(graph).scores, fixed_point(n, [&](const Vector& x) { return scaled(plus(x, 1, times(a, x, true)), 2); }));
-    expect_close(graph, katz_centrality(graph, {.alpha = 0.01}).scores, scaled(fixed_point(n, [&](const Vector& x) { return plus(Vector(n, 1), 0.01, times(a, x, true)); }), 2));
+    expect_close(graph, eigenvector_centrality(graph).scores, fixed_point(n, [&](const Vector& x) {
+                   return scaled(plus(x, 1, times(a, x, true)), 2);
+                 }));
+    expect_close(
+        graph, katz_centrality(graph, {.alpha = 0.01}).scores,
+        scaled(fixed_point(
+                   n, [&](const Vector& x) { return plus(Vector(n, 1), 0.01, times(a, x, true)); }),
+               2));
   }
 }
 
@@ -110,7 +123,8 @@ TEST_P(Graphs, APathOfThreeDoesNotOscillateAtAnyScaleOfWeights) {
 
 TEST_P(Graphs, AStarWithAMillionLeaves) {
   constexpr std::size_t leaves = 1'000'000;
-  EdgeList edges{leaves + 1, std::vector<std::uint32_t>(leaves), std::vector<std::uint32_t>(leaves), {}, true};
+  EdgeList edges{
+      leaves + 1, std::vector<std::uint32_t>(leaves), std::vector<std::uint32_t>(leaves), {}, true};
   std::iota(edges.targets.begin(), edges.targets.end(), 1);
   const Graph star(Context(options()), edges);
   const auto centred = [&](double centre, double leaf) {
@@ -131,7 +145,8 @@ TEST_P(Graphs, KatzThatDivergesNamesAnAlphaThatDoesNot) {
   const Graph graph(Context(options()), tangled(true, true, Repeats::add));
   const Katz diverged = katz_centrality(graph);
   EXPECT_EQ(diverged.convergence.outcome, Outcome::diverged);
-  EXPECT_EQ(katz_centrality(graph, {diverged.usable_alpha.value_or(1)}).convergence.outcome, Outcome::converged);
+  EXPECT_EQ(katz_centrality(graph, {diverged.usable_alpha.value_or(1)}).convergence.outcome,
+            Outcome::converged);
 }
 
 TEST_P(Graphs, DegreesRepeatsAndComponents) {
@@ -145,22 +160,30 @@ TEST_P(Graphs, DegreesRepeatsAndComponents) {
   std::vector<std::uint32_t> order(200'000);
   std::iota(order.begin(), order.end(), 0);
   std::shuffle(order.begin(), order.begin() + 100'000, std::mt19937(1));
-  EXPECT_EQ(components(Graph(gpu, {order.size() + 1, {order.begin() + 1, order.end()}, {order.begin(), order.end() - 1}})).count, 2);
+  EXPECT_EQ(components(Graph(gpu, {order.size() + 1,
+                                   {order.begin() + 1, order.end()},
+                                   {order.begin(), order.end() - 1}}))
+                .count,
+            2);
 }
 
 TEST_P(Graphs, NoNodesNoEdgesAndMistakes) {
   const Context gpu(options());
   for (const std::size_t nodes : {0, 4}) {
     const Graph bare(gpu, {nodes});
-    EXPECT_THAT(gpu.download(pagerank(bare).scores), testing::AllOf(testing::SizeIs(nodes), testing::Each(testing::FloatEq(0.25))));
+    EXPECT_THAT(gpu.download(pagerank(bare).scores),
+                testing::AllOf(testing::SizeIs(nodes), testing::Each(testing::FloatEq(0.25))));
     EXPECT_THAT(gpu.download(eigenvector_centrality(bare).scores), testing::Each(0.5));
     EXPECT_THAT(gpu.download(hits(bare).hubs), testing::Each(0.25));
     EXPECT_EQ(components(bare).count, nodes);
   }
   EXPECT_THAT([&] { Graph(gpu, {2, {0}, {2}}); }, throws(ErrorCode::invalid_argument, "node 2"));
-  EXPECT_THAT([&] { Graph(gpu, {2, {0}, {1}, {NAN}}); }, throws(ErrorCode::invalid_argument, "not finite"));
-  EXPECT_THAT([&] { pagerank(Graph(gpu, {2, {0}, {1}, {-1}})); }, throws(ErrorCode::invalid_argument, "negative"));
-  EXPECT_THAT([&] { Graph(gpu, {std::size_t{1} << 31}); }, throws(ErrorCode::too_large, "2147483648 nodes"));
+  EXPECT_THAT([&] { Graph(gpu, {2, {0}, {1}, {NAN}}); },
+              throws(ErrorCode::invalid_argument, "not finite"));
+  EXPECT_THAT([&] { pagerank(Graph(gpu, {2, {0}, {1}, {-1}})); },
+              throws(ErrorCode::invalid_argument, "negative"));
+  EXPECT_THAT([&] { Graph(gpu, {std::size_t{1} << 31}); },
+              throws(ErrorCode::too_large, "2147483648 nodes"));
 }
 
 }  // namespace

@@ -87,6 +87,17 @@ TEST_P(Calls, MayWriteAnotherPartOfTheirInputsBufferButNotTheSamePart) {
               throws(ErrorCode::invalid_argument, "the output overlaps the input"));
 }
 
+TEST_P(Calls, TakeKeysAndValuesFromOneBufferHoweverClose) {
+  const Context context(options());
+  for (const std::size_t gap : {3, 256}) {
+    const auto all = context.upload(falling(300));
+    sort_by_key(context, all.slice(0, 3), all.slice(gap, 3));
+    EXPECT_THAT(context.download(all.slice(gap, 3)), ElementsAre(297 - gap, 298 - gap, 299 - gap));
+    reduce(context, all.slice(0, 3), {.output = all.slice(gap, 1)});
+    EXPECT_THAT(context.download(all.slice(gap, 2)), ElementsAre(3 * 298, 298 - gap));
+  }
+}
+
 TEST_P(Calls, WorkOnAnApplicationsDeviceWithDefaultLimits) {
   Application app(GetParam() == Backend::gl ? WGPUBackendType_OpenGL : WGPUBackendType_Vulkan);
   const Context context = adopt(app.adapter, app.device);

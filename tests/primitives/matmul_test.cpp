@@ -24,7 +24,7 @@ std::vector<T> stored(const std::vector<int>& values) {
 }
 
 template <class T>
-void matches_host(const Context& context, MatmulShape shape, bool guarded) {
+void matmul_matches_host(const Context& context, MatmulShape shape, bool guarded) {
   const auto small = [](std::uint32_t bits) { return static_cast<int>(bits % 9) - 4; };
   const auto a = any_values<int>(std::size_t{shape.m} * shape.k, small);
   const auto b = any_values<int>(std::size_t{shape.k} * shape.n, small);
@@ -48,12 +48,14 @@ void matches_host(const Context& context, MatmulShape shape, bool guarded) {
 template <class T>
 void any_shape_matches_host(const Context& context) {
   const auto side = [] { return any_flag() ? any_from(0U, 3U) : any_from(0U, 120U); };
-  holds(30, [&] { matches_host<T>(context, {side(), side(), side()}, true); });
-  holds(8, [&] { matches_host<T>(context, {side(), side() / 4 * 4, side() / 32 * 32}, false); });
+  holds(30, [&] { matmul_matches_host<T>(context, {side(), side(), side()}, true); });
+  holds(8, [&] {
+    matmul_matches_host<T>(context, {side(), side() / 4 * 4, side() / 32 * 32}, false);
+  });
   // Enough of them for the medium and the large tiles.
   for (const std::uint32_t length : {6148U, 12292U}) {
-    holds(1, [&] { matches_host<T>(context, {130, length, 16}, false); });
-    holds(1, [&] { matches_host<T>(context, {length, 131, 11}, true); });
+    holds(1, [&] { matmul_matches_host<T>(context, {130, length, 16}, false); });
+    holds(1, [&] { matmul_matches_host<T>(context, {length, 131, 11}, true); });
   }
 }
 

@@ -19,7 +19,7 @@ std::uint64_t rank_of(Key key) {
 }
 
 template <class Key>
-void matches_host(const Context& context) {
+void sort_matches_host(const Context& context) {
   // The masks make equal keys, digits that all keys share, and keys equal to the filling of a tile.
   const std::uint32_t mask = *rc::gen::element(~0U, 0x80000003U, 0x00ff0f00U, 0U);
   const std::uint32_t flip = *rc::gen::element(0U, ~0U, 0x7fffffffU);
@@ -58,13 +58,13 @@ GPUASSAY_ON_BACKENDS(Sort);
 
 TEST_P(Sort, IntegersMatchAStableSortOnTheHost) {
   const Context context(options());
-  holds(40, [&] { matches_host<std::uint32_t>(context); });
-  holds(40, [&] { matches_host<std::int32_t>(context); });
+  holds(40, [&] { sort_matches_host<std::uint32_t>(context); });
+  holds(40, [&] { sort_matches_host<std::int32_t>(context); });
 }
 
 TEST_P(Sort, FloatsMatchAStableSortOnTheHost) {
   const Context context(options());
-  holds(40, [&] { matches_host<float>(context); });
+  holds(40, [&] { sort_matches_host<float>(context); });
 }
 
 TEST(Sorts, PutNanAndMinusZeroWhereTheHeaderSays) {

@@ -15,7 +15,7 @@ Floats any_floats(std::size_t count) {
                            [](std::uint32_t bits) { return static_cast<float>(bits % 9) - 4; });
 }
 
-void matches_host(const Context& context) {
+void spmv_matches_host(const Context& context) {
   const std::size_t rows = any_length(5000);
   const std::uint32_t columns = any_from(1U, 500U) * (any_from(0, 5) == 0 ? 5000 : 1);
   const std::uint32_t typical = *rc::gen::element(1U, 3U, 40U);
@@ -60,7 +60,7 @@ GPUASSAY_ON_BACKENDS(Spmv);
 
 TEST_P(Spmv, MatchesTheHost) {
   const Context context(options());
-  holds(60, [&] { matches_host(context); });
+  holds(60, [&] { spmv_matches_host(context); });
 }
 
 TEST_P(Spmv, AHugeRowStaysAccurateAndRepeats) {

@@ -21,7 +21,9 @@ class OnBackend : public testing::TestWithParam<Backend> {
   }
 
   static ContextOptions options(ShaderRewriter rewriter = {}) {
-    return {.adapter = {.backend = GetParam()}, .rewrite_shader = std::move(rewriter)};
+    const bool default_limits = std::getenv("GPUASSAY_TEST_DEFAULT_LIMITS") != nullptr;
+    return {.adapter = {.backend = GetParam(), .default_limits = default_limits},
+            .rewrite_shader = std::move(rewriter)};
   }
 };
 

@@ -29,7 +29,7 @@ Interval product(double a, double b) {
   return around(rounded, std::fma(a, b, -rounded));
 }
 
-Interval quotient(double a, double b) {
+Interval exact_quotient(double a, double b) {
   const double rounded = a / b;
   return around(rounded, std::fma(-rounded, b, a) / b);
 }
@@ -76,7 +76,7 @@ Interval multiply(Interval a, Interval b) { return corners(product, a, b); }
 
 Interval divide(Interval a, Interval b) {
   if (b.contains(0)) throw std::logic_error("a reference divides by zero");
-  return corners(quotient, a, b);
+  return corners(exact_quotient, a, b);
 }
 
 Interval monotonic(double (*function)(double), Interval a) {

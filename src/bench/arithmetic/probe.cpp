@@ -22,7 +22,7 @@ struct Shape {
 
 // Longer trips dilute the loop's cost until they outgrow the instruction cache, and more lanes hide
 // more latency until they cost occupancy. Where each turns depends on the device.
-constexpr std::array shapes{Shape{8, 512}, Shape{4, 1024}, Shape{8, 2048}, Shape{16, 1024}};
+constexpr std::array chain_shapes{Shape{8, 512}, Shape{4, 1024}, Shape{8, 2048}, Shape{16, 1024}};
 
 constexpr std::uint64_t short_trips = 2;
 
@@ -209,7 +209,7 @@ Benchmark make_benchmark(const Probe& probe) {
   if (probe.type == Type::f16) benchmark.needs = {Feature::f16};
   if (probe.type == Type::f64) benchmark.needs = {Feature::f64};
   if (probe.type == Type::i64) benchmark.needs = {Feature::i64};
-  for (const Shape& shape : shapes) {
+  for (const Shape& shape : chain_shapes) {
     Kernel kernel = make_kernel(probe, shape);
     if (std::ranges::count(benchmark.kernels, kernel.shape, &Kernel::shape) == 0) {
       benchmark.kernels.push_back(std::move(kernel));

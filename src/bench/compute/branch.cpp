@@ -8,23 +8,23 @@
 namespace gpuassay::bench {
 namespace {
 
-constexpr int threads = 128;
-constexpr int chains = 4;
+constexpr int branch_threads = 128;
+constexpr int branch_chains = 4;
 /// The longest run then moves a chain by under 2^24, so it is exact in f32.
-constexpr int steps = 64;
+constexpr int branch_steps = 64;
 
 /// What decides the side, besides the trip. A third of all keys take the first path.
 using Key = std::uint32_t (*)(std::uint32_t thread);
 
 Words final_values(const Looped::Run& run, Key key) {
   Words words;
-  for (std::uint32_t thread = 0; thread < 3 * threads; ++thread) {
+  for (std::uint32_t thread = 0; thread < 3 * branch_threads; ++thread) {
     std::int64_t moved = 0;
     for (std::uint32_t trip = 0; trip < run.trips; ++trip) {
-      moved += key == nullptr || (trip + key(thread)) % 3 == 0 ? 3 * steps : -steps;
+      moved += key == nullptr || (trip + key(thread)) % 3 == 0 ? 3 * branch_steps : -branch_steps;
     }
-    for (std::uint32_t chain = 0; chain < chains; ++chain) {
-      const std::uint32_t start = (thread % threads * 7 + run.seed + chain) % 61;
+    for (std::uint32_t chain = 0; chain < branch_chains; ++chain) {
+      const std::uint32_t start = (thread % branch_threads * 7 + run.seed + chain) % 61;
       words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(start + moved)));
     }
   }
@@ -43,29 +43,30 @@ Benchmark branch(const std::string& id, std::string summary, const std::string& 
               "chain of the whole run must end where the host's does.",
           .kernels = {looped_kernel(
               {.shader = {wgsl::branch,
-                          {{"threads", threads},
-                           {"chains", chains},
-                           {"steps", steps},
+                          {{"threads", branch_threads},
+                           {"chains", branch_chains},
+                           {"steps", branch_steps},
                            {"condition", condition}},
                           id},
-               .threads = threads,
-               .work_per_trip = 2 * chains * steps,
-               .words_per_thread = chains,
-               .period = 3 * threads,
+               .threads = branch_threads,
+               .work_per_trip = 2 * branch_chains * branch_steps,
+               .words_per_thread = branch_chains,
+               .period = 3 * branch_threads,
                .expected = [=](const Looped::Run& run) { return final_values(run, key); }})}};
 }
 
 }  // namespace
 
 std::vector<Benchmark> branch_probes() {
-  return {
-      branch("branch-none", "Multiply-adds with no branch", "true", nullptr),
-      branch("branch-uniform", "A branch that all threads take alike", "(trip + zero) % 3u == 0u",
-             [](std::uint32_t) { return 0U; }),
-      branch("branch-coherent", "A branch that differs between workgroups",
-             "(trip + group) % 3u == 0u", [](std::uint32_t thread) { return thread / threads; }),
-      branch("branch-divergent", "A branch that differs between neighbouring lanes",
-             "(trip + lane) % 3u == 0u", [](std::uint32_t thread) { return thread % threads; })};
+  return {branch("branch-none", "Multiply-adds with no branch", "true", nullptr),
+          branch("branch-uniform", "A branch that all threads take alike",
+                 "(trip + zero) % 3u == 0u", [](std::uint32_t) { return 0U; }),
+          branch("branch-coherent", "A branch that differs between workgroups",
+                 "(trip + group) % 3u == 0u",
+                 [](std::uint32_t thread) { return thread / branch_threads; }),
+          branch("branch-divergent", "A branch that differs between neighbouring lanes",
+                 "(trip + lane) % 3u == 0u",
+                 [](std::uint32_t thread) { return thread % branch_threads; })};
 }
 
 }  // namespace gpuassay::bench

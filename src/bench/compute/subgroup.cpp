@@ -13,8 +13,8 @@ namespace gpuassay::bench {
 namespace {
 
 /// A multiple of every subgroup size, so that all subgroups are full.
-constexpr int threads = 128;
-constexpr int steps = 16;
+constexpr int subgroup_threads = 128;
+constexpr int subgroup_steps = 16;
 
 /// One step of one chain, for all lanes of a subgroup.
 using Step = void (*)(Words& lanes);
@@ -23,7 +23,7 @@ std::uint32_t odd(std::size_t place) { return 2 * static_cast<std::uint32_t>(pla
 
 Words expected_outputs(const Looped::Run& run, Step step) {
   const std::uint32_t size = run.found.front();
-  if (!std::has_single_bit(size) || size > threads) {
+  if (!std::has_single_bit(size) || size > subgroup_threads) {
     wrong_answer(0, size, "a subgroup size", fmt::to_string(size));
   }
   std::vector<Words> chains;
@@ -31,10 +31,10 @@ Words expected_outputs(const Looped::Run& run, Step step) {
     Words& lanes = chains.emplace_back(size);
     for (std::size_t place = 0; place < size; ++place)
       lanes[place] = (run.seed + odd(place)) * factor;
-    for (std::uint32_t i = 0; i < run.trips * steps; ++i) step(lanes);
+    for (std::uint32_t i = 0; i < run.trips * subgroup_steps; ++i) step(lanes);
   }
   Words words;
-  for (std::size_t thread = 0; thread < threads; ++thread) {
+  for (std::size_t thread = 0; thread < subgroup_threads; ++thread) {
     const std::uint32_t place = run.found[4 * thread + 1] % size;
     words.insert(words.end(), {size, place, chains[0][place] + 3 * chains[1][place],
                                chains[2][place] + 3 * chains[3][place]});
@@ -53,9 +53,11 @@ Benchmark subgroup(const std::string& id, std::string summary, const std::string
       .checked =
           "The host follows a subgroup of the size that the device reports through the whole run.",
       .kernels = {looped_kernel(
-          {.shader = {wgsl::subgroup, {{"threads", threads}, {"steps", steps}, {"step", wgsl}}, id},
-           .threads = threads,
-           .work_per_trip = 4 * steps,
+          {.shader = {wgsl::subgroup,
+                      {{"threads", subgroup_threads}, {"steps", subgroup_steps}, {"step", wgsl}},
+                      id},
+           .threads = subgroup_threads,
+           .work_per_trip = 4 * subgroup_steps,
            .words_per_thread = 4,
            .expected = [=](const Looped::Run& run) { return expected_outputs(run, step); },
            .observe =

@@ -7,7 +7,7 @@
 namespace gpuassay::bench {
 namespace {
 
-constexpr std::uint32_t threads = 256;
+constexpr std::uint32_t table_threads = 256;
 constexpr std::uint32_t loads = 32;
 constexpr std::uint32_t barriers = 8;
 
@@ -29,8 +29,8 @@ Words table_sums(const Looped::Run& run, Table table) {
       trip_sums[first] += words[(first + i / table.width * 8) * 4 + i % table.width];
     }
   }
-  Words sums(threads);
-  for (std::uint32_t lane = 0; lane < threads; ++lane) {
+  Words sums(table_threads);
+  for (std::uint32_t lane = 0; lane < table_threads; ++lane) {
     for (std::uint32_t trip = 0; trip < run.trips; ++trip) {
       sums[lane] += trip_sums[(lane * table.stride + trip * 8) % trip_sums.size()];
     }
@@ -44,7 +44,7 @@ Benchmark reads(const std::string& id, std::string summary, Table table) {
                                           {{"type", vectors ? "vec4u" : "u32"},
                                            {"component", vectors ? "" : ".x"},
                                            {"count", table.count()},
-                                           {"fills", table.count() / threads},
+                                           {"fills", table.count() / table_threads},
                                            {"stride", table.stride},
                                            {"loads", loads}});
   return {.id = id,
@@ -60,12 +60,12 @@ Benchmark reads(const std::string& id, std::string summary, Table table) {
 }
 
 Words handed_on(const Looped::Run& run) {
-  Words words(threads);
-  for (std::uint32_t lane = 0; lane < threads; ++lane) words[lane] = run.seed ^ lane;
-  Words next(threads);
+  Words words(table_threads);
+  for (std::uint32_t lane = 0; lane < table_threads; ++lane) words[lane] = run.seed ^ lane;
+  Words next(table_threads);
   for (std::uint32_t step = 0; step < run.trips * barriers; ++step) {
-    for (std::uint32_t lane = 0; lane < threads; ++lane)
-      next[lane] = words[(lane + 129) % threads] * 5 + lane;
+    for (std::uint32_t lane = 0; lane < table_threads; ++lane)
+      next[lane] = words[(lane + 129) % table_threads] * 5 + lane;
     words.swap(next);
   }
   return words;
@@ -87,7 +87,7 @@ std::vector<Benchmark> workgroup_memory_probes() {
                "Words go from thread to thread across every barrier, and must end as on the host.",
            .kernels = {looped_kernel(
                {.shader = {wgsl::workgroup_barrier, {{"steps", barriers}}, "workgroup-barrier"},
-                .work_per_trip = double{barriers} / threads,
+                .work_per_trip = double{barriers} / table_threads,
                 .expected = handed_on})}}};
 }
 

@@ -14,9 +14,9 @@ namespace {
 constexpr std::int64_t smallest_window = 8 << 10;
 constexpr std::int64_t largest_window = 512 << 20;
 
-constexpr std::int64_t threads = 256;
-constexpr std::int64_t items = 16;
-constexpr std::uint64_t tile_bytes = threads * items * 16;
+constexpr std::int64_t cache_threads = 256;
+constexpr std::int64_t cache_items = 16;
+constexpr std::uint64_t tile_bytes = cache_threads * cache_items * 16;
 
 // Word addresses step by whole 128-byte lines. With an odd number of lines as the increment, this
 // generator visits every line of any power-of-two window before it repeats.
@@ -27,7 +27,7 @@ constexpr std::int64_t steps_per_trip = 32;
 
 gpu::Shader wrapping_reader() {
   return probe_shader(wgsl::read, "cache-bandwidth",
-                      {{"threads", threads}, {"items", items}, {"wraps", true}});
+                      {{"threads", cache_threads}, {"items", cache_items}, {"wraps", true}});
 }
 
 /// Reads `bytes` in all, going round and round the first `window` bytes of the source.

@@ -13,7 +13,7 @@
 namespace gpuassay::bench {
 namespace {
 
-constexpr std::int64_t threads = 256;
+constexpr std::int64_t irregular_threads = 256;
 
 struct Access {
   std::uint64_t window_bytes;
@@ -24,7 +24,7 @@ struct Access {
 
   int bits() const { return std::countr_zero(window_bytes / 4); }
   /// A tile of writes is one lap of the smallest window, so that a lost write cannot hide.
-  std::uint64_t tile_words() const { return threads * (writes ? 16 : 32); }
+  std::uint64_t tile_words() const { return irregular_threads * (writes ? 16 : 32); }
 
   std::uint32_t address(std::uint32_t i) const {
     const std::uint32_t mask = word(window_bytes / 4 - 1);
@@ -59,8 +59,8 @@ void verify_reads(const Workbench& bench, const Access& access, const Words& sum
                   total, found));
 }
 
-Pass read_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
-               const Access& access) {
+Pass gather_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
+                 const Access& access) {
   Pass pass = tile_sum_pass(bench, shader, bytes, access.tile_words() * 4);
   pass.working_set.reset();
   pass.verify = [=, &bench, sums = pass.output] {
@@ -69,8 +69,8 @@ Pass read_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
   return pass;
 }
 
-Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
-                const Access& access) {
+Pass scatter_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
+                  const Access& access) {
   const gpu::Bytes window = bench.target().slice(0, access.window_bytes);
   const auto dispatch = [=, &bench](std::uint64_t size) {
     const std::uint64_t tiles = size / 4 / access.tile_words();
@@ -93,8 +93,8 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
 Kernel irregular_kernel(const std::string& id, Access access) {
   const Streamed streamed{
       .shader = probe_shader(wgsl::irregular, id,
-                             {{"threads", threads},
-                              {"items", std::int64_t(access.tile_words() / threads)},
+                             {{"threads", irregular_threads},
+                              {"items", std::int64_t(access.tile_words() / irregular_threads)},
                               {"bits", access.bits()},
                               {"writes", access.writes},
                               {"strided", access.strided},
@@ -108,7 +108,7 @@ Kernel irregular_kernel(const std::string& id, Access access) {
       .pass =
           [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
             if (bytes > access.window_bytes) bytes -= bytes % access.window_bytes;
-            return (access.writes ? write_pass : read_pass)(bench, shader, bytes, access);
+            return (access.writes ? scatter_pass : gather_pass)(bench, shader, bytes, access);
           }};
   Kernel kernel = streamed_kernel(streamed);
   kernel.parameters = {{"size", "Bytes of the window, a power of two from 16 KiB on", 1 << 30}};

@@ -11,14 +11,14 @@ namespace {
 
 enum class Mode { read, write, copy };
 
-struct Shape {
+struct LinearShape {
   std::int64_t threads;
   std::int64_t items;
 
   std::uint64_t tile_bytes() const { return threads * items * 16; }
 };
 
-Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes, Shape shape,
+Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes, LinearShape shape,
                 bool copies) {
   const std::uint64_t tiles = bytes / shape.tile_bytes();
   const std::uint32_t seed = copies ? bench.seed() : ~bench.seed();
@@ -33,7 +33,7 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
           .verify = [=, &bench] { bench.check_equal(output, pattern(seed)); }};
 }
 
-Streamed linear_pass(const std::string& id, Mode mode, Shape shape) {
+Streamed linear_pass(const std::string& id, Mode mode, LinearShape shape) {
   const std::uint64_t tile = shape.tile_bytes();
   return {.shader = probe_shader(mode == Mode::read ? wgsl::read : wgsl::write, id,
                                  {{"threads", shape.threads},
@@ -53,7 +53,7 @@ Streamed linear_pass(const std::string& id, Mode mode, Shape shape) {
 }
 
 Benchmark linear(const std::string& id, std::string group, std::string summary, Mode mode,
-                 const std::vector<Shape>& shapes) {
+                 const std::vector<LinearShape>& shapes) {
   Benchmark benchmark{.id = id,
                       .group = std::move(group),
                       .unit = "B/s",
@@ -66,15 +66,15 @@ Benchmark linear(const std::string& id, std::string group, std::string summary, 
     benchmark.checked =
         "Each workgroup sums the words that it reads, and every sum must equal the host's.";
   }
-  for (const Shape shape : shapes)
+  for (const LinearShape shape : shapes)
     benchmark.kernels.push_back(streamed_kernel(linear_pass(id, mode, shape)));
   Kernel& first = benchmark.kernels.front();
   first.parameters.insert(first.parameters.end(),
                           {workgroup_size_parameter,
                            {"vectors_per_thread", "Vectors of 16 bytes for each thread", 256}});
   first.at = [=, usual = shapes.front()](const measure::Fields& point) {
-    const Shape shape{value_or(point, "workgroup_size", usual.threads),
-                      value_or(point, "vectors_per_thread", usual.items)};
+    const LinearShape shape{value_or(point, "workgroup_size", usual.threads),
+                            value_or(point, "vectors_per_thread", usual.items)};
     return with_workgroup_size(streamed_at(linear_pass(id, mode, shape), point), shape.threads);
   };
   return benchmark;
@@ -83,7 +83,7 @@ Benchmark linear(const std::string& id, std::string group, std::string summary, 
 }  // namespace
 
 std::vector<Benchmark> linear_memory_probes() {
-  const std::vector<Shape> write_shapes{{256, 1}, {128, 2}, {256, 8}};
+  const std::vector<LinearShape> write_shapes{{256, 1}, {128, 2}, {256, 8}};
   return {
       linear("read-linear", "memory", "Reading device memory in order", Mode::read,
              {{256, 8}, {256, 2}, {64, 32}}),

@@ -16,21 +16,21 @@ namespace gpuassay::bench {
 namespace {
 
 /// Small enough to stay in any texture cache.
-constexpr std::uint32_t side = 32;
+constexpr std::uint32_t texture_side = 32;
 constexpr std::uint32_t samples_per_trip = 8;
 
 /// Whole numbers under 8 and weights in quarters make every filtered value exact, even in f16.
 std::uint32_t channel(const Words& random, std::uint32_t x, std::uint32_t y, std::uint32_t index) {
-  return random[(y % side * side + x % side) * 4 + index] >> 29;
+  return random[(y % texture_side * texture_side + x % texture_side) * 4 + index] >> 29;
 }
 
 gpu::Texture small_texture(const Workbench& bench, bool sampler) {
   const Words random = pattern(bench.seed());
-  std::vector<std::uint16_t> halves(std::size_t{side} * side * 4);
-  for (std::uint32_t i = 0; i < side * side * 4; ++i) {
-    halves[i] = to_half(channel(random, i / 4 % side, i / 4 / side, i % 4));
+  std::vector<std::uint16_t> halves(std::size_t{texture_side} * texture_side * 4);
+  for (std::uint32_t i = 0; i < texture_side * texture_side * 4; ++i) {
+    halves[i] = to_half(channel(random, i / 4 % texture_side, i / 4 / texture_side, i % 4));
   }
-  return gpu::make_texture(bench.device(), {gpu::TexelFormat::rgba16float, side, sampler},
+  return gpu::make_texture(bench.device(), {gpu::TexelFormat::rgba16float, texture_side, sampler},
                            bench.device().upload(halves));
 }
 
@@ -38,8 +38,8 @@ Words filtered_sums(const Looped::Run& run) {
   const Words random = pattern(run.seed);
   Words sums(std::size_t{256} * 4);
   for (std::uint32_t i = 0; i < sums.size(); ++i) {
-    for (std::uint32_t trip = 0; trip < std::min(run.trips, side); ++trip) {
-      const std::uint32_t repeats = word(gpu::divide_up(run.trips - trip, side));
+    for (std::uint32_t trip = 0; trip < std::min(run.trips, texture_side); ++trip) {
+      const std::uint32_t repeats = word(gpu::divide_up(run.trips - trip, texture_side));
       for (std::uint32_t sample = 0; sample < samples_per_trip; ++sample) {
         const auto at = [&](std::uint32_t dx, std::uint32_t dy) {
           return channel(random, i / 4 % 16 + trip + sample + dx, i / 4 / 16 + 2 * sample + dy,
@@ -53,24 +53,25 @@ Words filtered_sums(const Looped::Run& run) {
 }
 
 Benchmark interpolation(const std::string& id, std::string summary, bool manual) {
-  return {.id = id,
-          .group = "texture",
-          .unit = "sample/s",
-          .summary = std::move(summary),
-          .counted = "Bilinear samples of an rgba16float texture that fits the cache.",
-          .checked =
-              "The true samples are multiples of 1/16. Each trip's sum of eight is rounded to one, "
-              "and the total must equal the host's.",
-          .kernels = {looped_kernel(
-              {.shader = {wgsl::texture_interp,
-                          {{"manual", manual}, {"side", side}, {"samples", samples_per_trip}},
-                          id},
-               .work_per_trip = samples_per_trip,
-               .words_per_thread = 4,
-               .expected = filtered_sums,
-               .texture = [=](Workbench& bench) {
-                 return bench.shared(id, [&] { return small_texture(bench, !manual); });
-               }})}};
+  return {
+      .id = id,
+      .group = "texture",
+      .unit = "sample/s",
+      .summary = std::move(summary),
+      .counted = "Bilinear samples of an rgba16float texture that fits the cache.",
+      .checked =
+          "The true samples are multiples of 1/16. Each trip's sum of eight is rounded to one, "
+          "and the total must equal the host's.",
+      .kernels = {looped_kernel(
+          {.shader = {wgsl::texture_interp,
+                      {{"manual", manual}, {"side", texture_side}, {"samples", samples_per_trip}},
+                      id},
+           .work_per_trip = samples_per_trip,
+           .words_per_thread = 4,
+           .expected = filtered_sums,
+           .texture = [=](Workbench& bench) {
+             return bench.shared(id, [&] { return small_texture(bench, !manual); });
+           }})}};
 }
 
 /// The largest texture of a quarter of the source's size, in texels across.

@@ -7,7 +7,7 @@ namespace gpuassay::bench {
 namespace {
 
 constexpr std::uint32_t bins = 32;
-constexpr std::int64_t items = 8;
+constexpr std::int64_t atomic_items = 8;
 
 void verify_counts(const Workbench& bench, const gpu::Bytes& shards, std::uint64_t words) {
   constexpr std::uint64_t period = 4 * pattern_period;
@@ -24,7 +24,7 @@ void verify_counts(const Workbench& bench, const gpu::Bytes& shards, std::uint64
 
 Benchmark histogram(const std::string& id, std::string summary, bool local, std::uint32_t shards) {
   const auto pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
-    const std::uint64_t tiles = bytes / (256 * items * 16);
+    const std::uint64_t tiles = bytes / (256 * atomic_items * 16);
     const gpu::Bytes counts = bench.target().slice(0, std::uint64_t{shards} * bins, 4);
     return Pass{.commands = {bench.device().prepare(shader, {word(tiles)}, {counts, bench.source()},
                                                     tiles)},
@@ -32,17 +32,18 @@ Benchmark histogram(const std::string& id, std::string summary, bool local, std:
                 .output = counts,
                 .verify = [=, &bench] { verify_counts(bench, counts, bytes / 4); }};
   };
-  return {
-      .id = id,
-      .group = "atomics",
-      .unit = "item/s",
-      .summary = std::move(summary),
-      .counted = "32-bit items read and counted. Adding up the shards is not counted.",
-      .checked = "Every bin must have grown by the host's count.",
-      .kernels = {streamed_kernel(
-          {.shader = {wgsl::atomic, {{"local", local}, {"shards", shards}, {"items", items}}, id},
-           .wanted = block_bytes,
-           .pass = pass})}};
+  return {.id = id,
+          .group = "atomics",
+          .unit = "item/s",
+          .summary = std::move(summary),
+          .counted = "32-bit items read and counted. Adding up the shards is not counted.",
+          .checked = "Every bin must have grown by the host's count.",
+          .kernels = {streamed_kernel(
+              {.shader = {wgsl::atomic,
+                          {{"local", local}, {"shards", shards}, {"items", atomic_items}},
+                          id},
+               .wanted = block_bytes,
+               .pass = pass})}};
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include "bench/axes.hpp"
 #include "bench/streamed.hpp"
 #include "bench/user/problem.hpp"
-#include "gpuassay/error.hpp"
 #include "bench/workloads/workload.hpp"
+#include "gpuassay/error.hpp"
 
 namespace gpuassay::bench::user {
 namespace {
@@ -80,7 +80,7 @@ Kernel kernel_of(const std::shared_ptr<const Spec>& spec,
 Kernel kernel_of(const gpuassay::Benchmark& benchmark, const Point& point, Work work) {
   const auto job = [=](Workbench& bench, std::uint64_t runs) {
     const Context context = context_of(bench);
-const auto made = bench.latest(benchmark.name + " " + measure::to_string(point.values()), [&] {
+    const auto made = bench.latest(benchmark.name + " " + measure::to_string(point.values()), [&] {
       return std::make_shared<Case>(benchmark.make(context, point));
     });
     const gpu::Commands run = recorded(context, made->run);

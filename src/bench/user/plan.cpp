@@ -11,7 +11,7 @@
 namespace gpuassay::bench::user {
 namespace {
 
-[[noreturn]] void refuse(const std::string& origin, const std::string& cause) {
+[[noreturn]] void refuse_at(const std::string& origin, const std::string& cause) {
   throw Error(ErrorCode::invalid_argument, fmt::format("{}: {}", origin, cause));
 }
 
@@ -41,9 +41,9 @@ class Planner {
       const BufferSpec& buffer = spec_.buffers[i];
       if (buffer.is_result() && !made_.written.contains(i) &&
           (&passes == &spec_.passes || buffer.expected.empty())) {
-        refuse(buffer.origin,
-               fmt::format("buffer {} is an output, and {} binds no read_write variable to it",
-                           buffer.name, passes.back().file));
+        refuse_at(buffer.origin,
+                  fmt::format("buffer {} is an output, and {} binds no read_write variable to it",
+                              buffer.name, passes.back().file));
       }
     }
     made_.operations = amount(spec_.operations);
@@ -114,7 +114,8 @@ class Planner {
     const std::string variable = fmt::format("`{}` (group {}, binding {}) of {}", slot.name,
                                              slot.group, slot.binding, pass.file);
     if (slot.kind == gpu::Slot::Kind::other)
-      refuse(pass.origin, variable + " is a texture or a sampler, and a spec binds only buffers");
+      refuse_at(pass.origin,
+                variable + " is a texture or a sampler, and a spec binds only buffers");
     const auto named = pass.bind.find(slot.name);
     std::vector<std::size_t> matches;
     for (std::size_t i = 0; i < spec_.buffers.size() + spec_.uniforms.size(); ++i) {
@@ -124,21 +125,21 @@ class Planner {
         matches.push_back(i);
     }
     if (matches.size() != 1)
-      refuse(pass.origin, fmt::format("the spec has {} [[buffer]] or [[uniform]] for {}",
-                                      matches.empty() ? "no" : "more than one", variable));
+      refuse_at(pass.origin, fmt::format("the spec has {} [[buffer]] or [[uniform]] for {}",
+                                         matches.empty() ? "no" : "more than one", variable));
     const std::size_t i = matches.front();
     const bool is_buffer = i < spec_.buffers.size();
     if (is_buffer == (slot.kind == gpu::Slot::Kind::uniform)) {
-      refuse(resource(i).origin, fmt::format("{} is {}, so it needs a {}", variable,
-                                             is_buffer ? "a uniform" : "storage",
-                                             is_buffer ? "[[uniform]]" : "[[buffer]]"));
+      refuse_at(resource(i).origin, fmt::format("{} is {}, so it needs a {}", variable,
+                                                is_buffer ? "a uniform" : "storage",
+                                                is_buffer ? "[[uniform]]" : "[[buffer]]"));
     }
     if (is_buffer && !slot.scalar.empty() && slot.scalar != spec_.buffers[i].type->name &&
         !spec_.buffers[i].reinterpret) {
-      refuse(resource(i).origin,
-             fmt::format(
-                 "buffer {} holds {}, and {} holds {}; if that is meant, add reinterpret = true",
-                 resource(i).name, spec_.buffers[i].type->name, variable, slot.scalar));
+      refuse_at(resource(i).origin,
+                fmt::format(
+                    "buffer {} holds {}, and {} holds {}; if that is meant, add reinterpret = true",
+                    resource(i).name, spec_.buffers[i].type->name, variable, slot.scalar));
     }
     if (slot.kind == gpu::Slot::Kind::read_write) made_.written.insert(i);
     return i;
@@ -155,15 +156,15 @@ class Planner {
     }
     const gpu::Declarations declared = gpu::declarations_of(shader.render_user().wgsl);
     if (!declared.functions.contains(pass.entry))
-      refuse(pass.origin,
-             fmt::format("{} has no function `{}` to be the entry", pass.file, pass.entry));
+      refuse_at(pass.origin,
+                fmt::format("{} has no function `{}` to be the entry", pass.file, pass.entry));
     for (const auto& [name, value] : made_.point) {
       if (!declared.overrides.contains(name) ||
           !(spec_.overrides.contains(name) || made_.problem.contains(name)))
         continue;
       if (std::holds_alternative<std::string>(value))
-        refuse(pass.origin, fmt::format("override {} takes numbers and bools, not \"{}\"", name,
-                                        measure::to_string(value)));
+        refuse_at(pass.origin, fmt::format("override {} takes numbers and bools, not \"{}\"", name,
+                                           measure::to_string(value)));
       code.overrides[name] = measure::number(value);
     }
     shader.user = code;
@@ -178,7 +179,8 @@ class Planner {
         static_cast<std::uint64_t>(pass.workgroup_bytes ? at_.number(*pass.workgroup_bytes) : 0)};
     for (const auto& binding : pass.bind) {
       if (std::ranges::count(declared.slots, binding.first, &gpu::Slot::name) == 0)
-        refuse(pass.origin, fmt::format("bind: {} has no variable `{}`", pass.file, binding.first));
+        refuse_at(pass.origin,
+                  fmt::format("bind: {} has no variable `{}`", pass.file, binding.first));
     }
     for (const gpu::Slot& slot : declared.slots) {
       launch.resources.push_back(resource_for(pass, slot));
@@ -207,26 +209,27 @@ void require_all_used(const Spec& spec, const std::vector<Configuration>& all) {
     }
   }
   if (!overrides.empty())
-    refuse(spec.path.string(),
-           fmt::format("[overrides] has {0}, and {1} declares no `override {0}`",
-                       *overrides.begin(), spec.passes.front().file));
+    refuse_at(spec.path.string(),
+              fmt::format("[overrides] has {0}, and {1} declares no `override {0}`",
+                          *overrides.begin(), spec.passes.front().file));
   std::vector<Resource> resources(spec.buffers.begin(), spec.buffers.end());
   resources.insert(resources.end(), spec.uniforms.begin(), spec.uniforms.end());
   for (std::size_t i = 0; i < resources.size(); ++i) {
     if (!bound.contains(i))
-      refuse(resources[i].origin,
-             fmt::format("no shader has a variable at the group and binding of {}",
-                         resources[i].name));
+      refuse_at(resources[i].origin,
+                fmt::format("no shader has a variable at the group and binding of {}",
+                            resources[i].name));
   }
 }
 
 void require_same_data(const Spec& spec, const Configuration& a, const Configuration& b) {
   for (std::size_t i = 0; i < spec.buffers.size(); ++i) {
     if (spec.buffers[i].role == Role::scratch || a.arrays[i] == b.arrays[i]) continue;
-    refuse(spec.buffers[i].origin,
-           fmt::format(
-               "buffer {} depends on an axis that is not under [sizes], which only scratch may do",
-               spec.buffers[i].name));
+    refuse_at(
+        spec.buffers[i].origin,
+        fmt::format(
+            "buffer {} depends on an axis that is not under [sizes], which only scratch may do",
+            spec.buffers[i].name));
   }
 }
 
@@ -258,7 +261,7 @@ std::vector<Configuration> plan(const Spec& spec) {
     }
     all.push_back(std::move(next));
   }
-  if (all.empty()) refuse(spec.path.string(), "no configuration meets the constraints");
+  if (all.empty()) refuse_at(spec.path.string(), "no configuration meets the constraints");
   require_all_used(spec, all);
   return all;
 }

@@ -1,5 +1,5 @@
-// The layout's two methods of repulsion. The nodes lie evenly on rings around one centre, so the host
-// works out one node of each ring, and every other must feel the same, turned.
+// The layout's two methods of repulsion. The nodes lie evenly on rings around one centre, so the
+// host works out one node of each ring, and every other must feel the same, turned.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -29,10 +29,12 @@ struct Rings {
     std::vector<Vec4> first;
     for (std::size_t ring = 0; ring < rings; ++ring) {
       const auto k = static_cast<float>(ring);
-      first.push_back({(k + 8) * 8 * std::cos(k * k), (k + 8) * 8 * std::sin(k * k), 0, static_cast<float>(1 + ring % 7)});
+      first.push_back({(k + 8) * 8 * std::cos(k * k), (k + 8) * 8 * std::sin(k * k), 0,
+                       static_cast<float>(1 + ring % 7)});
     }
     for (std::size_t place = 0; place < places; ++place) {
-      const double angle = 2 * std::numbers::pi * static_cast<double>(place) / static_cast<double>(places);
+      const double angle =
+          2 * std::numbers::pi * static_cast<double>(place) / static_cast<double>(places);
       turns.emplace_back(std::cos(angle), std::sin(angle));
       for (const Vec4& body : first) bodies.push_back(turned(place, body[0], body[1], body[3]));
     }
@@ -40,33 +42,42 @@ struct Rings {
 
   Vec4 turned(std::size_t place, double x, double y, double last) const {
     const auto [c, s] = turns[place];
-    return {static_cast<float>(c * x - s * y), static_cast<float>(s * x + c * y), 0, static_cast<float>(last)};
+    return {static_cast<float>(c * x - s * y), static_cast<float>(s * x + c * y), 0,
+            static_cast<float>(last)};
   }
 
   std::vector<Vec4> exact() {
     if (fields.empty()) {
       fields.resize(rings);
-      graph::in_parallel(rings, [&](std::size_t ring) { fields[ring] = graph::host_field(bodies, ring); });
+      graph::in_parallel(rings,
+                         [&](std::size_t ring) { fields[ring] = graph::host_field(bodies, ring); });
     }
     std::vector<Vec4> all(bodies.size());
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = turned(i / rings, fields[i % rings][0], fields[i % rings][1], fields[i % rings][3]);
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i] = turned(i / rings, fields[i % rings][0], fields[i % rings][1], fields[i % rings][3]);
     return all;
   }
 };
 
 void require_exact(const std::vector<Vec4>& found, const std::vector<Vec4>& exact) {
-  // A sum is 2,048 roundings deep at most. Rounding the positions also moves a term, by 2^-23 of the
-  // radius over the distance, and no two nodes are nearer than neighbours on a ring or 1/135 of it.
-  const double roundings = 2048 + 2 * std::max(135.0, static_cast<double>(found.size()) / rings / 6);
+  // A sum is 2,048 roundings deep at most. Rounding the positions also moves a term, by 2^-23 of
+  // the radius over the distance, and no two nodes are nearer than neighbours on a ring or 1/135 of
+  // it.
+  const double roundings =
+      2048 + 2 * std::max(135.0, static_cast<double>(found.size()) / rings / 6);
   for (std::size_t i = 0; i < found.size(); ++i) {
-    for (std::size_t axis = 0; axis < 2; ++axis) require_close(i, found[i][axis], exact[i][axis], roundings * 0x1p-23 * exact[i][3]);
+    for (std::size_t axis = 0; axis < 2; ++axis)
+      require_close(i, found[i][axis], exact[i][axis], roundings * 0x1p-23 * exact[i][3]);
   }
 }
 
 void require_near(const std::vector<Vec4>& found, const std::vector<Vec4>& exact) {
   const graph::FieldErrors errors = graph::field_errors(found, exact);
   if (errors.acceptable()) return;
-  throw Error(ErrorCode::device_incorrect, fmt::format("the repulsion is off by {:.2g} at the median, and by {:.2g} and {:.2g} of its RMS at the 99th percentile and at worst", errors.median, errors.high, errors.greatest));
+  throw Error(ErrorCode::device_incorrect,
+              fmt::format("the repulsion is off by {:.2g} at the median, and by {:.2g} and {:.2g} "
+                          "of its RMS at the 99th percentile and at worst",
+                          errors.median, errors.high, errors.greatest));
 }
 
 Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
@@ -78,13 +89,20 @@ Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
   return {.commands = recorded(context, [&](Batch& batch) { field.record(batch); }),
           .work = static_cast<double>(exact ? nodes * nodes : nodes),
           .output = field.values().bytes(),
-          .verify = [=] { (exact ? require_exact : require_near)(context.download(field.values()), points->exact()); },
+          .verify =
+              [=] {
+                (exact ? require_exact : require_near)(context.download(field.values()),
+                                                       points->exact());
+              },
           .tuned = {{"nodes", std::int64_t(nodes)}}};
 }
 
 Sizing by_nodes(std::function<std::uint64_t(std::uint64_t)> bytes, std::uint64_t most) {
-  return {"Nodes, from 1,024 on and to within 127", [](std::uint64_t size) { return size < 1024 ? 0 : size; },
-          [=, bytes = std::move(bytes)](std::uint64_t size) { return bytes(std::min(size, 2 * most)); }};
+  return {"Nodes, from 1,024 on and to within 127",
+          [](std::uint64_t size) { return size < 1024 ? 0 : size; },
+          [=, bytes = std::move(bytes)](std::uint64_t size) {
+            return bytes(std::min(size, 2 * most));
+          }};
 }
 
 }  // namespace
@@ -94,13 +112,26 @@ std::vector<Benchmark> layout_workloads() {
   constexpr std::uint64_t most_nodes = 1 << 18;
   const auto pair_bytes = [](std::uint64_t nodes) { return nodes * nodes / 4; };
   const auto node_bytes = [](std::uint64_t nodes) { return nodes * 64; };
-  const Workload exact{"layout-exact", [](const primitives::Tuning&) { return primitives::Shaders{graph::exact_shader(2)}; },
-                       [=](const Workbench& bench) { return pair_bytes(std::min(most_nodes, own_array_bytes(bench) / 512)); },
-                       [](Workbench& bench, std::uint64_t bytes) { return field_pass(bench, std::llround(std::sqrt(bytes * 4)), Repulsion::exact); },
-                       by_nodes(pair_bytes, most_nodes)};
-  const Workload grid{"layout-grid", [](const primitives::Tuning&) { return primitives::Shaders{graph::grid_shader(2)}; },
-                      [=](const Workbench& bench) { return std::min(node_bytes(4 * most_nodes), own_array_bytes(bench)); },
-                      [](Workbench& bench, std::uint64_t bytes) { return field_pass(bench, bytes / 64, Repulsion::grid); }, by_nodes(node_bytes, 4 * most_nodes)};
+  const Workload exact{
+      "layout-exact",
+      [](const primitives::Tuning&) { return primitives::Shaders{graph::exact_shader(2)}; },
+      [=](const Workbench& bench) {
+        return pair_bytes(std::min(most_nodes, own_array_bytes(bench) / 512));
+      },
+      [](Workbench& bench, std::uint64_t bytes) {
+        return field_pass(bench, std::llround(std::sqrt(bytes * 4)), Repulsion::exact);
+      },
+      by_nodes(pair_bytes, most_nodes)};
+  const Workload grid{
+      "layout-grid",
+      [](const primitives::Tuning&) { return primitives::Shaders{graph::grid_shader(2)}; },
+      [=](const Workbench& bench) {
+        return std::min(node_bytes(4 * most_nodes), own_array_bytes(bench));
+      },
+      [](Workbench& bench, std::uint64_t bytes) {
+        return field_pass(bench, bytes / 64, Repulsion::grid);
+      },
+      by_nodes(node_bytes, 4 * most_nodes)};
   return {{.id = exact.id,
            .group = "workloads",
            .unit = "pair/s",
@@ -114,7 +145,8 @@ std::vector<Benchmark> layout_workloads() {
            .unit = "node/s",
            .summary = "The layout's repulsion through the grid, with the building of it",
            .counted = "Nodes.",
-           .checked = "Against the host's exact repulsion: within 2% at the median, and within 10% of the RMS at the 99th percentile and 100% at worst.",
+           .checked = "Against the host's exact repulsion: within 2% at the median, and within 10% "
+                      "of the RMS at the 99th percentile and 100% at worst.",
            .kernels = {workload_kernel(grid)}}};
 }
 

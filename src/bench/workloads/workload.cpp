@@ -34,7 +34,8 @@ Kernel workload_kernel(const Workload& workload) {
 }
 
 Context context_of(Workbench& bench) {
-  return bench.shared("context", [&] { return Context(std::make_shared<primitives::Engine>(bench.device())); });
+  return bench.shared(
+      "context", [&] { return Context(std::make_shared<primitives::Engine>(bench.device())); });
 }
 
 gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>& calls) {
@@ -46,7 +47,8 @@ gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>
 void require_close(std::uint64_t index, float found, double expected, double bound) {
   const auto bits = std::bit_cast<std::uint32_t>(found);
   if (bits != gpu::poison && std::abs(found - expected) <= bound) return;
-  wrong_answer(index, bits, fmt::format("{:.9g} within {:.2g}", expected, bound), fmt::to_string(found));
+  wrong_answer(index, bits, fmt::format("{:.9g} within {:.2g}", expected, bound),
+               fmt::to_string(found));
 }
 
 std::uint64_t own_array_bytes(const Workbench& bench) {

@@ -42,7 +42,9 @@ std::vector<Sample> first_lines(Source& source, std::size_t skip) {
     while (head.number < skip && !head.rest.empty()) head.take();
     Lines ahead = head;
     for (std::string_view line; sample.size() < 200 && ahead.next(line);) {
-      if (line.find_first_not_of(",;\t\r \"") != std::string_view::npos && !line.starts_with("\"# ")) sample.push_back({line, ahead});
+      if (line.find_first_not_of(",;\t\r \"") != std::string_view::npos &&
+          !line.starts_with("\"# "))
+        sample.push_back({line, ahead});
     }
     if (!sample.empty()) return sample;
     head = ahead;
@@ -52,8 +54,11 @@ std::vector<Sample> first_lines(Source& source, std::size_t skip) {
 
 /// Two or three fields between blanks, with no other delimiter than a number's decimal comma.
 bool reads_by_blanks(const Row& row) {
-  const auto plain = [](const std::string& field) { return field.find_first_of(",;") == std::string::npos; };
-  return row.size() >= 2 && row.size() <= 3 && plain(row[0]) && plain(row[1]) && (row.size() == 2 || is_number(row[2]));
+  const auto plain = [](const std::string& field) {
+    return field.find_first_of(",;") == std::string::npos;
+  };
+  return row.size() >= 2 && row.size() <= 3 && plain(row[0]) && plain(row[1]) &&
+         (row.size() == 2 || is_number(row[2]));
 }
 
 char find_delimiter(const Source& source, std::span<const Sample> sample, const Schema& schema) {
@@ -72,7 +77,9 @@ char find_delimiter(const Source& source, std::span<const Sample> sample, const 
     const bool differs = row_of(*first, delimiter).size() != width;
     if (!std::all_of(differs ? blanks_from : first, sample.end(), fits)) return ' ';
     if (!differs || !schema.has_flags) return delimiter;
-    source.refuse(first->after.number, fmt::format("{} may be split at blanks or at the {}; say which with --delimiter", cited(trimmed(first->text)), delimiter == '\t' ? "tab" : "comma"));
+    source.refuse(first->after.number,
+                  fmt::format("{} may be split at blanks or at the {}; say which with --delimiter",
+                              cited(trimmed(first->text)), delimiter == '\t' ? "tab" : "comma"));
   }
   // A list of nodes alone may have blanks in its names.
   const Row last = row_of(sample.back(), ' ');
@@ -95,18 +102,27 @@ std::vector<std::size_t> named_columns(const Row& row, const Schema& schema) {
 
 class Finder {
  public:
-  Finder(Source& source, Schema schema, const ReadOptions& options, std::vector<std::string>& warnings)
-      : source_(source), schema_(std::move(schema)), options_(options), warnings_(warnings), sample_(first_lines(source, options.skip)) {
-    dialect_.delimiter = options.delimiter ? *options.delimiter : find_delimiter(source, sample_, schema_);
+  Finder(Source& source, Schema schema, const ReadOptions& options,
+         std::vector<std::string>& warnings)
+      : source_(source),
+        schema_(std::move(schema)),
+        options_(options),
+        warnings_(warnings),
+        sample_(first_lines(source, options.skip)) {
+    dialect_.delimiter =
+        options.delimiter ? *options.delimiter : find_delimiter(source, sample_, schema_);
     for (const Sample& line : sample_) rows_.push_back(row_of(line, dialect_.delimiter));
   }
 
   Dialect find() {
     const std::vector<std::size_t> numbered = chosen_columns();
     const bool by_name = !options_.columns.empty() && numbered.empty();
-    if (options_.unweighted && schema_.names.size() > schema_.nodes) schema_.names.resize(schema_.required = schema_.nodes);
+    if (options_.unweighted && schema_.names.size() > schema_.nodes)
+      schema_.names.resize(schema_.required = schema_.nodes);
     if (options_.no_header || !take_header()) {
-      if (by_name) source_.refuse(line(0), fmt::format("--columns: no header row has {}", fmt::join(options_.columns, ", ")));
+      if (by_name)
+        source_.refuse(line(0), fmt::format("--columns: no header row has {}",
+                                            fmt::join(options_.columns, ", ")));
       lay_out_by_place(!numbered.empty());
     }
     if (!numbered.empty()) dialect_.columns = numbered;
@@ -123,11 +139,15 @@ class Finder {
     std::vector<std::size_t> numbered;
     for (const std::string& column : options_.columns) {
       std::size_t number = 0;
-      if (std::from_chars(column.data(), column.data() + column.size(), number).ptr == column.data() + column.size() && number > 0) numbered.push_back(number - 1);
+      if (std::from_chars(column.data(), column.data() + column.size(), number).ptr ==
+              column.data() + column.size() &&
+          number > 0)
+        numbered.push_back(number - 1);
     }
     if (numbered.size() == options_.columns.size()) return numbered;
     schema_.names.clear();
-    for (const std::string& column : options_.columns) schema_.names.push_back({lower_case(trimmed(column))});
+    for (const std::string& column : options_.columns)
+      schema_.names.push_back({lower_case(trimmed(column))});
     schema_.required = schema_.names.size();
     return {};
   }
@@ -137,16 +157,23 @@ class Finder {
       const Row& row = rows_[i];
       const std::vector<std::size_t> columns = named_columns(row, schema_);
       if (columns.size() < schema_.required) continue;
-      const bool usual = lower_case(row[columns.front()]) == schema_.names.front().front() && schema_.nodes > 1;
+      const bool usual =
+          lower_case(row[columns.front()]) == schema_.names.front().front() && schema_.nodes > 1;
       // Words such as "from" and "to" may also stand in a title, or name nodes.
-      const bool under_data = std::ranges::count(rows_ | std::views::take(i), row.size(), &Row::size) > 0;
-      if ((under_data && !usual) || (!usual && i + 1 < rows_.size() && rows_[i + 1].size() <= columns[schema_.required - 1])) continue;
-      if (i > 0) warnings_.push_back(fmt::format("{}:{}: {} is taken for a title, since a header follows", source_.name(), line(0), cited(trimmed(sample_[0].text))));
+      const bool under_data =
+          std::ranges::count(rows_ | std::views::take(i), row.size(), &Row::size) > 0;
+      if ((under_data && !usual) ||
+          (!usual && i + 1 < rows_.size() && rows_[i + 1].size() <= columns[schema_.required - 1]))
+        continue;
+      if (i > 0)
+        warnings_.push_back(fmt::format("{}:{}: {} is taken for a title, since a header follows",
+                                        source_.name(), line(0), cited(trimmed(sample_[0].text))));
       dialect_.columns = columns;
       dialect_.most = row.size();
       dialect_.model_line = line(i);
       source_.head() = sample_[i].after;
-      if (columns.size() < schema_.names.size() && options_.columns.empty()) account_for_other_columns(i);
+      if (columns.size() < schema_.names.size() && options_.columns.empty())
+        account_for_other_columns(i);
       return true;
     }
     return false;
@@ -159,7 +186,9 @@ class Finder {
     for (std::size_t i = 0; i < std::min(names.size(), next.size()); ++i) {
       if (std::ranges::count(dialect_.columns, i) > 0 || !is_number(next[i])) continue;
       if (!schema_.has_flags) return dialect_.columns.push_back(i);
-      warnings_.push_back(fmt::format("{}:{}: column {} is ignored; --columns can make it the weight", source_.name(), line(header), cited(names[i])));
+      warnings_.push_back(
+          fmt::format("{}:{}: column {} is ignored; --columns can make it the weight",
+                      source_.name(), line(header), cited(names[i])));
     }
   }
 
@@ -169,11 +198,22 @@ class Finder {
     dialect_.columns.resize(std::clamp(first.size(), schema_.required, schema_.names.size()));
     std::iota(dialect_.columns.begin(), dialect_.columns.end(), 0);
     if (!chosen && !options_.unweighted) dialect_.most = dialect_.columns.size();
-    if (!schema_.has_flags || options_.no_header || chosen || rows_.size() < 2 || first.empty()) return;
-    const auto numeric = [](const Row& row) { return row.size() >= 2 && is_number(row[0]) && is_number(row[1]); };
-    const bool words_over_numbers = std::ranges::none_of(first, is_number) && std::ranges::all_of(rows_ | std::views::drop(1), numeric);
-    if (words_over_numbers || (first.size() != rows_[1].size() && rows_[1].size() == rows_.back().size() && std::ranges::none_of(first, is_number) && rows_.size() > 2 && !options_.unweighted)) {
-      source_.refuse(line(0), fmt::format("{} is unlike the rows under it, and names no source and target; if it is a title or a header, pass over it with --skip {}, and if it is an edge, add --no-header", cited(trimmed(sample_[0].text)), line(0)));
+    if (!schema_.has_flags || options_.no_header || chosen || rows_.size() < 2 || first.empty())
+      return;
+    const auto numeric = [](const Row& row) {
+      return row.size() >= 2 && is_number(row[0]) && is_number(row[1]);
+    };
+    const bool words_over_numbers = std::ranges::none_of(first, is_number) &&
+                                    std::ranges::all_of(rows_ | std::views::drop(1), numeric);
+    if (words_over_numbers ||
+        (first.size() != rows_[1].size() && rows_[1].size() == rows_.back().size() &&
+         std::ranges::none_of(first, is_number) && rows_.size() > 2 && !options_.unweighted)) {
+      source_.refuse(
+          line(0),
+          fmt::format(
+              "{} is unlike the rows under it, and names no source and target; if it is a title or "
+              "a header, pass over it with --skip {}, and if it is an edge, add --no-header",
+              cited(trimmed(sample_[0].text)), line(0)));
     }
   }
 
@@ -192,13 +232,20 @@ void Dialect::require_width(std::size_t fields, const Schema& schema) const {
   if (fields >= least && fields <= most) return;
   std::vector<std::string> wanted(columns.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = schema.names[i].front();
-  const std::string_view between = delimiter == ' ' ? "blanks" : (delimiter == '\t' ? "tabs" : std::string_view(&delimiter, 1));
-  std::string_view hint = fields < schema.required ? "; see --delimiter, and --skip for a title" : "; --unweighted ignores weights";
-  if (fields > most) hint = "; quote a name or a number that holds the delimiter, or see --columns and --unweighted";
-  throw Fault(fmt::format("{} field{} split at {}, where line {} calls for {} ({}){}", fields, fields == 1 ? "" : "s", between, model_line, fields < least ? least : most, fmt::join(wanted, ", "), schema.has_flags ? hint : ""));
+  const std::string_view between =
+      delimiter == ' ' ? "blanks" : (delimiter == '\t' ? "tabs" : std::string_view(&delimiter, 1));
+  std::string_view hint = fields < schema.required ? "; see --delimiter, and --skip for a title"
+                                                   : "; --unweighted ignores weights";
+  if (fields > most)
+    hint = "; quote a name or a number that holds the delimiter, or see --columns and --unweighted";
+  throw Fault(fmt::format("{} field{} split at {}, where line {} calls for {} ({}){}", fields,
+                          fields == 1 ? "" : "s", between, model_line,
+                          fields < least ? least : most, fmt::join(wanted, ", "),
+                          schema.has_flags ? hint : ""));
 }
 
-Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options, std::vector<std::string>& warnings) {
+Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options,
+                     std::vector<std::string>& warnings) {
   return Finder(source, schema, options, warnings).find();
 }
 

@@ -31,6 +31,7 @@ struct Dialect {
 };
 
 /// Takes any title and header from the head of `source`.
-Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options, std::vector<std::string>& warnings);
+Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options,
+                     std::vector<std::string>& warnings);
 
 }  // namespace gpuassay::graph

@@ -7,19 +7,27 @@
 namespace gpuassay::graph {
 
 GraphFile read_edge_list(Source& source, const ReadOptions& options) {
-  const Schema schema{.names = {{"source", "src", "from", "node1"}, {"target", "dst", "to", "node2", "dest", "destination"}, {"weight"}}, .nodes = 2, .required = 2, .has_flags = true};
+  const Schema schema{.names = {{"source", "src", "from", "node1"},
+                                {"target", "dst", "to", "node2", "dest", "destination"},
+                                {"weight"}},
+                      .nodes = 2,
+                      .required = 2,
+                      .has_flags = true};
   GraphFile file;
   const Dialect dialect = find_dialect(source, schema, options, file.warnings);
   const bool weighted = dialect.columns.size() > 2;
   const bool by_blanks = dialect.delimiter == ' ' && !options.delimiter;
   NameTable table;
-  auto blocks = source.parse_all<EdgeBlock>([&](EdgeBlock& block, Lines& lines, std::uint64_t index) {
+  auto blocks = source.parse_all<EdgeBlock>([&](EdgeBlock& block, Lines& lines,
+                                                std::uint64_t index) {
     block.reserve_for(lines, weighted);
     block.decimals = Decimals(options.decimal_mark);
     std::uint64_t position = index << 32;
     const auto node = [&](std::string_view name) {
       if (name.empty()) throw Fault("a node's name is empty; see --columns");
-      if (by_blanks && (name.back() == ',' || name.back() == ';')) throw Fault(fmt::format("{} ends in a delimiter that other lines do not use; see --delimiter", cited(name)));
+      if (by_blanks && (name.back() == ',' || name.back() == ';'))
+        throw Fault(fmt::format(
+            "{} ends in a delimiter that other lines do not use; see --delimiter", cited(name)));
       return table.token(name, position++);
     };
     Fields fields(dialect.delimiter);
@@ -32,7 +40,10 @@ GraphFile read_edge_list(Source& source, const ReadOptions& options) {
       if (!weighted) continue;
       const std::string_view text = row[dialect.columns[2]];
       const std::optional<double> weight = block.decimals.parse(text, lines.number);
-      if (!weight) throw Fault(fmt::format("the weight {} is not a number; see --unweighted, --decimal, and --skip for a header", cited(text)));
+      if (!weight)
+        throw Fault(fmt::format(
+            "the weight {} is not a number; see --unweighted, --decimal, and --skip for a header",
+            cited(text)));
       block.edges.weights.push_back(to_weight(*weight, text, options.allow_negative_weights));
     }
     return block.edges.sources.size();
@@ -46,7 +57,8 @@ GraphFile read_edge_list(Source& source, const ReadOptions& options) {
   }
   decimals.require_certain(source, dialect.delimiter);
   file.names = table.finish(tokens);
-  if (file.names.size() == 0) source.refuse(dialect.model_line, "the file is empty, but for its header");
+  if (file.names.size() == 0)
+    source.refuse(dialect.model_line, "the file is empty, but for its header");
   file.edges = joined(blocks);
   file.edges.nodes = file.names.size();
   file.edges.undirected = options.undirected;

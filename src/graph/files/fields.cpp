@@ -22,7 +22,8 @@ const std::vector<std::string_view>& Fields::split(std::string_view line) {
   const bool by_blanks = delimiter_ == ' ';
   const auto ends_a_field = [&](char c) { return by_blanks ? is_blank(c) : c == delimiter_; };
   while (true) {
-    while (!line.empty() && is_blank(line.front()) && (by_blanks || line.front() != delimiter_)) line.remove_prefix(1);
+    while (!line.empty() && is_blank(line.front()) && (by_blanks || line.front() != delimiter_))
+      line.remove_prefix(1);
     if (line.empty() || (by_blanks && line.front() == '#' && fields_.size() >= 2)) break;
     const bool quoted = line.front() == '"';
     if (quoted) fields_.push_back(unquote(line));

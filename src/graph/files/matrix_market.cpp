@@ -35,18 +35,23 @@ std::string_view take_word(std::string_view& line) {
   return {start, at};
 }
 
-std::uint64_t take_whole(std::string_view& line, std::string_view what, std::uint64_t least, std::uint64_t most) {
+std::uint64_t take_whole(std::string_view& line, std::string_view what, std::uint64_t least,
+                         std::uint64_t most) {
   const std::string_view word = take_word(line);
   std::uint64_t value = 0;
   const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
   if (word.empty()) throw Fault(fmt::format("the {} is missing", what));
-  if (end != word.data() + word.size()) throw Fault(fmt::format("the {} {} is not a whole number", what, cited(word)));
-  if (error != std::errc{} || value < least || value > most) throw Fault(fmt::format("the {} {:.30} is out of range: it must be from {} to {}", what, word, least, most));
+  if (end != word.data() + word.size())
+    throw Fault(fmt::format("the {} {} is not a whole number", what, cited(word)));
+  if (error != std::errc{} || value < least || value > most)
+    throw Fault(fmt::format("the {} {:.30} is out of range: it must be from {} to {}", what, word,
+                            least, most));
   return value;
 }
 
 void require_end(std::string_view rest) {
-  if (rest = trimmed(rest); !rest.empty() && rest.front() != '%') throw Fault(fmt::format("{} is more than the banner calls for", cited(rest)));
+  if (rest = trimmed(rest); !rest.empty() && rest.front() != '%')
+    throw Fault(fmt::format("{} is more than the banner calls for", cited(rest)));
 }
 
 std::string_view banner_of(Lines& head) {
@@ -61,8 +66,11 @@ Header read_header(Source& source, bool as_graph) {
   std::string_view words = std::string_view(banner).substr(banner.find("market") + 6);
   const auto choice = [&](const std::vector<std::string_view>& known) {
     const std::string_view word = take_word(words);
-    if (word == "complex" || word == "hermitian") throw Fault("the matrix is complex, and only real ones are read");
-    if (std::ranges::count(known, word) == 0) throw Fault(fmt::format("the banner has {} in place of one of: {}", cited(word), fmt::join(known, ", ")));
+    if (word == "complex" || word == "hermitian")
+      throw Fault("the matrix is complex, and only real ones are read");
+    if (std::ranges::count(known, word) == 0)
+      throw Fault(fmt::format("the banner has {} in place of one of: {}", cited(word),
+                              fmt::join(known, ", ")));
     return std::ranges::find(known, word) - known.begin();
   };
   choice({"matrix"});
@@ -79,16 +87,19 @@ Header read_header(Source& source, bool as_graph) {
   const std::uint64_t rows = header.rows = take_whole(line, "number of rows", 0, most_rows);
   header.columns = take_whole(line, "number of columns", 0, most_rows);
   if (rows != header.columns && (as_graph || header.symmetry != Symmetry::general)) {
-    throw Fault(fmt::format("the matrix is rectangular ({} by {}), and {} must be square", rows, header.columns, as_graph ? "that of a graph" : "a symmetric one"));
+    throw Fault(fmt::format("the matrix is rectangular ({} by {}), and {} must be square", rows,
+                            header.columns, as_graph ? "that of a graph" : "a symmetric one"));
   }
-  const std::uint64_t triangle = header.symmetry == Symmetry::skew ? rows * (rows - 1) / 2 : rows * (rows + 1) / 2;
+  const std::uint64_t triangle =
+      header.symmetry == Symmetry::skew ? rows * (rows - 1) / 2 : rows * (rows + 1) / 2;
   header.entries = header.symmetry == Symmetry::general ? rows * header.columns : triangle;
   if (!header.dense) header.entries = take_whole(line, "number of entries", 0, most_rows);
   require_end(line);
   return header;
 }
 
-std::size_t parse_block(EdgeBlock& block, Lines& lines, const Header& header, const ReadOptions& options) {
+std::size_t parse_block(EdgeBlock& block, Lines& lines, const Header& header,
+                        const ReadOptions& options) {
   EdgeList& edges = block.edges;
   const bool skew = header.symmetry == Symmetry::skew;
   const bool any_sign = options.allow_negative_weights || options.unweighted;
@@ -96,22 +107,34 @@ std::size_t parse_block(EdgeBlock& block, Lines& lines, const Header& header, co
   if (!header.dense) block.reserve_for(lines, keeps_values);
   for (std::string_view line; lines.next(line);) {
     if (!header.dense) {
-      edges.sources.push_back(static_cast<std::uint32_t>(take_whole(line, "row index", 1, header.rows) - 1));
-      edges.targets.push_back(static_cast<std::uint32_t>(take_whole(line, "column index", 1, header.columns) - 1));
+      edges.sources.push_back(
+          static_cast<std::uint32_t>(take_whole(line, "row index", 1, header.rows) - 1));
+      edges.targets.push_back(
+          static_cast<std::uint32_t>(take_whole(line, "column index", 1, header.columns) - 1));
     }
     const std::string_view text = header.pattern ? "1" : take_word(line);
     const std::optional<double> value = header.pattern ? 1 : parse_number(text);
-    if (!value) throw Fault(text.empty() ? "the value is missing" : fmt::format("the value {} is not a number", cited(text)));
-    if (skew && *value != 0 && !any_sign) throw Fault("the matrix is skew-symmetric, so one of this entry's two weights is negative; see --unweighted");
+    if (!value)
+      throw Fault(text.empty() ? "the value is missing"
+                               : fmt::format("the value {} is not a number", cited(text)));
+    if (skew && *value != 0 && !any_sign)
+      throw Fault(
+          "the matrix is skew-symmetric, so one of this entry's two weights is negative; see "
+          "--unweighted");
     if (keeps_values) edges.weights.push_back(to_weight(*value, text, any_sign));
     require_end(line);
   }
   return std::max(edges.sources.size(), edges.weights.size());
 }
 
-/// An array lists its values column by column, those of the lower triangle alone if it is symmetric.
+/// An array lists its values column by column, those of the lower triangle alone if it is
+/// symmetric.
 void place_values(std::deque<EdgeBlock>& blocks, const Header& header, bool unweighted) {
-  const auto top_of = [&](std::uint32_t column) -> std::uint32_t { return header.symmetry == Symmetry::general ? 0 : column + (header.symmetry == Symmetry::skew ? 1 : 0); };
+  const auto top_of = [&](std::uint32_t column) -> std::uint32_t {
+    return header.symmetry == Symmetry::general
+               ? 0
+               : column + (header.symmetry == Symmetry::skew ? 1 : 0);
+  };
   std::uint32_t column = 0;
   std::uint32_t row = top_of(0);
   for (EdgeBlock& block : blocks) {
@@ -141,7 +164,9 @@ void add_negated_mirror(EdgeList& edges) {
 
 bool is_matrix_market(Lines head) {
   const std::string_view banner = banner_of(head);
-  return banner.starts_with('%') && lower_case(banner.substr(std::min(banner.find_first_not_of("% "), banner.size()), 12)) == "matrixmarket";
+  return banner.starts_with('%') &&
+         lower_case(banner.substr(std::min(banner.find_first_not_of("% "), banner.size()), 12)) ==
+             "matrixmarket";
 }
 
 MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool as_graph) {
@@ -153,20 +178,26 @@ MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool a
   }
   source.expect_edges(header.dense ? 0 : header.entries);
   std::atomic<std::uint64_t> found = 0;
-  const auto refuse_count = [&](const std::string& held) { source.refuse(header.size_line, fmt::format("this line declares {} entries, and the file holds {}", header.entries, held)); };
-  auto blocks = source.parse_all<EdgeBlock>([&](EdgeBlock& block, Lines& lines, std::size_t /*index*/) {
-    if (found > header.entries) refuse_count("more");
-    const std::size_t count = parse_block(block, lines, header, options);
-    found += count;
-    return count;
-  });
+  const auto refuse_count = [&](const std::string& held) {
+    source.refuse(
+        header.size_line,
+        fmt::format("this line declares {} entries, and the file holds {}", header.entries, held));
+  };
+  auto blocks =
+      source.parse_all<EdgeBlock>([&](EdgeBlock& block, Lines& lines, std::size_t /*index*/) {
+        if (found > header.entries) refuse_count("more");
+        const std::size_t count = parse_block(block, lines, header, options);
+        found += count;
+        return count;
+      });
   if (found != header.entries) refuse_count(std::to_string(found));
   if (header.dense) place_values(blocks, header, options.unweighted);
 
   MatrixFile file{{joined(blocks), NodeNames(header.rows)}, header.columns};
   EdgeList& edges = file.edges;
   edges.nodes = header.rows;
-  const bool negates = header.symmetry == Symmetry::skew && !options.unweighted && !options.undirected;
+  const bool negates =
+      header.symmetry == Symmetry::skew && !options.unweighted && !options.undirected;
   if (negates) add_negated_mirror(edges);
   edges.undirected = !negates && (header.symmetry != Symmetry::general || options.undirected);
   // Read as undirected, a general matrix may list each edge in both directions.

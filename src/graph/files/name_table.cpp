@@ -42,7 +42,9 @@ std::uint32_t NameTable::token(std::string_view name, std::uint64_t position) {
   const std::scoped_lock lock(shard.mutex);
   auto place = shard.places.find(name);
   if (place == shard.places.end()) {
-    const std::string_view kept(static_cast<char*>(std::memcpy(shard.arena.allocate(name.size(), 1), name.data(), name.size())), name.size());
+    const std::string_view kept(static_cast<char*>(std::memcpy(shard.arena.allocate(name.size(), 1),
+                                                               name.data(), name.size())),
+                                name.size());
     place = shard.places.emplace(kept, static_cast<std::uint32_t>(shard.entries.size())).first;
     shard.entries.push_back({kept, position});
   }
@@ -56,7 +58,8 @@ NodeNames NameTable::finish(std::span<std::vector<std::uint32_t>* const> lists) 
   in_parallel(lists.size(), [&](std::size_t list) {
     for (const std::uint32_t token : *lists[list]) {
       const std::uint64_t bit = std::uint64_t{1} << (token % 64);
-      if (token < first_looked_up && (used[token / 64].load(std::memory_order_relaxed) & bit) == 0) used[token / 64] |= bit;
+      if (token < first_looked_up && (used[token / 64].load(std::memory_order_relaxed) & bit) == 0)
+        used[token / 64] |= bit;
     }
   });
   NodeNames names;
@@ -82,7 +85,9 @@ NodeNames NameTable::finish(std::span<std::vector<std::uint32_t>* const> lists) 
       if (const std::uint32_t place = token - first_looked_up; token >= first_looked_up) {
         token = shards_[place % shards_.size()].entries[place / shards_.size()].node;
       } else {
-        token = used_before[token / 64] + std::popcount(used[token / 64].load(std::memory_order_relaxed) & ((std::uint64_t{1} << (token % 64)) - 1));
+        token = used_before[token / 64] +
+                std::popcount(used[token / 64].load(std::memory_order_relaxed) &
+                              ((std::uint64_t{1} << (token % 64)) - 1));
       }
     }
   });

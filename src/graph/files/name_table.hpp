@@ -10,8 +10,9 @@
 
 namespace gpuassay::graph {
 
-/// Nodes that are named by small whole numbers come first, in rising order. They need no lookup. The
-/// rest follow in the order of their first mention, so the numbering never depends on the threads.
+/// Nodes that are named by small whole numbers come first, in rising order. They need no lookup.
+/// The rest follow in the order of their first mention, so the numbering never depends on the
+/// threads.
 class NameTable {
  public:
   /// A stand-in for the node, until `finish`. `position` rises through the file.

@@ -28,22 +28,26 @@ struct NodeBlock {
 std::vector<NodeRow> read_rows(Source& source, const Schema& schema, bool allow_negative) {
   std::vector<std::string> warnings;
   const Dialect dialect = find_dialect(source, schema, {}, warnings);
-  const auto blocks = source.parse_all<NodeBlock>([&](NodeBlock& block, Lines& lines, std::size_t /*index*/) {
-    Fields fields(dialect.delimiter);
-    for (std::string_view line; lines.next(line);) {
-      const std::vector<std::string_view>& row = fields.split(line);
-      if (row.empty()) continue;
-      dialect.require_width(row.size(), schema);
-      NodeRow& read = block.rows.emplace_back(NodeRow{std::string(row[dialect.columns[0]]), lines.number});
-      for (std::size_t i = 1; i < dialect.columns.size(); ++i) {
-        const std::string_view text = row[dialect.columns[i]];
-        const std::optional<double> value = block.decimals.parse(text, lines.number);
-        if (!value) throw Fault(fmt::format("{} is not a number; a header must name the first column \"node\"", cited(text)));
-        read.values.at(i - 1) = to_weight(*value, text, allow_negative);
-      }
-    }
-    return block.rows.size();
-  });
+  const auto blocks =
+      source.parse_all<NodeBlock>([&](NodeBlock& block, Lines& lines, std::size_t /*index*/) {
+        Fields fields(dialect.delimiter);
+        for (std::string_view line; lines.next(line);) {
+          const std::vector<std::string_view>& row = fields.split(line);
+          if (row.empty()) continue;
+          dialect.require_width(row.size(), schema);
+          NodeRow& read =
+              block.rows.emplace_back(NodeRow{std::string(row[dialect.columns[0]]), lines.number});
+          for (std::size_t i = 1; i < dialect.columns.size(); ++i) {
+            const std::string_view text = row[dialect.columns[i]];
+            const std::optional<double> value = block.decimals.parse(text, lines.number);
+            if (!value)
+              throw Fault(fmt::format(
+                  "{} is not a number; a header must name the first column \"node\"", cited(text)));
+            read.values.at(i - 1) = to_weight(*value, text, allow_negative);
+          }
+        }
+        return block.rows.size();
+      });
   std::vector<NodeRow> rows;
   Decimals decimals;
   for (const NodeBlock& block : blocks) {
@@ -54,12 +58,15 @@ std::vector<NodeRow> read_rows(Source& source, const Schema& schema, bool allow_
   return rows;
 }
 
-std::vector<float> read_values(Source& source, const NodeNames& names, const Schema& schema, bool allow_negative, float otherwise) {
+std::vector<float> read_values(Source& source, const NodeNames& names, const Schema& schema,
+                               bool allow_negative, float otherwise) {
   std::vector<NodeRow> rows = read_rows(source, schema, allow_negative);
   std::unordered_map<std::string_view, NodeRow*> by_name;
   for (NodeRow& row : rows) {
     const auto [first, is_new] = by_name.emplace(row.name, &row);
-    if (!is_new) source.refuse(row.line, fmt::format("node {} is on line {} already", cited(row.name), first->second->line));
+    if (!is_new)
+      source.refuse(row.line, fmt::format("node {} is on line {} already", cited(row.name),
+                                          first->second->line));
   }
   const std::size_t width = schema.names.size() - 1;
   std::vector<float> values(names.size() * width, otherwise);
@@ -73,7 +80,9 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
       by_name.erase(row);
     }
   }
-  if (const auto row = std::ranges::find(rows, false, &NodeRow::found); row != rows.end()) source.refuse(row->line, fmt::format("unknown node {}: the graph has none of that name", cited(row->name)));
+  if (const auto row = std::ranges::find(rows, false, &NodeRow::found); row != rows.end())
+    source.refuse(row->line, fmt::format("unknown node {}: the graph has none of that name",
+                                         cited(row->name)));
   return values;
 }
 
@@ -82,13 +91,16 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
 
 std::vector<float> read_personalization(const std::filesystem::path& path, const NodeNames& names) {
   graph::Source source(path);
-  const graph::Schema schema{.names = {{"node", "id", "name"}, {"weight", "score", "value"}}, .nodes = 1, .required = 1};
+  const graph::Schema schema{
+      .names = {{"node", "id", "name"}, {"weight", "score", "value"}}, .nodes = 1, .required = 1};
   std::vector<float> weights = graph::read_values(source, names, schema, false, 0);
-  if (std::ranges::none_of(weights, [](float weight) { return weight > 0; })) source.refuse("no node has a weight over 0");
+  if (std::ranges::none_of(weights, [](float weight) { return weight > 0; }))
+    source.refuse("no node has a weight over 0");
   return weights;
 }
 
-std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names, unsigned dimensions) {
+std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names,
+                                  unsigned dimensions) {
   graph::Source source(path);
   graph::Schema schema{.names = {{"node", "id", "name"}, {"x"}, {"y"}}, .nodes = 1};
   if (dimensions == 3) schema.names.push_back({"z"});

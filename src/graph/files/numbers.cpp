@@ -11,25 +11,33 @@ namespace {
 
 std::optional<double> parse_with(std::string_view text, char mark) {
   // Fortran writes exponents with a D.
-  const fast_float::parse_options options(fast_float::chars_format::general | fast_float::chars_format::fortran | fast_float::chars_format::allow_leading_plus, mark);
+  const fast_float::parse_options options(fast_float::chars_format::general |
+                                              fast_float::chars_format::fortran |
+                                              fast_float::chars_format::allow_leading_plus,
+                                          mark);
   // It may also leave the letter out, which would make a number of "1-2".
   const std::size_t sign = text.find_first_of("+-", 1);
-  if (sign != std::string_view::npos && std::string_view("eEdD").find(text[sign - 1]) == std::string_view::npos) return std::nullopt;
+  if (sign != std::string_view::npos &&
+      std::string_view("eEdD").find(text[sign - 1]) == std::string_view::npos)
+    return std::nullopt;
   double value = 0;
-  const auto [end, error] = fast_float::from_chars_advanced(text.data(), text.data() + text.size(), value, options);
+  const auto [end, error] =
+      fast_float::from_chars_advanced(text.data(), text.data() + text.size(), value, options);
   if (error == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
 
 bool may_group(std::string_view text, std::size_t mark) {
   const std::size_t first = text.find_first_not_of("+-");
-  return mark + 4 == text.size() && mark > first && mark - first <= 3 && text[first] != '0' && text.find_first_of("eE") == std::string_view::npos;
+  return mark + 4 == text.size() && mark > first && mark - first <= 3 && text[first] != '0' &&
+         text.find_first_of("eE") == std::string_view::npos;
 }
 
 std::optional<double> parse_grouped(std::string_view text, char mark) {
   std::string digits;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool groups = text[i] == (mark == '.' ? ',' : '.') && std::min(text.find_first_not_of("0123456789", i + 1), text.size()) == i + 4;
+    const bool groups = text[i] == (mark == '.' ? ',' : '.') &&
+                        std::min(text.find_first_not_of("0123456789", i + 1), text.size()) == i + 4;
     if (!groups) digits += text[i];
   }
   return parse_with(digits, mark);
@@ -41,16 +49,19 @@ std::optional<double> parse_number(std::string_view text) { return parse_with(te
 
 float to_weight(double value, std::string_view text, bool allow_negative) {
   if (!std::isfinite(value)) throw Fault(fmt::format("the value {} is not finite", cited(text)));
-  if (std::abs(value) > std::numeric_limits<float>::max()) throw Fault(fmt::format("the value {} is too large for a 32-bit float", cited(text)));
+  if (std::abs(value) > std::numeric_limits<float>::max())
+    throw Fault(fmt::format("the value {} is too large for a 32-bit float", cited(text)));
   if (allow_negative) return static_cast<float>(value);
   if (value < 0) throw Fault(fmt::format("the weight {} is negative", cited(text)));
-  if (value > 0 && value < std::numeric_limits<float>::min()) throw Fault(fmt::format("the weight {} is too small for a 32-bit float", cited(text)));
+  if (value > 0 && value < std::numeric_limits<float>::min())
+    throw Fault(fmt::format("the weight {} is too small for a 32-bit float", cited(text)));
   return static_cast<float>(value);
 }
 
 std::optional<double> Decimals::parse(std::string_view text, std::uint64_t line) {
   if (mark_) return parse_grouped(text, *mark_);
-  const std::size_t at = std::ranges::find_if(text, [](char c) { return c == '.' || c == ','; }) - text.begin();
+  const std::size_t at =
+      std::ranges::find_if(text, [](char c) { return c == '.' || c == ','; }) - text.begin();
   if (at == text.size()) return parse_number(text);
   Seen& seen = text[at] == '.' ? point_ : comma_;
   if (!may_group(text, at)) {
@@ -66,16 +77,21 @@ void Decimals::merge(const Decimals& later, std::uint64_t lines_before) {
     Seen& own = this->*mark;
     const Seen& other = later.*mark;
     own.as_decimal |= other.as_decimal;
-    if (own.doubtful_line == 0 && other.doubtful_line > 0) own = {own.as_decimal, lines_before + other.doubtful_line, other.doubtful};
+    if (own.doubtful_line == 0 && other.doubtful_line > 0)
+      own = {own.as_decimal, lines_before + other.doubtful_line, other.doubtful};
   }
 }
 
 void Decimals::require_certain(const Source& source, char delimiter) const {
   // Spreadsheets write semicolons where the comma is the decimal mark.
   const bool commas = comma_.as_decimal || (delimiter == ';' && !point_.as_decimal);
-  for (const auto& [seen, certain] : {std::pair{&point_, !commas}, {&comma_, commas && !point_.as_decimal}}) {
+  for (const auto& [seen, certain] :
+       {std::pair{&point_, !commas}, {&comma_, commas && !point_.as_decimal}}) {
     if (seen->doubtful_line == 0 || certain) continue;
-    source.refuse(seen->doubtful_line, fmt::format("the mark in {} may be decimal or may group thousands; say which is decimal with --decimal point or --decimal comma", cited(seen->doubtful)));
+    source.refuse(seen->doubtful_line,
+                  fmt::format("the mark in {} may be decimal or may group thousands; say which is "
+                              "decimal with --decimal point or --decimal comma",
+                              cited(seen->doubtful)));
   }
 }
 

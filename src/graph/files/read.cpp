@@ -28,7 +28,9 @@ void EdgeBlock::reserve_for(const Lines& lines, bool weighted) {
 }
 
 EdgeList joined(std::deque<EdgeBlock>& blocks) {
-  const bool weighted = std::ranges::any_of(blocks, [](const EdgeBlock& block) { return std::ranges::any_of(block.edges.weights, [](float weight) { return weight != 1; }); });
+  const bool weighted = std::ranges::any_of(blocks, [](const EdgeBlock& block) {
+    return std::ranges::any_of(block.edges.weights, [](float weight) { return weight != 1; });
+  });
   EdgeList all;
   in_parallel(weighted ? 3 : 2, [&](std::size_t array) {
     if (array == 2) return join(blocks, &EdgeList::weights, all);
@@ -38,11 +40,17 @@ EdgeList joined(std::deque<EdgeBlock>& blocks) {
   return all;
 }
 
-MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options, bool as_graph) {
-  if (options.columns.size() == 1 || options.columns.size() > 3) throw Error(ErrorCode::invalid_argument, "--columns takes those of the source, the target and perhaps the weight");
+MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options,
+                       bool as_graph) {
+  if (options.columns.size() == 1 || options.columns.size() > 3)
+    throw Error(ErrorCode::invalid_argument,
+                "--columns takes those of the source, the target and perhaps the weight");
   Source source(path, options.on_progress);
   if (is_matrix_market(source.head())) return read_matrix_market(source, options, as_graph);
-  if (path.extension() == ".mtx" || path.stem().extension() == ".mtx") source.refuse(1, "a Matrix Market file starts with a banner such as %%MatrixMarket matrix coordinate real general");
+  if (path.extension() == ".mtx" || path.stem().extension() == ".mtx")
+    source.refuse(1,
+                  "a Matrix Market file starts with a banner such as %%MatrixMarket matrix "
+                  "coordinate real general");
   MatrixFile file{read_edge_list(source, options)};
   file.columns = file.edges.nodes;
   return file;

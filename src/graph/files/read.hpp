@@ -11,7 +11,8 @@ struct MatrixFile : GraphFile {
 };
 
 /// As read_graph, but the matrix need not be square unless `as_graph`.
-MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options, bool as_graph);
+MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options,
+                       bool as_graph);
 
 bool is_matrix_market(Lines head);
 MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool as_graph);

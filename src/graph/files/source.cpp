@@ -29,27 +29,38 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string cited(std::string_view text) { return fmt::format("\"{:.60}{}\"", text, text.size() > 60 ? "…" : ""); }
+std::string cited(std::string_view text) {
+  return fmt::format("\"{:.60}{}\"", text, text.size() > 60 ? "…" : "");
+}
 
-Source::Source(const std::filesystem::path& path, std::function<void(const ReadProgress&)> on_progress)
+Source::Source(const std::filesystem::path& path,
+               std::function<void(const ReadProgress&)> on_progress)
     : name_(path == "-" ? "standard input" : path.string()),
       on_progress_(std::move(on_progress)),
-      file_(path == "-" ? gzdopen(0, "rb") : gzopen(name_.c_str(), "rb"), path == "-" ? keep_open : gzclose) {
-  if (!file_) throw Error(ErrorCode::io, fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
+      file_(path == "-" ? gzdopen(0, "rb") : gzopen(name_.c_str(), "rb"),
+            path == "-" ? keep_open : gzclose) {
+  if (!file_)
+    throw Error(ErrorCode::io, fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
   gzbuffer(file_.get(), 1 << 17);
   std::error_code is_a_pipe;
-  if (const std::uint64_t size = file_size(path, is_a_pipe); !is_a_pipe && path != "-") stored_bytes_ = size;
+  if (const std::uint64_t size = file_size(path, is_a_pipe); !is_a_pipe && path != "-")
+    stored_bytes_ = size;
 
   read(head_text_);
- carried_.swap(head_text_);
-  if (carried_.starts_with("PK\3\4")) refuse("this is a zip archive or a workbook; unpack it, or save it as CSV");
-  if (carried_.find('\0') != std::string::npos) refuse(1, "not UTF-8 text; if it is UTF-16, save it as UTF-8, and if it is an archive, unpack it");
+  carried_.swap(head_text_);
+  if (carried_.starts_with("PK\3\4"))
+    refuse("this is a zip archive or a workbook; unpack it, or save it as CSV");
+  if (carried_.find('\0') != std::string::npos)
+    refuse(1,
+           "not UTF-8 text; if it is UTF-16, save it as UTF-8, and if it is an archive, unpack it");
   if (carried_.starts_with("\xef\xbb\xbf")) carried_.erase(0, 3);
   if (carried_.find('\n') == std::string::npos) head_.ending = '\r';
   if (!refill_head()) refuse(1, "the file is empty");
 }
 
-void Source::refuse(const std::string& cause) const { throw Error(ErrorCode::invalid_argument, fmt::format("{}: {}", name_, cause)); }
+void Source::refuse(const std::string& cause) const {
+  throw Error(ErrorCode::invalid_argument, fmt::format("{}: {}", name_, cause));
+}
 
 void Source::refuse(std::uint64_t line, const std::string& cause) const {
   throw Error(ErrorCode::invalid_argument, fmt::format("{}:{}: {}", name_, line, cause));
@@ -61,7 +72,8 @@ void Source::read(std::string& block) {
   const int count = gzread(file_.get(), &block[block_bytes - room], room);
   int status = Z_OK;
   gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) throw Error(ErrorCode::io, fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
+  if (status == Z_ERRNO)
+    throw Error(ErrorCode::io, fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
   if (status != Z_OK) refuse("the gzip data is truncated or damaged");
   ended_ = count < room;
   block.resize(block_bytes - room + count);
@@ -93,14 +105,18 @@ bool Source::refill_head() {
 
 void Source::report(std::uint64_t edges) const {
   edges = std::max(edges, declared_edges_);
-  if (edges > most_edges) throw Error(ErrorCode::too_large, fmt::format("{}: over the limit of 2^30 edges", name_));
+  if (edges > most_edges)
+    throw Error(ErrorCode::too_large, fmt::format("{}: over the limit of 2^30 edges", name_));
   if (!on_progress_) return;
   ReadProgress progress{.edges = edges};
-  if (stored_bytes_ > 0) progress.share = static_cast<double>(gzoffset(file_.get())) / static_cast<double>(stored_bytes_);
+  if (stored_bytes_ > 0)
+    progress.share =
+        static_cast<double>(gzoffset(file_.get())) / static_cast<double>(stored_bytes_);
   on_progress_(progress);
 }
 
-std::vector<std::uint64_t> Source::parse_blocks(const std::function<Parser(std::size_t)>& parser_for) {
+std::vector<std::uint64_t> Source::parse_blocks(
+    const std::function<Parser(std::size_t)>& parser_for) {
   std::mutex mutex;
   // The lines of the head that were taken, and then those of each block.
   std::vector<std::uint64_t> counts{head_.number};

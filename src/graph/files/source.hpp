@@ -56,7 +56,8 @@ struct Lines {
 
 class Source {
  public:
-  explicit Source(const std::filesystem::path& path, std::function<void(const ReadProgress&)> on_progress = {});
+  explicit Source(const std::filesystem::path& path,
+                  std::function<void(const ReadProgress&)> on_progress = {});
 
   /// The first block. Lines that are taken from it here are not parsed later.
   Lines& head() { return head_; }
@@ -71,13 +72,15 @@ class Source {
   void expect_edges(std::uint64_t count) { declared_edges_ = count; }
 
   /// Calls `parse` for each block, on all cores. It gets a Part to fill, lines that are numbered
-  /// within the block, and the block's index; it returns the edges that it found. The earliest Fault
-  /// is refused. Each Part's `lines_before` is set at the end.
+  /// within the block, and the block's index; it returns the edges that it found. The earliest
+  /// Fault is refused. Each Part's `lines_before` is set at the end.
   template <class Part, class Parse>
   std::deque<Part> parse_all(const Parse& parse) {
     std::deque<Part> parts;
     const auto before = parse_blocks([&](std::size_t index) {
-      return [&parse, &part = parts.emplace_back(), index](Lines& lines) { return parse(part, lines, index); };
+      return [&parse, &part = parts.emplace_back(), index](Lines& lines) {
+        return parse(part, lines, index);
+      };
     });
     for (std::size_t i = 0; i < parts.size(); ++i) parts[i].lines_before = before[i];
     return parts;

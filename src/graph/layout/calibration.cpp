@@ -31,7 +31,8 @@ double milliseconds_an_iteration(const Context& context, Layout& layout) {
   };
   timed(1);
   double best = timed(1);
-  for (int run = 0; run < 3 && best < 100; ++run) best = std::min(best, timed(static_cast<std::size_t>(std::clamp(30 / best, 1.0, 256.0))));
+  for (int run = 0; run < 3 && best < 100; ++run)
+    best = std::min(best, timed(static_cast<std::size_t>(std::clamp(30 / best, 1.0, 256.0))));
   return best;
 }
 
@@ -39,7 +40,8 @@ double milliseconds_an_iteration(const Context& context, Layout& layout) {
 void require_right_repulsion(const Context& context, const Layout& layout, unsigned dimensions) {
   const std::vector<float> positions = layout.positions();
   std::vector<Vec4> bodies(positions.size() / dimensions, {0, 0, 0, 1});
-  for (std::size_t i = 0; i < positions.size(); ++i) bodies[i / dimensions][i % dimensions] = positions[i];
+  for (std::size_t i = 0; i < positions.size(); ++i)
+    bodies[i / dimensions][i % dimensions] = positions[i];
   const Field field(context, context.upload(bodies), dimensions, layout.repulsion());
   Batch batch(context);
   field.record(batch);
@@ -49,9 +51,13 @@ void require_right_repulsion(const Context& context, const Layout& layout, unsig
   std::vector<Vec4> exact;
   for (std::size_t node = 0; node < bodies.size(); node += bodies.size() / 128 + 1) {
     found.push_back(all[node]);
-    std::ranges::transform(host_field(bodies, node), exact.emplace_back().begin(), [](double part) { return static_cast<float>(part); });
+    std::ranges::transform(host_field(bodies, node), exact.emplace_back().begin(),
+                           [](double part) { return static_cast<float>(part); });
   }
-  if (!field_errors(found, exact).acceptable()) throw Error(ErrorCode::device_incorrect, "the repulsion among " + std::to_string(bodies.size()) + " nodes differs from the host's");
+  if (!field_errors(found, exact).acceptable())
+    throw Error(
+        ErrorCode::device_incorrect,
+        "the repulsion among " + std::to_string(bodies.size()) + " nodes differs from the host's");
 }
 
 }  // namespace
@@ -60,7 +66,8 @@ LayoutCalibration calibrate_layout(const Context& context, const CalibrationOpti
   const auto start = Clock::now();
   std::vector<std::size_t> sizes = options.sizes;
   std::ranges::sort(sizes);
-  if (sizes.empty() || sizes.front() < 2 || sizes.back() > 1 << 20) throw Error(ErrorCode::invalid_argument, "calibration needs sizes from 2 to 1048576");
+  if (sizes.empty() || sizes.front() < 2 || sizes.back() > 1 << 20)
+    throw Error(ErrorCode::invalid_argument, "calibration needs sizes from 2 to 1048576");
   LayoutCalibration found{.exact_max_nodes = std::bit_floor(sizes.front() - 1)};
   for (const std::size_t nodes : sizes) {
     const Graph graph(context, random_edges(nodes));

@@ -33,7 +33,7 @@ fn main({{ builtins }}) {
         let other = tile[(run & (THREADS - 32u)) + {{ k }}u];
         {% for t in range(items) %}
         let d{{ t }} = place{{ t }} - place_of(other);
-        let push{{ t }} = other.w / fma(d{{ t }}.x, d{{ t }}.x, fma(d{{ t }}.y, d{{ t }}.y, {% if dimensions == 3 %}fma(d{{ t }}.z, d{{ t }}.z, SOFTENING){% else %}SOFTENING{% endif %}));
+        let push{{ t }} = other.w / softened_square(d{{ t }}, SOFTENING);
         field{{ t }} += d{{ t }} * push{{ t }};
         closeness += push{{ t }};
         {% endfor %}

@@ -14,6 +14,8 @@ using gpu::divide_up;
 using gpu::word;
 
 constexpr primitives::Tile exact_tile{128, 4};
+/// Nodes for each thread of the walk, which share its loads. It divides 8.
+constexpr std::int64_t walk_items = 4;
 /// A tenth of a second on a phone's GPU.
 constexpr std::uint64_t most_pairs_in_a_dispatch = std::uint64_t{1} << 31;
 
@@ -22,12 +24,14 @@ std::int64_t half_bits(unsigned dimensions) { return dimensions == 2 ? 12 : 10; 
 
 Step grid_step(const std::string& kernel, unsigned dimensions) {
   Step step = layout_step(wgsl::grid, kernel, dimensions);
-  step.values.insert({{"half_bits", half_bits(dimensions)}, {"reach", std::int64_t{dimensions == 2 ? 8 : 4}}});
+  step.values.insert({{"half_bits", half_bits(dimensions)}, {"items", walk_items}});
   return step;
 }
 
-std::vector<Argument> walk_arguments(const Vectors& field, const Vectors& pyramid, const Words& order, std::uint64_t room, std::uint64_t top) {
-  return {writes("field", field), reads("pyramid", pyramid), reads("order", order), whole("room", room), whole("top", top)};
+std::vector<Argument> walk_arguments(const Vectors& field, const Vectors& pyramid,
+                                     const Words& order, std::uint64_t room, std::uint64_t top) {
+  return {writes("field", field), reads("pyramid", pyramid), reads("order", order),
+          whole("room", room),    whole("top", top),         whole("nodes", order.size())};
 }
 
 }  // namespace
@@ -37,18 +41,30 @@ Step layout_step(gpu::ShaderTemplate file, const std::string& kernel, unsigned d
 }
 
 gpu::Shader exact_shader(unsigned dimensions) {
-  return {.source = wgsl::exact, .values = {{"dimensions", std::int64_t{dimensions}}, {"threads", exact_tile.threads}, {"items", exact_tile.items}}, .parts = {wgsl::space}};
+  return {.source = wgsl::exact,
+          .values = {{"dimensions", std::int64_t{dimensions}},
+                     {"threads", exact_tile.threads},
+                     {"items", exact_tile.items}},
+          .parts = {wgsl::space}};
 }
 
-gpu::Shader grid_shader(unsigned dimensions) { return shader_of(grid_step("walk", dimensions), walk_arguments({}, {}, {}, 0, 0), false); }
+gpu::Shader grid_shader(unsigned dimensions) {
+  return shader_of(grid_step("walk", dimensions), walk_arguments({}, {}, {}, 0, 0), false);
+}
 
 Field::Field(const Context& context, Vectors bodies, unsigned dimensions, Repulsion method)
-    : bodies_(std::move(bodies)), dimensions_(dimensions), method_(method), values_(context.allocate<Vec4>(bodies_.size())),
-      centre_(context.allocate<Vec4>(1)), spread_(context.allocate<Vec4>(1)) {}
+    : bodies_(std::move(bodies)),
+      dimensions_(dimensions),
+      method_(method),
+      values_(context.allocate<Vec4>(bodies_.size())),
+      centre_(context.allocate<Vec4>(1)),
+      spread_(context.allocate<Vec4>(1)) {}
 
 void Field::record(Batch& batch) const {
-  sum_each(batch, layout_step(wgsl::field, "centre", dimensions_), bodies_.size(), {reads("bodies", bodies_)}, centre_);
-  sum_each(batch, layout_step(wgsl::field, "spread", dimensions_), bodies_.size(), {reads("bodies", bodies_), reads("centre", centre_)}, spread_);
+  sum_each(batch, layout_step(wgsl::field, "centre", dimensions_), bodies_.size(),
+           {reads("bodies", bodies_)}, centre_);
+  sum_each(batch, layout_step(wgsl::field, "spread", dimensions_), bodies_.size(),
+           {reads("bodies", bodies_), reads("centre", centre_)}, spread_);
   if (method_ == Repulsion::exact) return record_exact(batch);
   record_grid(batch);
 }
@@ -59,16 +75,21 @@ void Field::record_exact(Batch& batch) const {
   const std::uint64_t tiles = divide_up(nodes, exact_tile.threads);
   const std::uint64_t slices = std::min({divide_up(4096, blocks), tiles, std::uint64_t{64}});
   // 256 tiles keep a thread's loops under the 65,535 turns at which some drivers cut them off.
-  const std::uint64_t most_tiles = std::clamp<std::uint64_t>(most_pairs_in_a_dispatch / (nodes * slices * exact_tile.threads), 1, 256);
-  const std::uint64_t span = divide_up(tiles, slices * divide_up(tiles, slices * most_tiles)) * exact_tile.threads;
+  const std::uint64_t most_tiles = std::clamp<std::uint64_t>(
+      most_pairs_in_a_dispatch / (nodes * slices * exact_tile.threads), 1, 256);
+  const std::uint64_t span =
+      divide_up(tiles, slices * divide_up(tiles, slices * most_tiles)) * exact_tile.threads;
   const Vectors partials = batch.context().allocate<Vec4>(slices * nodes);
   primitives::Call call(batch, "Layout");
   call.require_bindable("the repulsion", partials.size(), sizeof(Vec4));
   for (std::uint64_t first = 0; first < nodes; first += slices * span) {
-    call.dispatch(exact_shader(dimensions_), {word(nodes), word(slices), word(span), word(first), word(blocks * slices)}, {partials.bytes(), bodies_.bytes()}, blocks * slices);
+    call.dispatch(exact_shader(dimensions_),
+                  {word(nodes), word(slices), word(span), word(first), word(blocks * slices)},
+                  {partials.bytes(), bodies_.bytes()}, blocks * slices);
   }
   call.finish();
-  each(batch, layout_step(wgsl::field, "slices", dimensions_), nodes, {writes("field", values_), reads("partials", partials), whole("slices", slices)});
+  each(batch, layout_step(wgsl::field, "slices", dimensions_), nodes,
+       {writes("field", values_), reads("partials", partials), whole("slices", slices)});
 }
 
 void Field::record_grid(Batch& batch) const {
@@ -79,19 +100,28 @@ void Field::record_grid(Batch& batch) const {
   const Words high_keys = context.allocate<std::uint32_t>(nodes);
   const Words order = context.allocate<std::uint32_t>(nodes);
   const SortOptions by_half{.end_bit = word(half_bits(dimensions_) * dimensions_)};
-  each(batch, step("cells"), nodes, {writes("keys", keys), writes("high_keys", high_keys), writes("order", order), reads("bodies", bodies_), reads("centre", centre_), reads("spread", spread_)});
+  each(batch, step("cells"), nodes,
+       {writes("keys", keys), writes("high_keys", high_keys), writes("order", order),
+        reads("bodies", bodies_), reads("centre", centre_), reads("spread", spread_)});
   sort_by_key(batch, keys, order, by_half);
-  each(batch, step("high_keys"), nodes, {writes("keys", keys), reads("high_keys", high_keys), reads("order", order)});
+  each(batch, step("high_keys"), nodes,
+       {writes("keys", keys), reads("high_keys", high_keys), reads("order", order)});
   sort_by_key(batch, keys, order, by_half);
 
   const std::uint64_t top = (std::max<std::uint64_t>(1, std::bit_width(nodes - 1)) - 1) / 3;
   const std::uint64_t room = divide_up(nodes, std::uint64_t{8} << top) * (std::uint64_t{16} << top);
   const Vectors pyramid = context.allocate<Vec4>(room * (dimensions_ - 1));
-  each(batch, step("leaves"), nodes, {writes("pyramid", pyramid), reads("bodies", bodies_), reads("order", order), whole("room", room)});
+  const Vectors extents = context.allocate<Vec4>(room / 2);
+  each(batch, step("leaves"), nodes,
+       {writes("pyramid", pyramid), reads("bodies", bodies_), reads("order", order),
+        whole("room", room)});
   for (std::uint64_t level = 1; level <= top; ++level) {
-    each(batch, step("merge"), divide_up(nodes, std::uint64_t{1} << (3 * level)), {writes("pyramid", pyramid), whole("room", room), whole("level", level)});
+    each(batch, step("merge"), divide_up(nodes, std::uint64_t{1} << (3 * level)),
+         {writes("pyramid", pyramid), writes("extents", extents), reads("centre", centre_),
+          whole("room", room), whole("level", level), whole("nodes", nodes)});
   }
-  each(batch, step("walk"), nodes, walk_arguments(values_, pyramid, order, room, top));
+  each(batch, step("walk"), divide_up(nodes, walk_items),
+       walk_arguments(values_, pyramid, order, room, top));
 }
 
 }  // namespace gpuassay::graph

@@ -42,11 +42,9 @@ fn visit(i: u32) {
 fn visit(i: u32) { keys[i] = high_keys[order[i]]; }
 
 {% else %}
-// A group is opened for a node whose squared distance is under its reach, which is this many times the
-// variance of its mass. The error of taking a group whole is under the inverse of this.
-const REACH = {{ reach }}.0;
-
-struct Group { place: V, reach: f32, mass: f32 }
+// A group is opened for a node whose squared distance is under its reach. In three dimensions a cloud
+// pushes less than a point would, which `blur` makes up for.
+struct Group { place: V, reach: f32, mass: f32, blur: f32 }
 
 // Level 0 holds the nodes. Each level has half the room of the one below, with no mass in what is spare.
 fn level_start(level: u32) -> u32 { return p.room - (p.room >> level); }
@@ -54,12 +52,13 @@ fn level_start(level: u32) -> u32 { return p.room - (p.room >> level); }
 {% if dimensions == 2 %}
 fn load(at: u32) -> Group {
   let words = pyramid[at];
-  return Group(words.xy, words.z, words.w);
+  return Group(words.xy, words.z, words.w, SOFTENING);
 }
 {% else %}
 fn load(at: u32) -> Group {
   let words = pyramid[2u * at];
-  return Group(words.xyz, pyramid[2u * at + 1u].x, words.w);
+  let more = pyramid[2u * at + 1u];
+  return Group(words.xyz, more.x, words.w, more.y + SOFTENING);
 }
 {% endif %}
 
@@ -69,7 +68,7 @@ fn store(at: u32, group: Group) {
   pyramid[at] = vec4f(group.place, group.reach, group.mass);
   {% else %}
   pyramid[2u * at] = vec4f(group.place, group.mass);
-  pyramid[2u * at + 1u] = vec4f(group.reach);
+  pyramid[2u * at + 1u] = vec4f(group.reach, group.blur, 0.0, 0.0);
   {% endif %}
 }
 {% endif %}
@@ -77,28 +76,54 @@ fn store(at: u32, group: Group) {
 {% if kernel == "leaves" %}
 fn visit(i: u32) {
   let body = bodies[order[i]];
-  store(i, Group(place_of(body), 0.0, body.w));
+  store(i, Group(place_of(body), 0.0, body.w, 0.0));
 }
 
 {% else if kernel == "merge" %}
+// The error of taking a group whole is about its variance over the squared distance. Heavy groups give
+// most of the force and are few, so they are held to less. A stray member hardly shows in the variance,
+// so the reach also covers the radius.
+const REACH = 4.0;
+const HEAVY_REACH = 48.0;
+const RADIUS_REACH = 2.0;
+
+// The variance and the radius of each group above level 0.
+fn extent_index(at: u32) -> u32 { return at - level_start(1u); }
+
 fn visit(i: u32) {
+  let first = level_start(p.level - 1u) + 8u * i;
   {% for c in range(8) %}
-  let child{{ c }} = load(level_start(p.level - 1u) + 8u * i + {{ c }}u);
+  let child{{ c }} = load(first + {{ c }}u);
   {% endfor %}
-  var whole = Group(child0.place, 0.0, 0.0{% for c in range(8) %} + child{{ c }}.mass{% endfor %});
-  whole.place += (V(){% for c in range(8) %} + (child{{ c }}.place - child0.place) * child{{ c }}.mass{% endfor %}) / whole.mass;
+  let mass = 0.0{% for c in range(8) %} + child{{ c }}.mass{% endfor %};
+  let place = child0.place + (V(){% for c in range(8) %} + (child{{ c }}.place - child0.place) * child{{ c }}.mass{% endfor %}) / mass;
+  var variance = 0.0;
+  var radius = 0.0;
   {% for c in range(8) %}
-  let d{{ c }} = child{{ c }}.place - whole.place;
-  whole.reach += child{{ c }}.mass / whole.mass * (child{{ c }}.reach + REACH * dot(d{{ c }}, d{{ c }}));
+  if child{{ c }}.mass > 0.0 {
+    var own = vec4f();
+    if p.level > 1u { own = extents[extent_index(first + {{ c }}u)]; }
+    let apart = distance(child{{ c }}.place, place);
+    variance += child{{ c }}.mass / mass * (own.x + apart * apart);
+    radius = max(radius, own.y + apart);
+  }
   {% endfor %}
-  store(level_start(p.level) + i, whole);
+  let at = level_start(p.level) + i;
+  let share = mass / (centre[0].w * f32(p.nodes));
+  let reach = max((REACH + HEAVY_REACH * sqrt(share)) * variance, RADIUS_REACH * radius * radius);
+  extents[extent_index(at)] = vec4f(variance, radius, 0.0, 0.0);
+  store(at, Group(place, reach, mass, variance / 3.0));
 }
 
 {% else %}
-// Neighbouring threads have neighbouring nodes, so they mostly load the same groups.
-fn visit(i: u32) {
-  let place = load(i).place;
-  var sum = V();
+// A thread takes a few neighbouring nodes, and opens a group if any of them is near it. Neighbouring
+// threads mostly load the same groups.
+fn visit(thread: u32) {
+  let i = thread * {{ items }}u;
+  {% for t in range(items) %}
+  let place{{ t }} = load(min(i + {{ t }}u, p.nodes - 1u)).place;
+  var sum{{ t }} = V();
+  {% endfor %}
   var level = p.top;
   var parent = 0u;
   // For each level above, eight bits for the groups that are still to be opened.
@@ -108,17 +133,24 @@ fn visit(i: u32) {
     let own = select(8u, (i >> (3u * level)) & 7u, level > 0u && (i >> (3u * level + 3u)) == parent);
     // Ten times what a walk takes. Past that, groups are taken whole so that it ends.
     let distance_floor = select(0.0, 3e38, opened > 2048u);
-    var open = (1u << own) & 255u;
+    var open = 0u;
     {% for c in range(8) %}
     let group{{ c }} = load(first + {{ c }}u);
     {% endfor %}
     {% for c in range(8) %}
-    let d{{ c }} = place - group{{ c }}.place;
-    let square{{ c }} = dot(d{{ c }}, d{{ c }}) + SOFTENING;
-    if square{{ c }} + distance_floor < group{{ c }}.reach || own == {{ c }}u {
-      open |= {{ at([1, 2, 4, 8, 16, 32, 64, 128], c) }}u;
-    } else {
-      sum += d{{ c }} * (group{{ c }}.mass / square{{ c }});
+    {
+      var nearest = 3e38;
+      {% for t in range(items) %}
+      let d{{ t }} = place{{ t }} - group{{ c }}.place;
+      let square{{ t }} = softened_square(d{{ t }}, group{{ c }}.blur);
+      nearest = min(nearest, square{{ t }});
+      {% endfor %}
+      let opens = max(nearest, distance_floor) < group{{ c }}.reach || own == {{ c }}u;
+      open |= u32(opens) << {{ c }}u;
+      let mass = select(group{{ c }}.mass, 0.0, opens);
+      {% for t in range(items) %}
+      sum{{ t }} += d{{ t }} * (mass / square{{ t }});
+      {% endfor %}
     }
     {% endfor %}
 
@@ -136,8 +168,15 @@ fn visit(i: u32) {
     level--;
   }
 
+  {% for t in range(items) %}
+  if i + {{ t }}u < p.nodes { finish(i + {{ t }}u, place{{ t }}, sum{{ t }}); }
+  {% endfor %}
+}
+
+fn finish(i: u32, place: V, pushes: V) {
+  var sum = pushes;
   // Nodes at one point are neighbours in the order.
-  for (var j = max(i, 2u) - 2u; j < min(i + 3u, p.count); j++) {
+  for (var j = max(i, 2u) - 2u; j < min(i + 3u, p.nodes); j++) {
     let other = load(j);
     if j != i && all(other.place == place) { sum += nudge(order[i], order[j]) * other.mass; }
   }

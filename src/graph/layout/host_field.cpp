@@ -10,7 +10,8 @@ std::array<double, 4> host_field(std::span<const Vec4> bodies, std::size_t node)
   std::array<double, 4> field{};
   for (const Vec4& other : bodies) {
     std::array<double, 3> d{};
-    for (std::size_t axis = 0; axis < 3; ++axis) d[axis] = static_cast<double>(bodies[node][axis]) - other[axis];
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      d[axis] = static_cast<double>(bodies[node][axis]) - other[axis];
     const double square = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
     if (square == 0) continue;
     const double push = other[3] / square;
@@ -23,7 +24,8 @@ std::array<double, 4> host_field(std::span<const Vec4> bodies, std::size_t node)
 FieldErrors field_errors(std::span<const Vec4> found, std::span<const Vec4> exact) {
   const auto distance = [](const Vec4& a, const Vec4& b) {
     double square = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) square += std::pow(static_cast<double>(a[axis]) - b[axis], 2);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      square += std::pow(static_cast<double>(a[axis]) - b[axis], 2);
     return std::isnan(square) ? INFINITY : std::sqrt(square);
   };
   std::vector<double> errors(exact.size());
@@ -36,7 +38,8 @@ FieldErrors field_errors(std::span<const Vec4> found, std::span<const Vec4> exac
     squares += length * length;
   }
   const auto percentile = [](std::vector<double>& values, std::size_t percent) {
-    const auto place = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) * percent / 100);
+    const auto place =
+        values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) * percent / 100);
     std::ranges::nth_element(values, place);
     return *place;
   };

@@ -6,6 +6,10 @@ const SOFTENING = 1e-12;
 
 fn place_of(body: vec4f) -> V { return body.{% if dimensions == 2 %}xy{% else %}xyz{% endif %}; }
 
+fn softened_square(d: V, by: f32) -> f32 {
+  return fma(d.x, d.x, fma(d.y, d.y, {% if dimensions == 3 %}fma(d.z, d.z, by){% else %}by{% endif %}));
+}
+
 fn packed(v: V, last: f32) -> vec4f { return vec4f(v, {% if dimensions == 2 %}0.0, {% endif %}last); }
 
 // What node j does to node i at the same point: a unit push, opposite to that of i on j.

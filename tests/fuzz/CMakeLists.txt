@@ -1,0 +1,11 @@
+# The readers are built with libFuzzer for `make fuzz`, and otherwise only replay the seeds.
+add_executable(fuzz_readers readers.cpp)
+target_include_directories(fuzz_readers PRIVATE ..)
+target_link_libraries(fuzz_readers PRIVATE gpuassay_bench fmt::fmt nlohmann_json::nlohmann_json)
+gpuassay_warnings(fuzz_readers)
+if(GPUASSAY_BUILD_FUZZER)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+else()
+  target_sources(fuzz_readers PRIVATE replay.cpp)
+  add_test(NAME Fuzz.Seeds COMMAND fuzz_readers "${CMAKE_CURRENT_SOURCE_DIR}/seeds")
+endif()

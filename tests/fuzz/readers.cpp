@@ -1,0 +1,84 @@
+// Every reader must either throw gpuassay::Error or give something sound. The first byte of an
+// input names the reader.
+#include <algorithm>
+#include <cmath>
+
+#include "bench/axes.hpp"
+#include "bench/user/npy.hpp"
+#include "bench/user/spec.hpp"
+#include "gpu/user_code.hpp"
+#include "gpuassay/error.hpp"
+#include "gpuassay/graph_file.hpp"
+#include "measure/result_json.hpp"
+#include "support/folder.hpp"
+
+namespace {
+
+using namespace gpuassay;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+std::string saved(std::string_view bytes) {
+  static const test::Folder folder;
+  // Truncating a file makes some file systems write it out first.
+  std::filesystem::remove(folder / "input");
+  std::ofstream(folder / "input") << bytes;
+  std::ofstream(folder / "k.wgsl", std::ios::app);
+  return folder / "input";
+}
+
+void graph_file(std::string_view bytes, const ReadOptions& options) {
+  const GraphFile file = read_graph(saved(bytes), options);
+  const EdgeList& edges = file.edges;
+  require(file.names.size() == edges.nodes && edges.sources.size() == edges.targets.size());
+  require(edges.weights.empty() || edges.weights.size() == edges.sources.size());
+  for (std::size_t i = 0; i < edges.sources.size(); ++i)
+    require(std::max(edges.sources[i], edges.targets[i]) < edges.nodes);
+  for (const float weight : edges.weights)
+    require(std::isfinite(weight) && (weight >= 0 || options.allow_negative_weights));
+}
+
+void read(char reader, std::string_view bytes) {
+  switch (reader) {
+    case 'g': return graph_file(bytes, {});
+    case 'G':
+      return graph_file(bytes, {.undirected = true,
+                                .allow_negative_weights = true,
+                                .skip = 1,
+                                .columns = {"2", "from", "3"}});
+    case 'p': return require(read_personalization(saved(bytes), NodeNames(3)).size() == 3);
+    case 'P': return require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6);
+    case 'n':
+      return require(
+          bench::user::read_npy(saved(bytes), *bench::user::scalar_type("f32"), {2, 1}).size() ==
+          8);
+    case 'a':
+      return require(
+          bench::points_of(bench::parse_axes({std::string(bytes), "other=1,2"})).size() <=
+          bench::most_points);
+    case 'e':
+      return require(bench::user::Evaluator({{"n", std::int64_t{64}}, {"word", "x"}})
+                         .count({std::string(bytes)}) > 0);
+    case 's': return require(!bench::user::read_spec(saved(bytes)).passes.empty());
+    case 'r': measure::parse_result(bytes, "input"); return;
+    case 'w':
+      return require(gpu::declarations_of(gpu::for_wgpu_native(std::string(bytes))).slots.size() <=
+                     bytes.size());
+    default: return;
+  }
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  try {
+    if (size > 0) read(bytes.front(), bytes.substr(1));
+  } catch (const Error& error) {
+    require(*error.what() != '\0');
+  }
+  return 0;
+}

@@ -1,0 +1,100 @@
+// Prints every variant of our WGSL, a line of JSON each, for web/test/dawn.test.js to compile. With
+// an argument, they are those of a device with WebGPU's default limits.
+#include <nlohmann/json.hpp>
+
+#include <iostream>
+#include <mutex>
+#include <set>
+
+#include "bench/catalogue.hpp"
+#include "bench/families.hpp"
+#include "check/soak.hpp"
+#include "gpuassay/gpuassay.hpp"
+#include "graph/layout/field.hpp"
+#include "primitives/algorithms.hpp"
+#include "primitives/engine.hpp"
+
+namespace {
+
+using namespace gpuassay;
+
+std::string printed(std::string_view name, std::string wgsl) {
+  static std::mutex mutex;
+  static std::set<std::string> seen;
+  const std::scoped_lock lock(mutex);
+  if (seen.insert(wgsl).second) std::cout << nlohmann::json{{"name", name}, {"wgsl", wgsl}} << '\n';
+  return wgsl;
+}
+
+void print(const std::vector<gpu::Shader>& shaders) {
+  for (gpu::Shader shader : shaders) {
+    printed(shader.name(), shader.render());
+    if (!shader.values.contains("aligned")) continue;
+    shader.values["aligned"] = false;
+    printed(shader.name(), shader.render());
+  }
+}
+
+void list_primitives(const primitives::Tuning& tuning) {
+  using detail::ElementType;
+  for (const bool flag : {false, true}) {
+    print(shaders(tuning, primitives::Spmv{.weighted = flag}));
+    print(primitives::shaders(tuning, detail::Matmul{flag}));
+    for (const ElementType type : {ElementType::u32, ElementType::i32, ElementType::f32}) {
+      for (const Operator& op : std::vector<Operator>{Builtin::add, Builtin::min, Builtin::max,
+                                                      CustomOperator{"a * b", "1"}}) {
+        print(primitives::shaders(tuning, detail::Scan{type, flag, op}));
+        print(primitives::shaders(tuning, detail::Reduce{type, op}));
+      }
+      for (const std::uint32_t bins : {1, 2000, 5000})
+        print(primitives::shaders(tuning, detail::Histogram{type, bins, 0, flag ? 3U : 1U}));
+      print(primitives::shaders(
+          tuning, detail::Sort{type, {}, {}, flag ? std::optional(gpu::Bytes()) : std::nullopt}));
+    }
+  }
+}
+
+void run_library(const Context& gpu) {
+  const auto words = gpu.allocate<std::uint32_t>(256);
+  inclusive_scan(gpu, words.slice(0, 4), {.output = words.slice(128, 4)});
+  for (const auto& shape : {std::vector<std::size_t>{2}, {2, 2}, {2, 2, 2}})
+    Kernel<float>(gpu, {{"x"}, shape, {{"a", 2}}, "return a * f32(x[i]);"})(words);
+  for (const bool weighted : {false, true}) {
+    for (const Repeats repeats : {Repeats::keep_last, Repeats::add}) {
+      const Graph graph(
+          gpu, {9, {0, 0, 1}, {1, 1, 2}, std::vector<float>(weighted ? 3 : 0, 2), false, repeats});
+      pagerank(graph, {.personalization = std::vector<float>(weighted ? 9 : 0, 1)});
+      hits(graph, {.max_iterations = 1});
+      eigenvector_centrality(graph, {.max_iterations = 1});
+      katz_centrality(graph);
+      degrees(graph);
+      components(graph);
+      for (const Repulsion method : {Repulsion::exact, Repulsion::grid})
+        Layout(graph, {.dimensions = weighted ? 3U : 2U, .repulsion = method}).positions();
+    }
+  }
+}
+
+}  // namespace
+
+int main(int count, char** /*arguments*/) try {
+  const Context gpu({{.default_limits = count > 1}, printed});
+  const AdapterInfo& adapter = gpu.adapter();
+  const auto has = [&](Feature feature) { return adapter.has(feature); };
+  for (const auto& benchmarks : {bench::catalogue(), {bench::madd()}}) {
+    for (const bench::Benchmark& benchmark : benchmarks) {
+      if (count > 1 && !std::ranges::all_of(benchmark.needs, has)) continue;
+      for (const bench::Kernel& kernel : benchmark.kernels) print(kernel.shaders(adapter.limits));
+    }
+  }
+  print(bench::Workbench::shaders());
+  list_primitives(primitives::tuning_for(adapter.limits));
+  run_library(gpu);
+  if (count > 1) return 0;
+  for (const check::Definition& definition : check::catalogue())
+    check::run(gpu.engine().device(), definition);
+  check::soak(gpu.engine().device(), measure::Seconds(0.1), 1 << 20, [](const auto&, auto) {});
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
