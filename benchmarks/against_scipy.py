@@ -37,7 +37,7 @@ def write_rmat(path: Path, nodes: int) -> None:
 
 
 def scipy_pagerank(path: Path) -> NDArray[np.float64]:
-    incoming = scipy.io.mmread(path).T.tocsr()
+    incoming = scipy.io.mmread(path, spmatrix=False).T.tocsr()
     nodes = incoming.shape[0]
     out = np.asarray(incoming.sum(axis=0)).ravel()
     inverse = np.divide(1, out, where=out > 0, out=np.zeros(nodes))

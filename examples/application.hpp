@@ -11,16 +11,19 @@
 
 struct Application {
   explicit Application(WGPUBackendType backend = WGPUBackendType_Undefined) {
-    const WGPURequestAdapterOptions options{.backendType = backend};
+    const WGPURequestAdapterOptions options{.featureLevel = WGPUFeatureLevel_Core,
+                                            .backendType = backend};
     wgpuInstanceRequestAdapter(
         instance, &options,
-        {.callback = [](WGPURequestAdapterStatus, WGPUAdapter found, WGPUStringView, void* self,
+        {.mode = WGPUCallbackMode_AllowSpontaneous,
+         .callback = [](WGPURequestAdapterStatus, WGPUAdapter found, WGPUStringView, void* self,
                         void*) { static_cast<Application*>(self)->adapter = found; },
          .userdata1 = this});
     if (adapter == nullptr) throw std::runtime_error("no adapter");
     wgpuAdapterRequestDevice(
         adapter, nullptr,
-        {.callback = [](WGPURequestDeviceStatus, WGPUDevice opened, WGPUStringView, void* self,
+        {.mode = WGPUCallbackMode_AllowSpontaneous,
+         .callback = [](WGPURequestDeviceStatus, WGPUDevice opened, WGPUStringView, void* self,
                         void*) { static_cast<Application*>(self)->device = opened; },
          .userdata1 = this});
     if (device == nullptr) throw std::runtime_error("no device");

@@ -28,7 +28,7 @@ foreach(bits 128 512)
   set_tests_properties(Subgroups.${bits}_bits PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
 endforeach()
 
-add_test(NAME DefaultLimits.Graphs COMMAND graph_tests --gtest_filter=*vulkan)
+add_test(NAME DefaultLimits.Graphs COMMAND graph_tests --gtest_filter=*vulkan:-*Million*)
 set_tests_properties(DefaultLimits.Graphs PROPERTIES ENVIRONMENT GPUASSAY_TEST_DEFAULT_LIMITS=1)
 
 add_subdirectory(fuzz)

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,7 +42,9 @@ struct LayoutOptions {
 
   /// The strength of repulsion.
   double scaling = 2;
-  double gravity = 1;
+  /// Unless given, √(nodes + 2 edges) / 6 and at least 1, which keeps small components in sight of
+  /// the largest at any size. With NetworkX, strong gravity or LinLog it is 1.
+  std::optional<double> gravity{};
   /// Gravity grows with distance.
   bool strong_gravity = false;
   /// Attraction grows with the logarithm of distance, which tightens clusters.

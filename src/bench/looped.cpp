@@ -56,7 +56,8 @@ Job looped_job(Workbench& bench, const Looped& looped, Grid grid) {
 }  // namespace
 
 measure::Fields Grid::describe(int threads) const {
-  return {{"threads", std::int64_t(workgroups) * threads}, {"trips", std::int64_t(trips)}};
+  return {{"threads", static_cast<std::int64_t>(workgroups) * threads},
+          {"trips", static_cast<std::int64_t>(trips)}};
 }
 
 GridSizer::GridSizer(const Workbench& bench, int threads, int words_per_thread,

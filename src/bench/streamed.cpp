@@ -40,7 +40,7 @@ Job repeated(Workbench& bench, const Streamed& streamed, std::uint64_t bytes,
           .run = run,
           .check = check,
           .demand = pass.demand};
-  job.tuned["dispatches"] = std::int64_t(passes * pass.commands.size());
+  job.tuned["dispatches"] = static_cast<std::int64_t>(passes * pass.commands.size());
   if (pass.working_set) note_working_set(job, *pass.working_set);
   return job;
 }
@@ -76,7 +76,7 @@ void require_short(Workbench& bench, const Streamed& streamed, std::uint64_t byt
 }  // namespace
 
 void note_working_set(Job& job, std::uint64_t bytes) {
-  job.tuned["working_set_bytes"] = std::int64_t(bytes);
+  job.tuned["working_set_bytes"] = static_cast<std::int64_t>(bytes);
   if (bytes < measure::past_cache_bytes) job.notes.emplace_back(measure::may_fit_in_cache);
 }
 

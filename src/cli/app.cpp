@@ -167,7 +167,7 @@ class Commands {
     CLI::App& command = *app_.add_subcommand(name);
     define(command, *request);
     command.final_callback([=, this] {
-      chosen_ = [=, this] { return act(*request, static_cast<const MaybeHooks&>(hooks_)...); };
+      chosen_ = std::bind_front(act, *request, static_cast<const MaybeHooks&>(hooks_)...);
     });
   }
 
@@ -204,6 +204,9 @@ int as_program(const std::function<int()>& body) {
   } catch (const Error& error) {
     complain(error.what());
     code = exit_code(error.code());
+  } catch (const std::bad_alloc&) {
+    complain("the host is out of memory");
+    code = exit_device_failed;
   }
   const int signal = os::caught_signal();
   return code <= exit_no && signal != 0 ? 128 + signal : code;

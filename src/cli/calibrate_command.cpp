@@ -59,6 +59,7 @@ int calibrate(const CalibrateRequest& request, const Hooks& hooks) {
                       [&] { bar.draw(); }, request.timeout});
     if (failure) throw Error(*failure);
   }
+  if (found.is_null()) complain("interrupted");
   return found.is_null() ? exit_done : output.deliver(table_of(found), found);
 }
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <sstream>
+
+#include "cli/output.hpp"
 
 namespace gpuassay::cli {
 namespace {
@@ -258,7 +261,9 @@ bool parse(CLI::App& app, std::vector<std::string> arguments) {
     app.parse(arguments);
     return true;
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
     return false;
   } catch (const CLI::ParseError& error) {
     throw Error(ErrorCode::invalid_argument, std::string(error.what()) + " (see --help)");

@@ -31,7 +31,7 @@ Answer scored(const Context& context, std::string header, const std::vector<Buff
   made.order = sorted_by(context, std::get<0>(made.columns.front()), true);
   const auto index = static_cast<std::size_t>(convergence.outcome);
   made.facts = {
-      {"iterations", std::int64_t(convergence.iterations)},
+      {"iterations", static_cast<std::int64_t>(convergence.iterations)},
       {"change", convergence.change},
       {"outcome", std::array{"converged", "stalled", "out_of_iterations", "diverged"}.at(index)}};
   made.outcome = fmt::format("{} iterations", convergence.iterations);
@@ -61,7 +61,7 @@ Answer component_answer(const Graph& graph) {
   return {"node,component",
           {labels},
           sorted_by(graph.context(), labels, false),
-          {{"components", std::int64_t(found.count)}},
+          {{"components", static_cast<std::int64_t>(found.count)}},
           fmt::format("{} component{}", found.count, found.count == 1 ? "" : "s")};
 }
 

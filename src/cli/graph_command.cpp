@@ -8,6 +8,7 @@
 #include "cli/isolate.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
+#include "graph/store.hpp"
 #include "os/os.hpp"
 
 namespace gpuassay::cli {
@@ -63,6 +64,7 @@ void analyze_in_child(const GraphRequest& request, const Hooks& hooks, const Sen
   stages.begin("reading");
   const std::shared_future<Context> device = std::async(std::launch::async, [&] {
     Context context({request.adapter, hooks.rewrite_shader});
+    graph::precompile(context);
     context.self_check();
     return context;
   });
@@ -78,7 +80,7 @@ void analyze_in_child(const GraphRequest& request, const Hooks& hooks, const Sen
   }
   for (const std::string& warning : file.warnings) send({{"warning", warning}});
   // Giving back so much memory takes a while.
-  const auto freeing = std::async(std::launch::async, [&] {
+  [[maybe_unused]] const auto freeing = std::async(std::launch::async, [&] {
     if (!request.draws()) file.edges = {};
   });
 
@@ -160,7 +162,10 @@ int analyze_graph(const GraphRequest& request, const Hooks& hooks) {
                 cause.starts_with(request.file) ? cause : request.file + ": " + cause);
   }
   if (failure) throw Error(*failure);
-  if (last.is_null()) return exit_done;
+  if (last.is_null()) {
+    complain("interrupted");
+    return exit_done;
+  }
 
   complain(summary_text(last["summary"], last["outcome"]));
   if (const std::string cause = last["failure"]; !cause.empty()) {

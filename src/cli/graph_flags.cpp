@@ -82,14 +82,13 @@ void add_layout_flags(CLI::App& command, GraphRequest& request) {
           fmt::format("Where auto turns to the grid; see `calibrate` [{}]", layout.exact_max_nodes))
       ->check(within(0, 1e18, "0 or more"))
       ->type_name("N");
-  const auto strength = [&](const std::string& flag, double& value, const std::string& help) {
-    command.add_option(flag, value, fmt::format("{} [{}]", help, value))
-        ->check(within(0, 1e9, "from 0 to 1e9"))
-        ->type_name("X");
+  const auto strength = [&](const std::string& flag, auto& value, const std::string& help) {
+    command.add_option(flag, value, help)->check(within(0, 1e9, "from 0 to 1e9"))->type_name("X");
   };
-  strength("--scaling", layout.scaling, "The strength of repulsion");
-  strength("--gravity", layout.gravity, "The pull toward the centre");
-  strength("--jitter-tolerance", layout.jitter_tolerance, "Swinging that is put up with for speed");
+  strength("--scaling", layout.scaling, "The strength of repulsion [2]");
+  strength("--gravity", layout.gravity, "The pull toward the centre [grows with the graph]");
+  strength("--jitter-tolerance", layout.jitter_tolerance,
+           "Swinging that is put up with for speed [1]");
   command.add_flag("--strong-gravity", layout.strong_gravity, "Gravity grows with distance");
   command.add_flag("--linlog", layout.linlog, "Attraction grows with the logarithm of distance");
   command.add_flag("--distributed-attraction", layout.distributed_attraction,

@@ -28,7 +28,7 @@ Answer layout_answer(const GraphRequest& request, const Graph& graph, const Grap
   Answer made{
       .header = dimensions == 2 ? "node,x,y" : "node,x,y,z",
       .order = std::vector<std::uint32_t>(graph.nodes()),
-      .facts = {{"iterations", std::int64_t(state.iterations)},
+      .facts = {{"iterations", static_cast<std::int64_t>(state.iterations)},
                 {"movement", state.movement},
                 {"settled", state.settled},
                 {"repulsion", method}},

@@ -77,7 +77,7 @@ Limits from_native(const WGPULimits& limits) {
 }
 
 AdapterInfo describe(WGPUAdapter adapter, std::size_t index) {
-  WGPUAdapterInfo native{};
+  WGPUAdapterInfo native{.adapterType = WGPUAdapterType_Unknown};
   wgpuAdapterGetInfo(adapter, &native);
   WGPULimits limits{};
   wgpuAdapterGetLimits(adapter, &limits);

@@ -24,7 +24,8 @@ inja::json to_json(const std::map<std::string, ShaderValue>& values) {
 
 constexpr char marker = '\x01';
 
-/// Starts each line that begins outside a tag with its index, between markers.
+/// Starts each line that begins outside a tag with its index, between markers. Inja's range has no
+/// limit and cannot be replaced, so calls of it are renamed.
 std::string with_line_markers(std::string_view text) {
   std::string marked;
   std::size_t index = 0;
@@ -34,8 +35,13 @@ std::string with_line_markers(std::string_view text) {
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::string_view pair = line.substr(i, 2);
       in_tag = in_tag ? pair != "}}" && pair != "%}" : pair == "{{" || pair == "{%";
+      const bool starts_word =
+          i == 0 ||
+          (std::isalnum(static_cast<unsigned char>(line[i - 1])) == 0 && line[i - 1] != '_');
+      if (in_tag && starts_word && line.substr(i).starts_with("range(")) marked += "limited_";
+      marked += line[i];
     }
-    marked += fmt::format("{}\n", line);
+    marked += '\n';
     ++index;
   }
   return marked;
@@ -76,6 +82,17 @@ Rendered Shader::render_user() const {
   }
   inja::Environment environment;
   environment.set_search_included_templates_in_files(false);
+  std::int64_t turns_left = 1'000'000;
+  environment.add_callback("limited_range", 1, [&](const inja::Arguments& arguments) {
+    const double count = std::max(0.0, arguments.front()->get<double>());
+    if (count > static_cast<double>(turns_left))
+      throw Error(ErrorCode::invalid_argument,
+                  code.file + ": the template's ranges are over the limit of 1,000,000 turns");
+    std::vector<int> range(static_cast<std::size_t>(count));
+    std::iota(range.begin(), range.end(), 0);
+    turns_left -= std::ssize(range);
+    return inja::json(range);
+  });
   try {
     return without_line_markers(environment.render(with_line_markers(code.text), to_json(values)));
   } catch (const inja::InjaError& error) {

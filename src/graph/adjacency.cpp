@@ -14,7 +14,7 @@ Floats merged_weights(const Context& context, const Entries& entries, const Word
                       const Words& starts, bool adds) {
   const std::size_t count =
       adds ? context.download(starts.slice(starts.size() - 1, 1)).front() : starts.size() - 1;
-  const Floats weights = context.allocate<float>(count);
+  Floats weights = context.allocate<float>(count);
   each(context, adjacency_step("weigh"), count,
        {writes("output", weights), reads("order", order), reads("starts", starts),
         reads("weights", entries.weights.value_or(Floats())),

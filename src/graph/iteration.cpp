@@ -20,7 +20,7 @@ Floats filled(const Context& context, std::size_t count, double value) {
 void normalize(const Context& context, const Floats& values, bool to_unit_length) {
   const Vectors norms = context.allocate<Vec4>(1);
   // By the sum first, so that the squares cannot overflow.
-  for (std::uint64_t power = 1; power <= (to_unit_length ? 2 : 1); ++power) {
+  for (std::uint64_t power = 1; power <= (to_unit_length ? 2U : 1U); ++power) {
     sum_each(context, centrality_step("norms"), values.size(),
              {reads("next", values), reads("scores", values)}, norms);
     each(context, centrality_step("divide"), values.size(),

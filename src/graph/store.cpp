@@ -6,6 +6,8 @@
 
 #include "gpuassay/error.hpp"
 #include "gpuassay/reduce.hpp"
+#include "primitives/algorithms.hpp"
+#include "primitives/engine.hpp"
 
 namespace gpuassay {
 namespace graph {
@@ -26,6 +28,20 @@ Words upload_nodes(const Context& context, const std::vector<std::uint32_t>& lis
 }
 
 }  // namespace
+
+void precompile(const Context& context) {
+  using detail::ElementType;
+  const primitives::Tuning tuning = primitives::tuning_for(context.adapter().limits);
+  primitives::Shaders all;
+  for (const primitives::Shaders& some :
+       {primitives::shaders(tuning, detail::Sort{.values = gpu::Bytes()}),
+        primitives::shaders(tuning, detail::Sort{.type = ElementType::f32, .values = gpu::Bytes()}),
+        primitives::shaders(tuning, detail::Scan{}),
+        primitives::shaders(tuning, detail::Reduce{.op = Builtin::max}),
+        shaders(tuning, primitives::Spmv{.weighted = false}), shaders(tuning, primitives::Spmv{})})
+    all.insert(all.end(), some.begin(), some.end());
+  context.engine().device().precompile(all, [] {});
+}
 
 Store::Store(Context device, const EdgeList& list)
     : context(std::move(device)), nodes(list.nodes), undirected(list.undirected) {

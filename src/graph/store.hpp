@@ -6,6 +6,9 @@
 
 namespace gpuassay::graph {
 
+/// Compiles the largest shaders that graphs need, on all cores, for a caller with time to spare.
+void precompile(const Context& context);
+
 /// Which neighbours of a node its row holds.
 enum class Arcs { incoming, outgoing, both };
 

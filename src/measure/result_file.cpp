@@ -17,6 +17,14 @@ bool is_sound(const Row& row) {
                         std::ranges::all_of(row.series.set_aside.ns, positive));
 }
 
+/// Copying a value recurses, and so would overflow the stack.
+bool is_deeper(const Json& json, int levels) {
+  return json.is_structured() &&
+         (levels == 0 || std::any_of(json.begin(), json.end(), [=](const Json& part) {
+            return is_deeper(part, levels - 1);
+          }));
+}
+
 }  // namespace
 
 Result parse_result(std::string_view text, const std::string& file) {
@@ -26,12 +34,14 @@ Result parse_result(std::string_view text, const std::string& file) {
   if (text.empty()) throw refusal("the file is empty");
   try {
     const Json json = Json::parse(text);
+    if (is_deeper(json, 64)) throw refusal("its JSON is nested over 64 deep");
     if (!json.is_object() || json.value("format", Json()) != "gpuassay-result")
       throw refusal(R"(not a gpuassay result file (it lacks "format": "gpuassay-result"))");
     if (const Json& version = json.at("version"); version != result_version) {
-      throw refusal(fmt::format("it has version {}, and this gpuassay reads version {}{}",
-                                version.is_primitive() ? version.dump() : "?", result_version,
-                                version > result_version ? "; a newer one wrote it" : ""));
+      throw refusal(fmt::format(
+          "it has version {}, and this gpuassay reads version {}{}",
+          version.is_primitive() ? version.dump() : "?", result_version,
+          version.is_number() && version > result_version ? "; a newer one wrote it" : ""));
     }
     Result result = json;
     if (const auto row = std::ranges::find_if_not(result.rows, is_sound); row != result.rows.end())

@@ -71,7 +71,7 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
     cells *= side;
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) call.input(options.inputs[i], inputs[i].bytes);
-  const Bytes result = call.output("the output", output, cells);
+  Bytes result = call.output("the output", output, cells);
   if (cells == 0) return result;
 
   // The user's code indexes from 0, so a slice that cannot be bound as it is goes through a copy.

@@ -39,7 +39,7 @@ std::vector<Entry> entries_of(const Result& result) {
   }
   for (const measure::Check& check : result.checks) {
     Row row{.id = check.id};
-    if (result.checked.size() > 1) row.params["adapter"] = std::int64_t(check.adapter);
+    if (result.checked.size() > 1) row.params["adapter"] = static_cast<std::int64_t>(check.adapter);
     entries.push_back({{row.id, row.params, label(row)},
                        name(check.status),
                        check.status == measure::Verdict::pass,

@@ -143,8 +143,8 @@ TEST(Soak, CatchesAFaultInOneElement) {
   const std::string scanned = "scan_vector(sums[padded(lane) + padded(0u * THREADS)], v0)";
   for (const Store& store : {Store{"soak-matmul", "matmul", "c[at / 4u] = v;", "c[at / 4u].x",
                                    "v.x", "at == 1024u", true},
-                             {"soak-scan", "scan", sums + " = " + scanned + ";", sums + ".x",
-                              scanned + ".x", "first == 7u"},
+                             {"soak-scan", "scan", fmt::format("{} = {};", sums, scanned),
+                              sums + ".x", scanned + ".x", "first == 7u"},
                              {"soak-memory", "soak-pattern", "words[i] = " + pattern + ";",
                               "words[i]", pattern, "i == 4096u"}}) {
     for (const std::string& fault : faults) {

@@ -100,7 +100,7 @@ TEST(Adapters, AnUnknownOneListsTheChoicesAndKeepsAnOlderFile) {
   const Folder folder;
   std::ofstream(folder / "r.json") << "older";
   expect_refusal(command({"run", "--adapter", "abacus", "--json", folder / "r.json"}), 2,
-                 "the choices are\n  0: ");
+                 "the choices are\n      0: ");
   EXPECT_EQ(read_file(folder / "r.json"), "older");
 }
 

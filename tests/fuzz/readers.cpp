@@ -25,7 +25,7 @@ std::string saved(std::string_view bytes) {
   // Truncating a file makes some file systems write it out first.
   std::filesystem::remove(folder / "input");
   std::ofstream(folder / "input") << bytes;
-  std::ofstream(folder / "k.wgsl", std::ios::app);
+  const std::ofstream shader(folder / "k.wgsl", std::ios::app);
   return folder / "input";
 }
 

@@ -162,7 +162,7 @@ Kernel make_kernel(const Probe& probe, const Shape& shape, const measure::Fields
       chosen("steps_per_trip", std::clamp(static_cast<int>(operations) / (count * probe.operations),
                                           1, probe.longest_chain));
   const Chains chains{probe, count, steps, chosen("workgroup_size", Chains{}.workgroup_size),
-                      std::uint64_t(chosen("threads", 0))};
+                      static_cast<std::uint64_t>(chosen("threads", 0))};
   const gpu::Shader shader = chains.shader();
   std::vector<Parameter> parameters{{"steps_per_trip",
                                      "Steps of each chain in one trip of the loop",

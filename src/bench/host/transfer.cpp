@@ -54,7 +54,8 @@ Job transfer_job(Workbench& bench, const std::string& id, Direction direction, s
     each_period(staging, [&](std::span<std::uint32_t> period) { expect_words(period, expected); });
   };
   return {.work = static_cast<double>(bytes * copies),
-          .tuned = {{"copy_bytes", std::int64_t(bytes)}, {"copies", std::int64_t(copies)}},
+          .tuned = {{"copy_bytes", static_cast<std::int64_t>(bytes)},
+                    {"copies", static_cast<std::int64_t>(copies)}},
           .run = bench.timed(gpu::Commands(copies, copy)),
           .check = check,
           .host_bound = true};

@@ -16,7 +16,7 @@ constexpr std::int64_t largest_window = 512 << 20;
 
 constexpr std::int64_t cache_threads = 256;
 constexpr std::int64_t cache_items = 16;
-constexpr std::uint64_t tile_bytes = cache_threads * cache_items * 16;
+constexpr std::uint64_t cache_tile_bytes = cache_threads * cache_items * 16;
 
 // Word addresses step by whole 128-byte lines. With an odd number of lines as the increment, this
 // generator visits every line of any power-of-two window before it repeats.
@@ -32,18 +32,18 @@ gpu::Shader wrapping_reader() {
 
 /// Reads `bytes` in all, going round and round the first `window` bytes of the source.
 Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
-  const std::uint64_t tiles = gpu::divide_up(bytes, tile_bytes);
+  const std::uint64_t tiles = gpu::divide_up(bytes, cache_tile_bytes);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
   const auto verify = [=, &bench] {
-    Words expected =
-        bench.source_sums(std::min(window, tile_bytes) / 4, gpu::divide_up(window, tile_bytes));
-    expected.front() *= word(gpu::divide_up(tile_bytes, window));
+    Words expected = bench.source_sums(std::min(window, cache_tile_bytes) / 4,
+                                       gpu::divide_up(window, cache_tile_bytes));
+    expected.front() *= word(gpu::divide_up(cache_tile_bytes, window));
     bench.check_equal(sums, expected);
   };
   return {
       .commands = {bench.device().prepare(wrapping_reader(), {word(tiles), word(window / 16 - 1)},
                                           {sums, bench.source()}, tiles)},
-      .work = static_cast<double>(tiles * tile_bytes),
+      .work = static_cast<double>(tiles * cache_tile_bytes),
       .output = sums,
       .verify = verify};
 }
@@ -51,7 +51,7 @@ Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
 Kernel sized_by_window(Kernel kernel, const std::function<Kernel(std::int64_t)>& make) {
   kernel.parameters = {{"size", "Bytes of the working set, a power of two from 1 KiB on", 1 << 30}};
   kernel.at = [=](const measure::Fields& point) {
-    return make(std::int64_t(window_at(point, 1024, 0)));
+    return make(static_cast<std::int64_t>(window_at(point, 1024, 0)));
   };
   return kernel;
 }
@@ -63,7 +63,7 @@ Kernel bandwidth_kernel(std::int64_t window) {
                                 bench.require_room(window);
                                 return std::uint64_t{16} << 30;
                               },
-                          .wanted = std::uint64_t(window),
+                          .wanted = static_cast<std::uint64_t>(window),
                           .pass = [=](Workbench& bench, const gpu::Shader&,
                                       std::uint64_t bytes) { return laps(bench, window, bytes); }});
 }
@@ -98,7 +98,7 @@ Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
                   .commands;
   }
   return {.work = static_cast<double>(steps),
-          .tuned = {{"steps", std::int64_t(steps)}},
+          .tuned = {{"steps", static_cast<std::int64_t>(steps)}},
           .run = bench.timed({chase}, warm_up),
           .check = [=, &bench] {
             std::uint32_t state = start;

@@ -92,13 +92,14 @@ Pass scatter_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t byt
 
 Kernel irregular_kernel(const std::string& id, Access access) {
   const Streamed streamed{
-      .shader = probe_shader(wgsl::irregular, id,
-                             {{"threads", irregular_threads},
-                              {"items", std::int64_t(access.tile_words() / irregular_threads)},
-                              {"bits", access.bits()},
-                              {"writes", access.writes},
-                              {"strided", access.strided},
-                              {"shift", access.shift}}),
+      .shader = probe_shader(
+          wgsl::irregular, id,
+          {{"threads", irregular_threads},
+           {"items", static_cast<std::int64_t>(access.tile_words() / irregular_threads)},
+           {"bits", access.bits()},
+           {"writes", access.writes},
+           {"strided", access.strided},
+           {"shift", access.shift}}),
       .extent =
           [=](const Workbench& bench) {
             bench.require_room(access.window_bytes);
@@ -119,8 +120,9 @@ Kernel irregular_kernel(const std::string& id, Access access) {
     const std::uint64_t stride = value_or(point, "stride", std::int64_t{1} << access.shift);
     if (!std::has_single_bit(stride))
       throw Error(ErrorCode::unsupported, "stride must be a power of two");
-    return irregular_kernel(id, {window_at(point, 16 << 10, std::int64_t(access.window_bytes)),
-                                 access.writes, access.strided, std::countr_zero(stride)});
+    return irregular_kernel(
+        id, {window_at(point, 16 << 10, static_cast<std::int64_t>(access.window_bytes)),
+             access.writes, access.strided, std::countr_zero(stride)});
   };
   return kernel;
 }

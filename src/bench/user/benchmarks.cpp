@@ -44,7 +44,7 @@ Job repeating(const Workbench& bench, const gpu::Commands& run, const gpu::Comma
   for (std::uint64_t i = 0; i < runs; ++i) all.insert(all.end(), run.begin(), run.end());
   const double counted = work.operations > 0 ? work.operations : work.bytes;
   Job job{.work = (counted > 0 ? counted : 1) * static_cast<double>(runs),
-          .tuned = {{"runs", std::int64_t(runs)}},
+          .tuned = {{"runs", static_cast<std::int64_t>(runs)}},
           .run = bench.timed(all, reset)};
   if (work.operations > 0 && work.bytes > 0) job.demand = {1, work.bytes / work.operations};
   return job;

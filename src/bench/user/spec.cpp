@@ -157,7 +157,11 @@ void require_one_answer(const Table& top, const Spec& spec) {
 
 toml::table parse(const std::filesystem::path& path) {
   try {
-    return toml::parse(os::read_text(path, most_text_bytes), path.string());
+    const std::string text = os::read_text(path, most_text_bytes);
+    // toml++ recurses once for each part of a dotted key, without a limit.
+    if (std::ranges::count(text, '.') > 10'000)
+      throw Error(ErrorCode::invalid_argument, path.string() + ": over the limit of 10,000 dots");
+    return toml::parse(text, path.string());
   } catch (const toml::parse_error& error) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("{}:{}:{}: not TOML: {}", path.string(), error.source().begin.line,

@@ -102,7 +102,8 @@ Pass pagerank_pass(Workbench& bench, std::uint64_t bytes) {
           .output = walk.ranks().bytes(),
           .setup = setup,
           .verify = verify,
-          .tuned = {{"nodes", std::int64_t(inverses.size())}, {"arcs", std::int64_t(arcs)}},
+          .tuned = {{"nodes", static_cast<std::int64_t>(inverses.size())},
+                    {"arcs", static_cast<std::int64_t>(arcs)}},
           .demand = {{.operations = 1, .bytes = 4}}};
 }
 
@@ -163,9 +164,9 @@ Job file_job(Workbench& bench, const graph::MatrixFile& file, std::uint64_t prod
   gpu::Commands all;
   for (std::uint64_t i = 0; i < products; ++i) all.insert(all.end(), once.begin(), once.end());
   Job job{.work = static_cast<double>(matrix.entries() * products),
-          .tuned = {{"rows", std::int64_t(matrix.rows())},
-                    {"columns", std::int64_t(matrix.columns())},
-                    {"entries", std::int64_t(matrix.entries())}},
+          .tuned = {{"rows", static_cast<std::int64_t>(matrix.rows())},
+                    {"columns", static_cast<std::int64_t>(matrix.columns())},
+                    {"entries", static_cast<std::int64_t>(matrix.entries())}},
           .run = bench.timed(all),
           .demand = {{.operations = 2, .bytes = edges.weights.empty() ? 4.0 : 8.0}}};
   job.check = [=, &bench, &edges] {

@@ -76,7 +76,7 @@ Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
           .output = sorted,
           .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
           .verify = [=, &bench] { bench.check_equal(sorted, expected, rise); },
-          .tuned = {{"keys", std::int64_t(count)}},
+          .tuned = {{"keys", static_cast<std::int64_t>(count)}},
           .demand = {{.operations = 4, .bytes = 32}}};
 }
 

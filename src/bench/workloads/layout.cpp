@@ -94,7 +94,7 @@ Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
                 (exact ? require_exact : require_near)(context.download(field.values()),
                                                        points->exact());
               },
-          .tuned = {{"nodes", std::int64_t(nodes)}}};
+          .tuned = {{"nodes", static_cast<std::int64_t>(nodes)}}};
 }
 
 Sizing by_nodes(std::function<std::uint64_t(std::uint64_t)> bytes, std::uint64_t most) {
@@ -122,23 +122,27 @@ std::vector<Benchmark> layout_workloads() {
         return field_pass(bench, std::llround(std::sqrt(bytes * 4)), Repulsion::exact);
       },
       by_nodes(pair_bytes, most_nodes)};
-  const Workload grid{
-      "layout-grid",
-      [](const primitives::Tuning&) { return primitives::Shaders{graph::grid_shader(2)}; },
-      [=](const Workbench& bench) {
-        return std::min(node_bytes(4 * most_nodes), own_array_bytes(bench));
-      },
-      [](Workbench& bench, std::uint64_t bytes) {
-        return field_pass(bench, bytes / 64, Repulsion::grid);
-      },
-      by_nodes(node_bytes, 4 * most_nodes)};
+  const Workload grid{"layout-grid",
+                      [](const primitives::Tuning& tuning) {
+                        primitives::Shaders all =
+                            primitives::shaders(tuning, detail::Sort{.values = gpu::Bytes()});
+                        all.insert(all.begin(), graph::grid_shader(2));
+                        return all;
+                      },
+                      [=](const Workbench& bench) {
+                        return std::min(node_bytes(4 * most_nodes), own_array_bytes(bench));
+                      },
+                      [](Workbench& bench, std::uint64_t bytes) {
+                        return field_pass(bench, bytes / 64, Repulsion::grid);
+                      },
+                      by_nodes(node_bytes, 4 * most_nodes)};
   return {{.id = exact.id,
            .group = "workloads",
            .unit = "pair/s",
            .summary = "The layout's repulsion between all pairs of nodes, in two dimensions",
            .counted = "Ordered pairs. The ceiling is the one division that each takes.",
            .checked = "Every node's repulsion must equal the host's within rounding.",
-           .ceiling = {{"f32-div"}},
+           .ceiling = {{"f32-div", 2}},
            .kernels = {workload_kernel(exact)}},
           {.id = grid.id,
            .group = "workloads",

@@ -168,9 +168,9 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
           .output = output,
           .setup = setup,
           .verify = verify,
-          .tuned = {{"rows", std::int64_t(offsets.size() - 1)},
+          .tuned = {{"rows", static_cast<std::int64_t>(offsets.size() - 1)},
                     {"columns", columns},
-                    {"entries", std::int64_t(entries)}},
+                    {"entries", static_cast<std::int64_t>(entries)}},
           .demand = {{.operations = 2, .bytes = 8}}};
 }
 

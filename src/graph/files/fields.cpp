@@ -7,8 +7,10 @@ std::string_view Fields::unquote(std::string_view& rest) {
   if (unquoted_.empty()) unquoted_.reserve(rest.size());
   const std::size_t start = unquoted_.size();
   for (std::size_t i = 1; i < rest.size(); ++i) {
-    if (rest[i] == '"' && (++i == rest.size() || rest[i] != '"')) {
-      rest.remove_prefix(i);
+    if (rest.substr(i).starts_with("\"\"")) {
+      ++i;
+    } else if (rest[i] == '"') {
+      rest.remove_prefix(i + 1);
       return std::string_view(unquoted_).substr(start);
     }
     unquoted_ += rest[i];

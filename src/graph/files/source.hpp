@@ -8,7 +8,7 @@
 
 #include "gpuassay/graph_file.hpp"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming)
 
 namespace gpuassay::graph {
 

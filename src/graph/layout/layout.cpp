@@ -23,7 +23,8 @@ void require_option(bool holds, const std::string& message) {
 void require_valid(const LayoutOptions& options, std::size_t nodes) {
   require_option(options.dimensions == 2 || options.dimensions == 3,
                  "there must be 2 or 3 dimensions");
-  for (const double value : {options.scaling, options.gravity, options.jitter_tolerance})
+  for (const double value :
+       {options.scaling, options.gravity.value_or(1), options.jitter_tolerance})
     require_option(value >= 0 && value <= 1e9,
                    "scaling, gravity and jitter_tolerance must be from 0 to 1e9");
   require_option(options.start.empty() || options.start.size() == nodes * options.dimensions,
@@ -58,6 +59,13 @@ std::vector<Vec4> starting_bodies(const LayoutOptions& options, std::size_t node
   return bodies;
 }
 
+double gravity_for(const LayoutOptions& options, const Graph& graph) {
+  const bool scales =
+      options.compat == LayoutCompat::paper && !options.strong_gravity && !options.linlog;
+  const auto mass = static_cast<double>(graph.nodes() + 2 * graph.edges());
+  return options.gravity.value_or(scales ? std::max(1.0, std::sqrt(mass) / 6) : 1);
+}
+
 Repulsion method_for(const LayoutOptions& options, std::size_t nodes) {
   if (options.repulsion != Repulsion::automatic) return options.repulsion;
   return nodes <= options.exact_max_nodes ? Repulsion::exact : Repulsion::grid;
@@ -74,7 +82,8 @@ class Simulation {
         bodies(context.upload(starting_bodies(options, graph.nodes()))),
         pinned(context.allocate<std::uint32_t>(graph.nodes())),
         field_(context, bodies, dimensions, method),
-        steps_(context.allocate<Vec4>(1)) {
+        steps_(context.allocate<Vec4>(1)),
+        gravity_(gravity_for(options, graph)) {
     if (graph.nodes() == 0) return;
     const Adjacency& arcs = graph.store().adjacency(Arcs::both);
     each(context, step("masses"), bodies.size(),
@@ -151,6 +160,7 @@ class Simulation {
 
   Field field_;
   Vectors steps_;
+  double gravity_;
   gpu::Commands iteration_;
 };
 
@@ -166,7 +176,7 @@ void Simulation::record_moves(Batch& batch, const LayoutOptions& options,
                      writes("field", field_.values()), reads("centre", field_.centre()), networkx,
                      flag("distributed", options.distributed_attraction),
                      flag("strong_gravity", options.strong_gravity),
-                     real("scaling", options.scaling), real("gravity", options.gravity)});
+                     real("scaling", options.scaling), real("gravity", gravity_)});
   each(batch, step("forces"), nodes, attraction);
   sum_each(batch, step("swing"), nodes, {reads("pinned", pinned), reads("field", field_.values())},
            totals);
