@@ -36,7 +36,7 @@ if(GPUASSAY_BUILD_COMMAND)
   install(DIRECTORY examples/kernels DESTINATION share/doc/gpuassay/examples)
 endif()
 
-install(TARGETS ${libraries} EXPORT targets RUNTIME_DEPENDENCY_SET needed LIBRARY DESTINATION lib)
+install(TARGETS ${libraries} EXPORT targets LIBRARY DESTINATION lib)
 install(DIRECTORY include/gpuassay DESTINATION include)
 install(FILES LICENSE README.md DESTINATION share/doc/gpuassay)
 install(DIRECTORY docs results DESTINATION share/doc/gpuassay)
@@ -46,12 +46,9 @@ install(FILES cmake/gpuassay-config.cmake "${PROJECT_BINARY_DIR}/gpuassay-config
         DESTINATION lib/cmake/gpuassay)
 
 if(GPUASSAY_BUNDLED_ENVIRONMENT)
-  # Everything but the C library. The Vulkan loader is opened at run time, and is the system's.
-  install(RUNTIME_DEPENDENCY_SET needed DIRECTORIES "${GPUASSAY_BUNDLED_ENVIRONMENT}/lib"
-          PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|util|pthread)\\.so)" LIBRARY DESTINATION lib)
   install(FILES "${WGPU_INCLUDE_DIR}/webgpu.h" "${WGPU_INCLUDE_DIR}/wgpu.h" DESTINATION include)
-  configure_file(cmake/licences.cmake.in licences.cmake @ONLY)
-  install(SCRIPT "${PROJECT_BINARY_DIR}/licences.cmake")
+  configure_file(cmake/bundle.cmake.in bundle.cmake @ONLY)
+  install(SCRIPT "${PROJECT_BINARY_DIR}/bundle.cmake")
 endif()
 
 string(TOLOWER "gpuassay-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"

@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import process from "node:process";
 import { after, test } from "node:test";
+import { setImmediate } from "node:timers";
 
 const dawn = await import("webgpu").catch(() => undefined);
 if (!dawn) {
