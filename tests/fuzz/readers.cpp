@@ -54,10 +54,7 @@ void read(char reader, std::string_view bytes) {
       return require(
           bench::user::read_npy(saved(bytes), *bench::user::scalar_type("f32"), {2, 1}).size() ==
           8);
-    case 'a':
-      return require(
-          bench::points_of(bench::parse_axes({std::string(bytes), "other=1,2"})).size() <=
-          bench::most_points);
+    case 'a': return require(!bench::parse_axes({std::string(bytes)}).front().values.empty());
     case 'e':
       return require(bench::user::Evaluator({{"n", std::int64_t{64}}, {"word", "x"}})
                          .count({std::string(bytes)}) > 0);

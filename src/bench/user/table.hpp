@@ -1,6 +1,12 @@
 #pragma once
 
+// toml++ asserts, or under NDEBUG assumes, that a key follows "[". Without either it reports the
+// typo.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(expression) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <optional>
 #include <string>

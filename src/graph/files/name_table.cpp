@@ -54,7 +54,14 @@ std::uint32_t NameTable::token(std::string_view name, std::uint64_t position) {
 }
 
 NodeNames NameTable::finish(std::span<std::vector<std::uint32_t>* const> lists) {
-  std::vector<std::atomic<std::uint64_t>> used(first_looked_up / 64);
+  std::vector<std::uint32_t> highest(lists.size() + 1);
+  in_parallel(lists.size(), [&](std::size_t list) {
+    std::uint32_t most = 0;
+    for (const std::uint32_t token : *lists[list])
+      most = std::max(most, token < first_looked_up ? token : 0);
+    highest[list] = most;
+  });
+  std::vector<std::atomic<std::uint64_t>> used(std::ranges::max(highest) / 64 + 1);
   in_parallel(lists.size(), [&](std::size_t list) {
     for (const std::uint32_t token : *lists[list]) {
       const std::uint64_t bit = std::uint64_t{1} << (token % 64);
