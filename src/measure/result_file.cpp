@@ -19,10 +19,9 @@ bool is_sound(const Row& row) {
 
 /// Copying a value recurses, and so would overflow the stack.
 bool is_deeper(const Json& json, int levels) {
-  return json.is_structured() &&
-         (levels == 0 || std::any_of(json.begin(), json.end(), [=](const Json& part) {
-            return is_deeper(part, levels - 1);
-          }));
+  return json.is_structured() && (levels == 0 || std::ranges::any_of(json, [=](const Json& part) {
+                                    return is_deeper(part, levels - 1);
+                                  }));
 }
 
 }  // namespace
