@@ -12,7 +12,8 @@ dependencies:
   # WebGPU, and a software Vulkan device for machines with no GPU.
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
-  - libvulkan-loader=1.4.357.0
+  - libvulkan-loader=1.4.341.0
+  - libvulkan-headers=1.4.341.0
   - mesa-lavapipe=26.2.3
   # Libraries.
   - cli11=2.6.2

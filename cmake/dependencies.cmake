@@ -18,6 +18,12 @@ if(GPUASSAY_BUILD_COMMAND)
   gpuassay_require(tomlplusplus tomlplusplus)
   gpuassay_require(muparser muparser)
   gpuassay_require(lodepng lodepng)
+  # Only the headers: the loader is opened at run time.
+  find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
+  if(NOT VULKAN_INCLUDE_DIR)
+    message(FATAL_ERROR "Vulkan's headers are missing: run `make build`, or install "
+                        "libvulkan-headers and add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
 endif()
 if(GPUASSAY_BUILD_TESTS)
   gpuassay_require(GTest gtest)

@@ -15,9 +15,10 @@ endfunction()
 # Makes the target gpuassay_<name> from everything under src/<name>.
 #
 # A layer's include path holds a link to its own folder and to no other, so that including a header
-# of a layer that it does not use fails to compile. Each file.wgsl becomes "<name>/file.wgsl.hpp".
+# of a layer that it does not use fails to compile. The layers above it can also include what it
+# USES, but not what it HIDES. Each file.wgsl becomes "<name>/file.wgsl.hpp".
 function(gpuassay_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;HIDES;LIBRARIES")
   set(target gpuassay_${name})
   set(folder "${PROJECT_SOURCE_DIR}/src/${name}")
   set(view "${PROJECT_BINARY_DIR}/layers/${name}")
@@ -38,11 +39,21 @@ function(gpuassay_layer name)
                    "${generated}/${name}/${shader}.hpp" @ONLY)
   endforeach()
 
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${folder}/*.hpp")
+  set(checker "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
+  add_custom_command(OUTPUT ${name}.includes-checked DEPENDS ${sources} ${headers} "${checker}"
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/src" -DLAYER=${name} -P "${checker}"
+    COMMAND "${CMAKE_COMMAND}" -E touch ${name}.includes-checked
+    COMMENT "Checking the includes of ${name}/" VERBATIM)
+  target_sources(${target} PRIVATE ${name}.includes-checked)
+
   list(TRANSFORM layer_USES PREPEND gpuassay_)
+  list(TRANSFORM layer_HIDES PREPEND gpuassay_)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" "${view}"
                                               "${generated}")
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_link_libraries(${target} PUBLIC ${layer_USES} PRIVATE fmt::fmt ${layer_LIBRARIES})
+  target_link_libraries(${target} PUBLIC ${layer_USES}
+                                  PRIVATE ${layer_HIDES} fmt::fmt ${layer_LIBRARIES})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   gpuassay_warnings(${target})
 endfunction()

@@ -1,18 +1,26 @@
-gpuassay_layer(os LIBRARIES ${CMAKE_DL_LIBS})
-gpuassay_layer(measure LIBRARIES nlohmann_json::nlohmann_json)
-gpuassay_layer(gpu LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json
-                             Threads::Threads)
+# The layers, from the bottom up. docs/architecture.md says what each is for.
+gpuassay_layer(base LIBRARIES Threads::Threads FastFloat::fast_float nlohmann_json::nlohmann_json)
+gpuassay_layer(gpu USES base LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json)
 gpuassay_layer(primitives USES gpu)
 gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB FastFloat::fast_float)
 add_library(gpuassay::gpuassay ALIAS gpuassay_graph)
 
 if(GPUASSAY_BUILD_COMMAND)
-  gpuassay_layer(bench USES os measure graph LIBRARIES tomlplusplus::tomlplusplus muparser::muparser)
-  gpuassay_layer(check USES os bench)
-  gpuassay_layer(report USES measure LIBRARIES lodepng pantor::inja nlohmann_json::nlohmann_json)
+  gpuassay_layer(measure USES base LIBRARIES nlohmann_json::nlohmann_json)
+  gpuassay_layer(analysis USES measure LIBRARIES nlohmann_json::nlohmann_json)
+  gpuassay_layer(bench USES measure graph)
+  gpuassay_layer(check USES bench)
+  gpuassay_layer(tune USES bench LIBRARIES tomlplusplus::tomlplusplus muparser::muparser)
+  gpuassay_layer(workflow USES analysis HIDES check tune LIBRARIES nlohmann_json::nlohmann_json)
+  target_compile_definitions(gpuassay_workflow PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
+
+  gpuassay_layer(report USES analysis LIBRARIES lodepng pantor::inja nlohmann_json::nlohmann_json)
   target_include_directories(gpuassay_report PRIVATE "${PROJECT_BINARY_DIR}/web")
   add_dependencies(gpuassay_report gpuassay_page)
-  gpuassay_layer(cli USES check report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+  gpuassay_layer(native USES workflow LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
+  target_include_directories(gpuassay_native SYSTEM PRIVATE "${VULKAN_INCLUDE_DIR}")
+  gpuassay_layer(cli USES native report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
   target_compile_definitions(gpuassay_cli PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
   add_library(gpuassay::benchmark ALIAS gpuassay_cli)
 

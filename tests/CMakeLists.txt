@@ -16,11 +16,14 @@ function(gpuassay_tests layer)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
-foreach(layer os measure gpu primitives graph bench check report cli)
+foreach(layer base measure analysis gpu primitives graph bench check workflow report native cli)
   gpuassay_tests(${layer})
 endforeach()
 target_link_libraries(primitives_tests PRIVATE rapidcheck wgpu::native)
 target_link_libraries(graph_tests PRIVATE ZLIB::ZLIB)
+target_link_libraries(analysis_tests PRIVATE gpuassay_report)
+target_link_libraries(workflow_tests PRIVATE gpuassay_check gpuassay_tune)
+target_link_libraries(cli_tests PRIVATE gpuassay_check gpuassay_tune)
 
 # Lavapipe's subgroups are as wide as its vectors: 8 lanes by default, and 4 and 16 here.
 foreach(bits 128 512)

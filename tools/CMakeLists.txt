@@ -1,5 +1,5 @@
 add_executable(catalogue_page catalogue_page.cpp)
-target_link_libraries(catalogue_page PRIVATE gpuassay_cli fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(catalogue_page PRIVATE gpuassay_workflow fmt::fmt nlohmann_json::nlohmann_json)
 gpuassay_warnings(catalogue_page)
 add_test(NAME Docs.CatalogueIsCurrent
          COMMAND sh -c "\"$0\" | diff \"$1\" -" $<TARGET_FILE:catalogue_page>

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/selection.hpp"
+#include "workflow/catalogue.hpp"
 
 int main() try {
   using namespace gpuassay;
@@ -18,7 +18,7 @@ int main() try {
       "lacks the feature that it needs, or where the device or the memory budget cannot hold "
       "it.\n");
   std::string group;
-  for (const bench::Benchmark& entry : cli::listed_benchmarks({})) {
+  for (const workflow::Description& entry : workflow::list_benchmarks({})) {
     if (std::exchange(group, entry.group) != entry.group) {
       fmt::print(
           "\n## {}\n\n| id | measures | unit | needs | counted |\n| --- | --- | --- | --- | --- "

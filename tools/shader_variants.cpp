@@ -80,20 +80,23 @@ void run_library(const Context& gpu) {
 int main(int count, char** /*arguments*/) try {
   const Context gpu({{.default_limits = count > 1}, printed});
   const AdapterInfo& adapter = gpu.adapter();
+  primitives::Tuning tuning = primitives::tuning_for(adapter.limits);
   const auto has = [&](Feature feature) { return adapter.has(feature); };
   for (const auto& benchmarks : {bench::catalogue(), {bench::madd()}}) {
-    for (const bench::Benchmark& benchmark : benchmarks) {
+    for (const bench::Definition& benchmark : benchmarks) {
       if (count > 1 && !std::ranges::all_of(benchmark.needs, has)) continue;
-      for (const bench::Kernel& kernel : benchmark.kernels) print(kernel.shaders(adapter.limits));
+      for (const bench::KernelVariant& kernel : benchmark.kernels) print(kernel.shaders(tuning));
     }
   }
   print(bench::Workbench::shaders());
-  list_primitives(primitives::tuning_for(adapter.limits));
+  list_primitives(tuning);
+  tuning.single_pass_scan = false;
+  list_primitives(tuning);
   run_library(gpu);
   if (count > 1) return 0;
-  for (const check::Definition& definition : check::catalogue())
-    check::run(gpu.engine().device(), definition);
-  check::soak(gpu.engine().device(), measure::Seconds(0.1), 1 << 20, [](const auto&, auto) {});
+  for (const checks::Definition& definition : checks::catalogue())
+    checks::run(gpu.engine().device(), definition);
+  checks::soak(gpu.engine().device(), measure::Seconds(0.1), 1 << 20, [](const auto&, auto) {});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

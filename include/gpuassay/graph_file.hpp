@@ -35,7 +35,8 @@ struct ReadProgress {
   std::uint64_t edges = 0;
 };
 
-/// Messages name these as the command's flags do, such as --skip.
+/// A message that suggests one of these names both the field and the command's flag for it, as in
+/// "ReadOptions::skip = 1 (--skip 1)".
 struct ReadOptions {
   bool undirected = false;
   bool unweighted = false;

@@ -26,6 +26,9 @@ struct SelfCheck {
   std::chrono::nanoseconds time{};
   /// The first wrong word, if there was one.
   std::optional<Mismatch> mismatch;
+  /// Set if the usual single-pass scan was wrong but the slower multi-pass scan was right. The
+  /// device then passes, and the library uses the multi-pass scan on it.
+  std::optional<Mismatch> single_pass_mismatch{};
 
   bool ok() const { return !mismatch; }
 };

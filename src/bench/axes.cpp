@@ -4,17 +4,21 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <ranges>
 #include <set>
 
 #include "gpuassay/error.hpp"
+#include "base/options.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
 
 namespace gpuassay::bench {
 namespace {
 
+using base::option;
+using base::trimmed;
 using measure::Field;
 
 template <class... Arguments>
@@ -23,22 +27,13 @@ template <class... Arguments>
               fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 std::optional<double> parse_number(std::string_view text) {
-  static const std::map<std::string_view, double> units{
-      {"", 1}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}};
+  static const base::Units units{{"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}};
   text = trimmed(text);
   const bool power = text.starts_with("2^");
-  if (power) text.remove_prefix(2);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const auto unit = units.find(trimmed(text.substr(end - text.data())));
-  if (error != std::errc{} || unit == units.end()) return std::nullopt;
-  value = (power ? std::exp2(value) : value) * unit->second;
+  const auto quantity = base::parse_quantity(text.substr(power ? 2 : 0), units);
+  if (!quantity) return std::nullopt;
+  const double value = (power ? std::exp2(quantity->number) : quantity->number) * quantity->unit;
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
@@ -84,7 +79,7 @@ std::vector<Field> parse_values(std::string_view text) {
   std::vector<Field> values;
   std::set<Field> seen;
   for (const auto item : std::views::split(text, ',')) {
-    for (Field& value : parse_item(trimmed({item.begin(), item.end()}))) {
+    for (Field& value : parse_item(trimmed(std::string_view(item.begin(), item.end())))) {
       if (seen.insert(value).second) values.push_back(std::move(value));
     }
     if (values.size() > most_points) refuse("there are over {} values", most_points);
@@ -97,14 +92,14 @@ std::vector<measure::Axis> parse_axes(const std::vector<std::string>& texts) {
   for (const std::string_view text : texts) {
     const std::size_t sign = text.find('=');
     if (sign == std::string_view::npos)
-      refuse("--axis {}: expected NAME=VALUES, such as size=2^10..2^26", text);
+      refuse("{}: expected NAME=VALUES, such as size=2^10..2^26", option("axis", text));
     const std::string name(trimmed(text.substr(0, sign)));
     if (std::ranges::count(axes, name, &measure::Axis::name) > 0)
-      refuse("--axis {} is given twice", name);
+      refuse("{} is given twice", option("axis", name));
     try {
       axes.push_back({name, parse_values(text.substr(sign + 1))});
     } catch (const Error& error) {
-      refuse("--axis {}: {}", name, error.what());
+      refuse("{}: {}", option("axis", name), error.what());
     }
   }
   return axes;
@@ -114,7 +109,7 @@ void override_axes(std::vector<measure::Axis>& axes, const std::vector<measure::
   for (const measure::Axis& choice : chosen) {
     const auto axis = std::ranges::find(axes, choice.name, &measure::Axis::name);
     if (axis == axes.end()) {
-      refuse("--axis {}: there is no such axis; there {}{}", choice.name,
+      refuse("{}: there is no such axis; there {}{}", option("axis", choice.name),
              axes.empty() ? "are none" : "are: ",
              fmt::join(axes | std::views::transform(&measure::Axis::name), ", "));
     }

@@ -7,8 +7,8 @@
 
 namespace gpuassay::bench {
 
-std::vector<Benchmark> catalogue() {
-  std::vector<Benchmark> all;
+std::vector<Definition> catalogue() {
+  std::vector<Definition> all;
   for (const auto family :
        {arithmetic_probes, branch_probes, linear_memory_probes, irregular_probes, cache_probes,
         workgroup_memory_probes, texture_probes, subgroup_probes, atomic_probes, reduction_probes,

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "bench/benchmark.hpp"
+#include "bench/definition.hpp"
 
 namespace gpuassay::bench {
 
 /// Every benchmark, in the order of the report. Needs no device.
-std::vector<Benchmark> catalogue();
+std::vector<Definition> catalogue();
 
 }  // namespace gpuassay::bench

@@ -3,37 +3,44 @@
 
 #include <vector>
 
-#include "bench/benchmark.hpp"
+#include "bench/definition.hpp"
+#include "graph/files/read.hpp"
 
 namespace gpuassay::bench {
 
-std::vector<Benchmark> arithmetic_probes();
-std::vector<Benchmark> branch_probes();
-std::vector<Benchmark> linear_memory_probes();
-std::vector<Benchmark> irregular_probes();
-std::vector<Benchmark> cache_probes();
-std::vector<Benchmark> workgroup_memory_probes();
-std::vector<Benchmark> texture_probes();
-std::vector<Benchmark> atomic_probes();
-std::vector<Benchmark> subgroup_probes();
-std::vector<Benchmark> reduction_probes();
-std::vector<Benchmark> workgroup_size_probes();
-std::vector<Benchmark> layout_probes();
-std::vector<Benchmark> tiling_probes();
-std::vector<Benchmark> transfer_probes();
-std::vector<Benchmark> fixed_cost_probes();
-std::vector<Benchmark> integer_workloads();
-std::vector<Benchmark> matrix_workloads();
-std::vector<Benchmark> graph_workloads();
-std::vector<Benchmark> layout_workloads();
+std::vector<Definition> arithmetic_probes();
+std::vector<Definition> branch_probes();
+std::vector<Definition> linear_memory_probes();
+std::vector<Definition> irregular_probes();
+std::vector<Definition> cache_probes();
+std::vector<Definition> workgroup_memory_probes();
+std::vector<Definition> texture_probes();
+std::vector<Definition> atomic_probes();
+std::vector<Definition> subgroup_probes();
+std::vector<Definition> reduction_probes();
+std::vector<Definition> workgroup_size_probes();
+std::vector<Definition> layout_probes();
+std::vector<Definition> tiling_probes();
+std::vector<Definition> transfer_probes();
+std::vector<Definition> fixed_cost_probes();
+std::vector<Definition> integer_workloads();
+std::vector<Definition> matrix_workloads();
+std::vector<Definition> graph_workloads();
+std::vector<Definition> layout_workloads();
 
 /// It runs only in a sweep.
-Benchmark madd();
+Definition madd();
 
-/// Reads the matrix at once. With none it can be described, but not run.
-Benchmark spmv_file(const std::optional<std::string>& path);
+/// A user's matrix, and the path that it was read from.
+struct NamedMatrix {
+  std::string path;
+  std::shared_ptr<const graph::MatrixFile> file;
+};
+
+/// With no matrix, the benchmark can be described but not run.
+Definition spmv_file(const std::optional<NamedMatrix>& matrix);
 
 /// Keeps the device busy so that its clocks rise. No figure comes from it.
-Kernel warm_up_load();
+KernelVariant warm_up_load();
 
 }  // namespace gpuassay::bench

@@ -9,14 +9,12 @@ namespace {
 constexpr std::uint64_t most_threads = std::uint64_t{1} << 22;
 /// Enough that a thread's first loads and last stores are a small part of its work.
 constexpr std::uint64_t ample_trips = 16;
-/// Some drivers end any loop after 65,535 iterations.
-constexpr std::uint64_t most_trips = 1 << 15;
 
-gpu::Bytes output_of(const Workbench& bench, const Looped& looped, Grid grid) {
+gpu::Bytes output_of(const Workbench& bench, const LoopedBenchmark& looped, Grid grid) {
   return bench.target().slice(0, grid.workgroups * looped.threads * looped.words_per_thread, 4);
 }
 
-gpu::Dispatch dispatch_of(Workbench& bench, const Looped& looped, Grid grid) {
+gpu::Dispatch dispatch_of(Workbench& bench, const LoopedBenchmark& looped, Grid grid) {
   return bench.device().prepare(looped.shader,
                                 {static_cast<std::uint32_t>(grid.trips),
                                  static_cast<std::uint32_t>(grid.workgroups), bench.seed(), 0},
@@ -24,26 +22,29 @@ gpu::Dispatch dispatch_of(Workbench& bench, const Looped& looped, Grid grid) {
                                 looped.texture ? looped.texture(bench) : nullptr);
 }
 
-void check(Workbench& bench, const Looped& looped, Grid grid) {
+void verify_run(Workbench& bench, Verifier& verifier, const LoopedBenchmark& looped, Grid grid) {
   const gpu::Bytes output = output_of(bench, looped, grid);
-  bench.run_poisoned({dispatch_of(bench, looped, grid)}, output);
-  bench.check_periodic(
+  verifier.run_poisoned({dispatch_of(bench, looped, grid)}, output);
+  verifier.expect_periodic(
       output, static_cast<std::uint64_t>(looped.period) * looped.words_per_thread,
-      [&](const Words& found) {
-        expect_words(
-            found, looped.expected({bench.seed(), static_cast<std::uint32_t>(grid.trips), found}));
+      [expected = looped.expected, seed = bench.seed(), grid](const Words& found) {
+        expect_words(found, expected({seed, word(grid.trips), found}));
       });
 }
 
-Job looped_job(Workbench& bench, const Looped& looped, Grid grid) {
+Job looped_job(Workbench& bench, const LoopedBenchmark& looped, Grid grid) {
+  // A mistake in a cyclic pattern can cancel out over a round number of trips, but not over one.
+  const auto verify_one_trip = [=, &bench](Verifier& verifier) {
+    verify_run(bench, verifier, looped, {.workgroups = 4, .trips = 1});
+  };
   Job job{.work = grid.thread_trips(looped.threads) * looped.work_per_trip,
           .tuned = grid.describe(looped.threads),
           .run = bench.timed({dispatch_of(bench, looped, grid)}),
-          .check = [=, &bench] {
-            // A mistake in a cyclic pattern can cancel out over a round number of trips.
-            check(bench, looped, {.workgroups = 4, .trips = 1});
-            check(bench, looped, grid);
-          }};
+          .check = bench.check_with([=, &bench](Verifier& verifier) {
+            verify_one_trip(verifier);
+            verify_run(bench, verifier, looped, grid);
+          }),
+          .first_check = bench.check_with(verify_one_trip)};
   if (looped.observe) {
     job.observe = [=, &bench](measure::Row& row) {
       looped.observe(bench.device().download(bench.target().slice(0, looped.words_per_thread, 4)),
@@ -65,23 +66,23 @@ GridSizer::GridSizer(const Workbench& bench, int threads, int words_per_thread,
     : GridSizer(std::min(bench.target().size / 4 / words_per_thread, most_threads) / threads) {
   if (all_threads == 0) return;
   fixed_ = true;
-  most_workgroups_ = gpu::divide_up(all_threads, threads);
+  most_workgroups_ = base::divide_up(all_threads, threads);
   bench.require_room(most_workgroups_ * threads * words_per_thread * 4);
 }
 
-measure::SizeRange GridSizer::sizes() const {
-  return {.most = (fixed_ ? 1 : most_workgroups_) * most_trips};
+measure::SizeRange GridSizer::sizes(std::uint64_t trip_limit) const {
+  return {.max_size = (fixed_ ? 1 : most_workgroups_) * std::min(trip_limit, max_trips)};
 }
 
 Grid GridSizer::grid(std::uint64_t size) const {
   if (fixed_) return {most_workgroups_, size};
   // Small sizes go to workgroups first.
   const std::uint64_t trips =
-      std::max(std::min(1 + size / 256, ample_trips), gpu::divide_up(size, most_workgroups_));
+      std::max(std::min(1 + size / 256, ample_trips), base::divide_up(size, most_workgroups_));
   return {size / trips, trips};
 }
 
-Kernel looped_kernel(const Looped& looped, std::uint64_t threads) {
+KernelVariant looped_kernel(const LoopedBenchmark& looped, std::uint64_t threads) {
   const auto sizer = [=](const Workbench& bench) {
     return GridSizer(bench, looped.threads, looped.words_per_thread, threads);
   };

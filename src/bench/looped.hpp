@@ -1,12 +1,15 @@
 // Kernels whose work is a loop in each thread, sized by the number of workgroups and of trips.
 #pragma once
 
-#include "bench/benchmark.hpp"
+#include "bench/definition.hpp"
 
 namespace gpuassay::bench {
 
 inline const Parameter threads_parameter{"threads",
                                          "Threads in all, rounded up to whole workgroups", 1 << 24};
+
+/// Some drivers end any loop after 65,535 iterations.
+inline constexpr std::uint64_t max_trips = 1 << 15;
 
 struct Grid {
   std::uint64_t workgroups = 0;
@@ -27,7 +30,7 @@ class GridSizer {
   GridSizer(const Workbench& bench, int threads, int words_per_thread,
             std::uint64_t all_threads = 0);
 
-  measure::SizeRange sizes() const;
+  measure::SizeRange sizes(std::uint64_t trip_limit = max_trips) const;
   Grid grid(std::uint64_t size) const;
 
  private:
@@ -38,7 +41,7 @@ class GridSizer {
 /// A looped kernel whose whole timed run has an exact answer that is cheap to work out.
 ///
 /// Its uniform is {trips, workgroups, seed, zero}, and binding 1 is the output.
-struct Looped {
+struct LoopedBenchmark {
   /// One run, as the reference sees it.
   struct Run {
     std::uint32_t seed;
@@ -60,6 +63,6 @@ struct Looped {
   std::function<void(const Words& first_thread, measure::Row&)> observe{};
 };
 
-Kernel looped_kernel(const Looped& looped, std::uint64_t threads = 0);
+KernelVariant looped_kernel(const LoopedBenchmark& looped, std::uint64_t threads = 0);
 
 }  // namespace gpuassay::bench

@@ -1,7 +1,8 @@
 // Compares every word with its counterpart in the first period. It counts the words that agree, so
 // that a run of this shader that does nothing cannot pass.
 struct Parameters { period: u32, rise: u32 }
-struct Verdict { equal: atomic<u32>, first_unequal: atomic<u32> }
+// `index` and `found` describe the first unequal word that any thread came upon.
+struct Verdict { equal: atomic<u32>, unequal: atomic<u32>, index: u32, found: u32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> words: array<u32>;
@@ -18,7 +19,7 @@ fn main({{ builtins }}) {
   var equal = 0u;
   for (var i = first + lane; i < end; i += {{ threads }}u) {
     if words[i] != words[counterpart] + risen {
-      atomicMin(&verdict.first_unequal, i);
+      if atomicAdd(&verdict.unequal, 1u) == 0u { verdict.index = i; verdict.found = words[i]; }
       break;
     }
     equal++;

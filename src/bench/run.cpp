@@ -4,7 +4,7 @@
 
 #include "bench/families.hpp"
 #include "bench/forecast.hpp"
-#include "bench/trial.hpp"
+#include "bench/calibrator.hpp"
 #include "gpuassay/error.hpp"
 #include "measure/statistics.hpp"
 #include "primitives/engine.hpp"
@@ -15,11 +15,21 @@ namespace {
 using measure::Seconds;
 using measure::Status;
 
+/// Needs no compiling, so a quick run, which uses only the first shape, gives the same hash.
+std::uint64_t hash_of_shapes(const std::vector<KernelVariant>& variants) {
+  std::string text;
+  for (const KernelVariant& variant : variants) {
+    if (variant.shader) text += variant.shader->key() + std::string(variant.shader->source.text);
+  }
+  return gpu::hash_text(text);
+}
+
 class Run {
  public:
-  Run(const gpu::Device& device, std::span<const Benchmark> benchmarks,
+  Run(const Context& context, std::span<const Definition> benchmarks,
       const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events)
-      : device_(device),
+      : device_(context.engine().checked_device()),
+        self_check_(context.self_check()),
         benchmarks_(benchmarks),
         settings_(settings),
         clock_(clock),
@@ -39,7 +49,7 @@ class Run {
 
     // A device that has just been opened runs at full clocks, and may not after a long compilation.
     report("warming up");
-    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed);
+    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed, self_check_);
     Calibrator calibrator(bench, sample);
     calibrator.warm_up(load_);
     last_step_ = busy_until_ = clock_.now();
@@ -74,8 +84,8 @@ class Run {
     forecast_.done(step, now - std::exchange(last_step_, now));
   }
 
-  std::span<const Kernel> kernels_of(std::size_t i) const {
-    const std::vector<Kernel>& kernels = benchmarks_[i].kernels;
+  std::span<const KernelVariant> kernels_of(std::size_t i) const {
+    const std::vector<KernelVariant>& kernels = benchmarks_[i].kernels;
     return {kernels.data(), settings_.tune_shapes ? kernels.size() : 1};
   }
 
@@ -94,9 +104,9 @@ class Run {
   }
 
   void compile(const std::vector<std::size_t>& runnable) {
-    std::vector<gpu::Shader> shaders = Workbench::shaders();
-    const auto add = [&](const Kernel& kernel) {
-      std::ranges::move(kernel.shaders(device_.adapter().limits), std::back_inserter(shaders));
+    std::vector<gpu::Shader> shaders;
+    const auto add = [&](const KernelVariant& kernel) {
+      std::ranges::move(kernel.shaders(tuning_), std::back_inserter(shaders));
     };
 
     for (const std::size_t i : runnable) std::ranges::for_each(kernels_of(i), add);
@@ -138,9 +148,11 @@ class Run {
     row.tuned = trial.kernel->shape;
     row.tuned.insert(trial.job.tuned.begin(), trial.job.tuned.end());
     row.notes = trial.job.notes;
-    if (const auto shaders = trial.kernel->shaders(device_.adapter().limits); !shaders.empty()) {
+    if (const auto shaders = trial.kernel->shaders(tuning_); !shaders.empty()) {
       row.wgsl_hash = fmt::format("{:016x}", device_.source_hash(shaders.front()));
     }
+    if (const auto& variants = benchmarks_[i].kernels; variants.size() > 1)
+      row.shapes_hash = fmt::format("{:016x}", hash_of_shapes(variants));
     row.timer = trial.timer.timer();
     row.work_per_sample = trial.job.work;
     row.demand = trial.job.demand;
@@ -155,7 +167,7 @@ class Run {
     try {
       trial = calibrator.calibrate(kernels_of(i));
       row = describe(i, *trial);
-      trial->job.check();
+      (trial->job.first_check ? trial->job.first_check : trial->job.check)();
     } catch (const std::exception& exception) {
       trial.reset();
       fail(i, row, exception);
@@ -180,8 +192,9 @@ class Run {
       for (double& at : samples->at_seconds)
         at += (batch_began_ - sampling_began_.value_or(batch_began_)).count();
     }
-    if (!measure::confirmed_best(series.kept.ns)) {
-      row.notes.emplace_back("no two samples agree within 5%");
+    if (series.is_noisy()) {
+      row.notes.push_back(fmt::format("noisy: samples differ by {:.0f}%",
+                                      100 * measure::spread(series.all_ns())));
     }
     events_.finished(active.benchmark, row);
   }
@@ -227,11 +240,13 @@ class Run {
   }
 
   const gpu::Device& device_;
-  std::span<const Benchmark> benchmarks_;
+  const SelfCheck& self_check_;
+  primitives::Tuning tuning_ = primitives::tuning_for(device_);
+  std::span<const Definition> benchmarks_;
   const measure::Settings& settings_;
   const measure::Clock& clock_;
   const RunEvents& events_;
-  Kernel load_ = warm_up_load();
+  KernelVariant load_ = warm_up_load();
   Forecast forecast_;
   std::size_t in_later_batches_ = 0;
   /// The last warm-up, plus all the time sampled since.
@@ -243,21 +258,20 @@ class Run {
 
 }  // namespace
 
-measure::Row blank_row(const Benchmark& benchmark) {
+measure::Row blank_row(const Definition& benchmark) {
   return {.id = benchmark.id,
           .params = benchmark.params,
           .group = benchmark.group,
           .unit = benchmark.unit,
           .better = benchmark.better,
           .ceiling = benchmark.ceiling,
-          .other_ceiling = benchmark.other_ceiling,
+          .other_ceiling = benchmark.memory_ceiling,
           .auxiliary = benchmark.auxiliary};
 }
 
 measure::Settings default_settings(AdapterType type, bool quick) {
-  constexpr std::uint64_t mebibyte = 1 << 20;
   measure::Settings settings{.memory_budget =
-                                 (type == AdapterType::discrete ? 2560 : 800) * mebibyte};
+                                 (type == AdapterType::discrete ? 2560 : 800) * base::mebibyte};
   // A pause lets a laptop or phone shed heat, but would make a discrete card drop its clocks.
   if (type == AdapterType::integrated || type == AdapterType::unknown) {
     settings.sampler.idle_gap = Seconds(0.1);
@@ -271,9 +285,9 @@ measure::Settings default_settings(AdapterType type, bool quick) {
   return settings;
 }
 
-void run(const Context& context, std::span<const Benchmark> benchmarks,
+void run(const Context& context, std::span<const Definition> benchmarks,
          const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events) {
-  Run(context.engine().checked_device(), benchmarks, settings, clock, events).execute();
+  Run(context, benchmarks, settings, clock, events).execute();
 }
 
 }  // namespace gpuassay::bench

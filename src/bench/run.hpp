@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "bench/benchmark.hpp"
+#include "bench/definition.hpp"
 #include "gpuassay/context.hpp"
 
 namespace gpuassay::bench {
@@ -24,14 +24,14 @@ struct RunEvents {
 };
 
 /// The row of a benchmark that has not run.
-measure::Row blank_row(const Benchmark& benchmark);
+measure::Row blank_row(const Definition& benchmark);
 
 /// The defaults that suit a device of this type.
 measure::Settings default_settings(AdapterType type, bool quick);
 
 /// Compiles, calibrates, checks, samples, and checks again. One benchmark's failure goes in its
 /// row; a failed self-check or a lost device is thrown.
-void run(const Context& context, std::span<const Benchmark> benchmarks,
+void run(const Context& context, std::span<const Definition> benchmarks,
          const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events);
 
 }  // namespace gpuassay::bench

@@ -4,6 +4,7 @@
 
 #include "bench/axes.hpp"
 #include "gpuassay/error.hpp"
+#include "base/options.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -11,16 +12,16 @@ namespace {
 void require_within(const measure::Axis& axis, const Parameter& parameter) {
   for (const measure::Field& value : axis.values) {
     const auto* integer = std::get_if<std::int64_t>(&value);
-    if (integer != nullptr && *integer >= 1 && *integer <= parameter.most) continue;
+    if (integer != nullptr && *integer >= 1 && *integer <= parameter.max_value) continue;
     throw Error(
         ErrorCode::invalid_argument,
         fmt::format(
-            "--axis {}: \"{}\" is not a whole number from 1 to {} (such as 64, 2^10 or 4MiB)",
-            axis.name, measure::to_string(value), parameter.most));
+            "{}: \"{}\" is not a whole number from 1 to {} (such as 64, 2^10 or 4MiB)",
+            base::option("axis", axis.name), measure::to_string(value), parameter.max_value));
   }
 }
 
-Kernel kernel_at(const Kernel& kernel, const measure::Fields& point) {
+KernelVariant kernel_at(const KernelVariant& kernel, const measure::Fields& point) {
   try {
     return kernel.at(point);
   } catch (const Error& error) {
@@ -30,7 +31,7 @@ Kernel kernel_at(const Kernel& kernel, const measure::Fields& point) {
 
 }  // namespace
 
-void append_point(std::vector<Benchmark>& points, Benchmark point, bool new_problem) {
+void append_point(std::vector<Definition>& points, Definition point, bool new_problem) {
   constexpr std::size_t batch_size = 64;
   if (!points.empty()) {
     point.batch = points.back().batch;
@@ -41,8 +42,8 @@ void append_point(std::vector<Benchmark>& points, Benchmark point, bool new_prob
   points.push_back(std::move(point));
 }
 
-Sweep sweep_of(const Benchmark& benchmark, const std::vector<measure::Axis>& chosen) {
-  const Kernel& kernel = benchmark.kernels.front();
+Sweep sweep_of(const Definition& benchmark, const std::vector<measure::Axis>& chosen) {
+  const KernelVariant& kernel = benchmark.kernels.front();
   if (kernel.parameters.empty())
     throw Error(ErrorCode::invalid_argument, benchmark.id + " has no axes to sweep");
   Sweep sweep;
@@ -57,10 +58,10 @@ Sweep sweep_of(const Benchmark& benchmark, const std::vector<measure::Axis>& cho
   if (sweep.axes.empty()) {
     throw Error(
         ErrorCode::invalid_argument,
-        fmt::format("name an axis, as in --axis {}=VALUES; `gpuassay explain {}` lists them",
-                    kernel.parameters.front().name, benchmark.id));
+        fmt::format("name an axis, as in {}; `gpuassay explain {}` lists them",
+                    base::option("axis", kernel.parameters.front().name + "=VALUES"), benchmark.id));
   }
-  Benchmark point = benchmark;
+  Definition point = benchmark;
   for (measure::Fields& params : points_of(sweep.axes)) {
     point.kernels = {kernel_at(kernel, params)};
     point.params = std::move(params);

@@ -10,24 +10,20 @@
 #include "bench/helpers.wgsl.hpp"
 #include "bench/periodic.wgsl.hpp"
 #include "gpuassay/error.hpp"
+#include "bench/witness.wgsl.hpp"
+#include "gpu/staging.hpp"
+#include "primitives/engine.hpp"
 
 namespace gpuassay::bench {
 namespace {
 
-constexpr std::uint64_t mebibyte = 1 << 20;
+using base::mebibyte;
+
 constexpr std::int64_t helper_threads = 128;
 constexpr std::int64_t tile_words = helper_threads * 128;
 
 gpu::Shader tiled(gpu::ShaderTemplate source) {
   return probe_shader(source, "", {{"threads", helper_threads}, {"tile", tile_words}});
-}
-
-std::uint64_t tiles_of(const gpu::Bytes& bytes) {
-  return gpu::divide_up(bytes.size / 4, tile_words);
-}
-
-[[noreturn]] void wrong_word(std::uint64_t index, std::uint32_t expected, std::uint32_t found) {
-  wrong_answer(index, found, fmt::format("{:#010x}", expected), fmt::format("{:#010x}", found));
 }
 
 }  // namespace
@@ -55,22 +51,10 @@ gpu::Shader probe_shader(gpu::ShaderTemplate source, std::string label,
   return {source, std::move(values), std::move(label)};
 }
 
-void expect_words(std::span<const std::uint32_t> found, std::span<const std::uint32_t> expected) {
-  const auto [word, wanted] = std::ranges::mismatch(found, expected);
-  if (word != found.end()) wrong_word(word - found.begin(), *wanted, *word);
-}
-
-void wrong_answer(std::uint64_t index, std::uint32_t bits, const std::string& expected,
-                  const std::string& found) {
-  throw Error(ErrorCode::device_incorrect,
-              bits == gpu::poison
-                  ? fmt::format("output {} was never written (expected {})", index, expected)
-                  : fmt::format("output {} has a wrong value (expected {}, found {})", index,
-                                expected, found));
-}
-
-Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed)
+Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed,
+                     std::optional<SelfCheck> self_check)
     : device_(std::move(device)),
+      context_(std::make_shared<primitives::Engine>(device_, std::move(self_check))),
       stopwatch_(device_),
       seed_(seed),
       pattern_(pattern(seed)),
@@ -85,13 +69,18 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
     try {
       source_ = device_.allocate(mebibytes, mebibyte);
       target_ = device_.allocate(mebibytes, mebibyte);
+      // A back end may report a failed allocation only at a wait.
+      device_.wait();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::out_of_memory || mebibytes < 16) throw;
-      source_ = {};
+      source_ = target_ = {};
       mebibytes /= 2;
     }
   }
-  device_.submit({fill(source_, false), fill(target_, true)});
+  staging_ = gpu::make_staging(device_, std::min(source_.size / 32, 8 * mebibyte),
+                               gpu::Direction::download);
+  device_.precompile(shaders());
+  device_.submit({fill_with_pattern(source_), fill_with(target_, gpu::poison)});
 
   // The least, so that taking it off a wall-clock time cannot flatter the device.
   std::array<double, 16> empty_submits{};
@@ -100,16 +89,16 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
 }
 
 std::uint32_t Workbench::source_sum(std::uint64_t first, std::uint64_t count) const {
-  const auto before = [&](std::uint64_t word) {
-    return static_cast<std::uint32_t>(word / (4 * pattern_period) * sums_before_.back()) +
-           sums_before_[word % (4 * pattern_period)];
+  const auto before = [&](std::uint64_t index) {
+    return word(index / (4 * pattern_period) * sums_before_.back()) +
+           sums_before_[word(index % (4 * pattern_period))];
   };
   return before(first + count) - before(first);
 }
 
 Words Workbench::source_sums(std::uint64_t length, std::uint64_t count) const {
-  Words sums(count);
-  for (std::uint64_t i = 0; i < count; ++i) sums[i] = source_sum(i * length, length);
+  Words sums(base::host_size(count));
+  for (std::size_t i = 0; i < count; ++i) sums[i] = source_sum(i * length, length);
   return sums;
 }
 
@@ -117,60 +106,42 @@ void Workbench::require_room(std::uint64_t bytes) const {
   if (bytes <= source_.size) return;
   throw Error(ErrorCode::too_large,
               fmt::format("needs a buffer of {} MiB; the device and the memory budget allow {} MiB",
-                          gpu::divide_up(bytes, mebibyte), source_.size / mebibyte));
+                          base::divide_up(bytes, mebibyte), source_.size / mebibyte));
 }
 
-std::vector<gpu::Shader> Workbench::shaders() { return {tiled(wgsl::fill), tiled(wgsl::periodic)}; }
+std::vector<gpu::Shader> Workbench::shaders() {
+  return {tiled(wgsl::fill), tiled(wgsl::periodic), tiled(wgsl::witness)};
+}
 
-gpu::Dispatch Workbench::fill(const gpu::Bytes& bytes, bool poison) const {
-  return fill_with(bytes, poison ? gpu::poison : 0);
+gpu::Dispatch Workbench::over_words(gpu::ShaderTemplate shader, const Words& parameters,
+                                    const std::vector<gpu::Bytes>& buffers) const {
+  return device_.prepare(tiled(shader), parameters, buffers,
+                         base::divide_up(buffers.front().size, 4 * tile_words));
 }
 
 gpu::Dispatch Workbench::fill_with(const gpu::Bytes& bytes, std::uint32_t value) const {
-  return device_.prepare(tiled(wgsl::fill), {seed_, value}, {bytes}, tiles_of(bytes));
+  return over_words(wgsl::fill, {seed_, value}, {bytes});
+}
+
+measure::Timing Workbench::time(const gpu::Commands& commands, const gpu::Commands& untimed) const {
+  if (!untimed.empty()) device_.submit(untimed);
+  const gpu::Elapsed elapsed = stopwatch_.time(commands);
+  return {elapsed.wall_ns, elapsed.timestamp_ns, overhead_ns_};
 }
 
 std::function<measure::Timing()> Workbench::timed(gpu::Commands commands,
                                                   gpu::Commands untimed) const {
   return [this, commands = std::move(commands), untimed = std::move(untimed)] {
-    if (!untimed.empty()) device_.submit(untimed);
-    const gpu::Elapsed elapsed = stopwatch_.time(commands);
-    return measure::Timing{elapsed.wall_ns, elapsed.timestamp_ns, overhead_ns_};
+    return time(commands, untimed);
   };
 }
 
-void Workbench::run_poisoned(const gpu::Commands& commands, const gpu::Bytes& output) const {
-  gpu::Commands all{fill(output, true)};
-  all.insert(all.end(), commands.begin(), commands.end());
-  device_.submit(all);
-}
-
-void Workbench::check_periodic(const gpu::Bytes& output, std::uint64_t period,
-                               const std::function<void(const Words&)>& verify,
-                               std::uint32_t rise) const {
-  const std::uint64_t count = output.size / 4;
-  const Words first = device_.download(output.slice(0, std::min(period, count), 4));
-  verify(first);
-  if (count <= period) return;
-
-  const gpu::Bytes verdict = device_.upload(Words{0, 0xffffffff});
-  device_.submit({device_.prepare(tiled(wgsl::periodic), {word(period), rise}, {output, verdict},
-                                  tiles_of(output))});
-  const Words found = device_.download(verdict);
-  if (const std::uint64_t index = found[1]; index < count) {
-    wrong_word(index, first[index % period] + word(index / period) * rise,
-               device_.download(output.slice(index, 1, 4)).front());
-  }
-  if (found[0] != count) {
-    throw Error(ErrorCode::device_incorrect,
-                fmt::format("the device compared {} of {} output words", found[0], count));
-  }
-}
-
-void Workbench::check_equal(const gpu::Bytes& output, std::span<const std::uint32_t> expected,
-                            std::uint32_t rise) const {
-  check_periodic(
-      output, expected.size(), [&](const Words& words) { expect_words(words, expected); }, rise);
+std::function<void()> Workbench::check_with(std::function<void(Verifier&)> steps) const {
+  return [this, steps = std::move(steps)] {
+    Verifier verifier(*this, {device_, staging_});
+    steps(verifier);
+    verifier.reads_.finish();
+  };
 }
 
 }  // namespace gpuassay::bench

@@ -4,17 +4,16 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <future>
 #include <numbers>
 #include <regex>
 #include <stdexcept>
-#include <thread>
 
-#include "bench/half.hpp"
+#include "base/half.hpp"
 #include "check/builtins.hpp"
 #include "check/tools.hpp"
+#include "base/parallel.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 using bench::f16_format;
@@ -68,7 +67,7 @@ std::pair<Numbers, Numbers> inputs_of(const FloatFormat& format, const Builtin& 
   const bool unary = builtin.y.low == builtin.y.high;
   if (format.precision == 11 && unary) {
     for (int bits = 0; bits < 65536; ++bits) {
-      const double value = bench::from_half(static_cast<std::uint16_t>(bits));
+      const double value = base::from_half(static_cast<std::uint16_t>(bits));
       if (builtin.x.contains(value) && nearest(format, value) == value) x.push_back(value);
     }
     return {x, Numbers(x.size())};
@@ -141,22 +140,21 @@ Tally tally_one(const FloatFormat& format, const Builtin& builtin, double x, dou
 
 template <class One>
 Tally tally_all(std::size_t count, const One& one) {
-  const std::size_t parts = std::max(1U, std::thread::hardware_concurrency());
-  std::vector<std::future<Tally>> workers;
-  workers.reserve(parts);
-  for (std::size_t part = 0; part < parts; ++part) {
-    workers.push_back(std::async(std::launch::async, [&, part] {
-      Tally tally;
-      for (std::size_t i = count * part / parts; i < count * (part + 1) / parts; ++i) {
-        Tally next = one(i);
-        next.worst = i;
-        tally.add(next);
-      }
-      return tally;
-    }));
-  }
+  std::vector<Tally> parts(base::thread_count());
+  const auto start_of = [&](std::uint64_t part) {
+    return base::host_size(count * part / parts.size());
+  };
+  base::parallel_for(parts.size(), [&](std::size_t part) {
+    Tally tally;
+    for (std::size_t i = start_of(part), end = start_of(part + 1); i < end; ++i) {
+      Tally next = one(i);
+      next.worst = i;
+      tally.add(next);
+    }
+    parts[part] = tally;
+  });
   Tally total;
-  for (auto& worker : workers) total.add(worker.get());
+  for (const Tally& part : parts) total.add(part);
   return total;
 }
 
@@ -289,4 +287,4 @@ std::vector<Definition> accuracy_checks() {
   return all;
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -7,7 +7,7 @@
 
 #include "bench/arithmetic/accuracy.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 using bench::FloatFormat;
@@ -112,4 +112,4 @@ std::vector<Builtin> builtins(const FloatFormat& f) {
               "1e-5, or that of sinh(x) / cosh(x)", natural, natural)};
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -6,7 +6,7 @@
 
 #include "bench/arithmetic/interval.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 
 /// A function of WGSL in one format, with the bound and the domain that the specification gives it.
 struct Builtin {
@@ -27,4 +27,4 @@ struct Builtin {
 
 std::vector<Builtin> builtins(const bench::FloatFormat& format);
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -8,13 +8,18 @@
 #include "gpuassay/error.hpp"
 #include "primitives/engine.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 Check self_check(const gpu::Device& device) {
   const SelfCheck record = primitives::run_self_check(device);
   const std::string right =
       fmt::format("two scans of {} words equal to the host's", record.elements);
+  if (record.single_pass_mismatch) {
+    return {Verdict::deviation, describe(record), right,
+            "A kernel whose workgroups pass values to each other through atomics can give wrong "
+            "answers. The library avoids that here, so its scan and sort are slower."};
+  }
   return {record.ok() ? Verdict::pass : Verdict::fail, record.ok() ? right : describe(record),
           right};
 }
@@ -56,4 +61,4 @@ Check run(const gpu::Device& device, const Definition& definition) {
   return check;
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -9,7 +9,7 @@
 #include "gpu/device.hpp"
 #include "measure/check.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 
 using measure::Check;
 using measure::Verdict;
@@ -36,4 +36,4 @@ std::vector<Definition> edge_checks();
 std::vector<Definition> primitive_checks();
 std::vector<Definition> execution_checks();
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -7,7 +7,7 @@
 
 #include "check/tools.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 constexpr std::int64_t lowest = -0x80000000LL;
@@ -150,4 +150,4 @@ std::vector<Definition> edge_checks() {
                                       {"NaN != NaN", "u32(x != x)", NAN, 0, "true", "false"}})};
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -8,7 +8,7 @@
 #include "check/execution.wgsl.hpp"
 #include "check/tools.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 constexpr std::uint32_t threads = 256;
@@ -138,6 +138,20 @@ Check long_loop(const gpu::Device& device) {
   return check;
 }
 
+/// Metal is reported to miscompile this pattern (gfx-rs/wgpu#4500).
+Check workgroup_broadcast(const gpu::Device& device) {
+  const Words values = random_words(many, 7);
+  const Words found = run_test(device, "workgroup-broadcast", 1, values, many);
+  Words expected(many);
+  for (std::uint32_t i = 0; i < many; ++i) expected[i] = values[i - i % threads] + 1;
+  Check check = judge(difference("what the threads loaded", found, expected),
+                      "every thread loads what one thread of its workgroup stored");
+  // Our own kernels zero such a variable first, which avoids the fault.
+  if (check.status == Verdict::fail && std::ranges::count(found, gpu::poison) == 0)
+    check.status = Verdict::deviation;
+  return check;
+}
+
 Check workgroup_zero_init(const gpu::Device& device) {
   const Words values = random_words(many, 6);
   const Words found = run_test(device, "workgroup-zero-init", 2048, values, values.size() * 2);
@@ -173,10 +187,14 @@ std::vector<Definition> execution_checks() {
       {"long-loop", "execution",
        "A long loop gives a wrong answer silently. Split such work among threads or dispatches.",
        long_loop},
+      {"workgroup-broadcast", "execution",
+       "workgroupUniformLoad can miss what one thread has just stored. Zero the variable and call "
+       "workgroupBarrier() before that store.",
+       workgroup_broadcast},
       {"workgroup-zero-init", "execution",
        "Write every var<workgroup> before reading it. A shader that counts on zeros works in a "
        "browser and not here.",
        workgroup_zero_init}};
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

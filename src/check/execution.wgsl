@@ -9,6 +9,7 @@ struct Parameters { count: u32 }
 
 var<workgroup> cells: array<u32, 2048>;
 var<workgroup> counter: atomic<u32>;
+var<workgroup> announced: u32;
 
 @compute @workgroup_size(256)
 fn main({{ builtins }}{% if test == "subgroups" %},
@@ -61,6 +62,12 @@ fn main({{ builtins }}{% if test == "subgroups" %},
   for (; trips < parameters.count; trips++) { value = (value ^ (value >> 7u)) * 5u + 1u; }
   output[i * 2u] = trips;
   output[i * 2u + 1u] = value;
+
+  {% else if test == "workgroup-broadcast" %}
+  // Nothing has written the variable before. No barrier depends on what is loaded, since threads that
+  // disagreed about it could then hang the device.
+  if lane == 0u { announced = value + parameters.count; }
+  output[i] = workgroupUniformLoad(&announced);
 
   {% else if test == "workgroup-zero-init" %}
   // Each workgroup reads its memory, and then soils it for whichever comes next.

@@ -4,12 +4,11 @@
 #include <cmath>
 
 #include "bench/arithmetic/accuracy.hpp"
-#include "bench/half.hpp"
+#include "base/half.hpp"
 #include "check/rgba8.wgsl.hpp"
 #include "check/tools.hpp"
-#include "gpu/texture.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 using Floats = std::vector<float>;
@@ -25,7 +24,7 @@ Floats seeded(std::size_t count, std::uint32_t seed, double low, Storage storage
     double value = low + (10 - low) * bits * 0x1p-23;
     if (storage == Storage::f16)
       value =
-          std::abs(value) < 0x1p-14 ? 0 : bench::from_half(bench::to_half(std::min(value, 9.99)));
+          std::abs(value) < 0x1p-14 ? 0 : base::from_half(base::to_half(std::min(value, 9.99)));
     values.push_back(static_cast<float>(value));
   }
   return values;
@@ -34,14 +33,13 @@ Floats seeded(std::size_t count, std::uint32_t seed, double low, Storage storage
 /// A copy that has been through a texture. Sets `failure` unless it is the same bit for bit.
 gpu::Bytes through_texture(const gpu::Device& device, const gpu::Bytes& floats,
                            std::optional<Check>& failure) {
-  const gpu::Texture texture = gpu::make_texture(
-      device, {.format = gpu::TexelFormat::rgba8unorm, .side = texture_side, .writable = true},
+  const gpu::Texture texture = device.make_texture({.format = gpu::TexelFormat::rgba8unorm, .side = texture_side, .writable = true},
       poisoned(device, std::uint64_t{texture_side} * texture_side));
   const gpu::Bytes copy = poisoned(device, floats.size / 4);
   for (const bool stores : {true, false}) {
     device.submit(
         {device.prepare({wgsl::rgba8, {{"stores", stores}, {"side", texture_side}}}, {},
-                        {stores ? floats : copy}, gpu::divide_up(floats.size / 4, 64), texture)});
+                        {stores ? floats : copy}, base::divide_up(floats.size / 4, 64), texture)});
   }
   if (!failure)
     failure = difference("a matrix that went through the texture", device.download(copy),
@@ -64,14 +62,14 @@ Floats device_product(const gpu::Device& device, const Floats& a, const Floats& 
   }
   const auto halves = [&](const Floats& floats) {
     std::vector<std::uint16_t> bits(floats.size());
-    std::ranges::transform(floats, bits.begin(), bench::to_half);
+    std::ranges::transform(floats, bits.begin(), base::to_half);
     return device.upload(bits);
   };
   const gpu::Bytes output = halves(Floats(count, NAN));
   submit(device, detail::Matmul{true, shape, halves(a), halves(b)}, output);
   Floats product;
   for (const std::uint16_t bits : device.download<std::uint16_t>(output))
-    product.push_back(static_cast<float>(bench::from_half(bits)));
+    product.push_back(static_cast<float>(base::from_half(bits)));
   return product;
 }
 
@@ -162,4 +160,4 @@ std::vector<Definition> precision_checks() {
                     "Floats that are packed into RGBA8 textures cannot be trusted.")};
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -7,7 +7,7 @@
 #include "check/tools.hpp"
 #include "primitives/sparse_plan.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 /// What came back and what should have.
@@ -118,4 +118,4 @@ std::vector<Definition> primitive_checks() {
           at_awkward_sizes("matmul", matmul),       at_awkward_sizes("spmv", spmv)};
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

@@ -10,7 +10,7 @@
 #include "check/tools.hpp"
 #include "gpu/stopwatch.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 namespace {
 
 using measure::Seconds;
@@ -209,4 +209,4 @@ void soak(const gpu::Device& device, Seconds duration, std::uint64_t bytes,
   }
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

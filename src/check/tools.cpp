@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "bench/half.hpp"
+#include "base/half.hpp"
 #include "check/evaluate.wgsl.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 
 Words random_words(std::size_t count, std::uint32_t seed, std::uint32_t range) {
   std::mt19937 random(seed);
@@ -29,11 +29,11 @@ Words evaluate(const gpu::Device& device, const std::string& name, const std::st
                            name};
   const gpu::Bytes output = poisoned(device, a.size());
   device.submit({device.prepare(shader, {}, {output, device.upload(a), device.upload(b)},
-                                gpu::divide_up(a.size(), 64))});
+                                base::divide_up(a.size(), 64))});
   Words words = device.download(output);
   for (std::uint32_t& bits : words) {
     if (half_result && bits <= 0xffff)
-      bits = bits_of(bench::from_half(static_cast<std::uint16_t>(bits)));
+      bits = bits_of(base::from_half(static_cast<std::uint16_t>(bits)));
   }
   return words;
 }
@@ -52,4 +52,4 @@ Check judge(const std::optional<Check>& failure, const std::string& right) {
   return failure.value_or(Check{Verdict::pass, right, right});
 }
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

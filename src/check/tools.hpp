@@ -8,7 +8,7 @@
 #include "check/checks.hpp"
 #include "primitives/algorithms.hpp"
 
-namespace gpuassay::check {
+namespace gpuassay::checks {
 
 using gpu::word;
 using Words = std::vector<std::uint32_t>;
@@ -63,4 +63,4 @@ std::optional<Check> difference(std::string_view what, const Words& found, const
 /// The failure, or else a pass that says `right`.
 Check judge(const std::optional<Check>& failure, const std::string& right);
 
-}  // namespace gpuassay::check
+}  // namespace gpuassay::checks

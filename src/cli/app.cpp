@@ -1,4 +1,4 @@
-// Arguments to requests, and requests to an exit code.
+// From the command line to a command, and from there to an exit code.
 #include "cli/app.hpp"
 
 #include <CLI/CLI.hpp>
@@ -8,128 +8,128 @@
 #include "cli/exit_code.hpp"
 #include "cli/flags.hpp"
 #include "cli/output.hpp"
-#include "os/os.hpp"
+#include "native/signals.hpp"
 
 namespace gpuassay::cli {
 namespace {
 
 constexpr const char* globs_help = "Ids or groups, such as 'f32-*' or memory [all]";
 
-void define(CLI::App& command, RunRequest& request) {
+void define(CLI::App& command, RunArguments& arguments) {
   command.description("Self-check, measure, verify and report (the default)");
-  command.add_option("GLOB", request.globs, globs_help)->type_name("");
+  command.add_option("GLOB", arguments.globs, globs_help)->type_name("");
   command
-      .add_option("--matrix", request.matrix, "Time the sparse product on this file, as spmv-file")
+      .add_option("--matrix", arguments.matrix, "Time the sparse product on this file, as spmv-file")
       ->type_name("FILE");
-  add_measuring_flags(command, request);
+  add_measuring_flags(command, arguments.measure);
   command
-      .add_flag("--all-adapters", request.all_adapters,
+      .add_flag("--all-adapters", arguments.all_adapters,
                 "Each card in turn; put {adapter} in the names of files")
       ->excludes("--adapter")
       ->group("Adapter");
 }
 
-void define(CLI::App& command, SweepRequest& request) {
+void define(CLI::App& command, SweepArguments& arguments) {
   command.description("Measure one benchmark over the product of its axes");
-  command.add_option("ID", request.id, "An id from `list`; `explain` gives its axes")
+  command.add_option("ID", arguments.id, "An id from `list`; `explain` gives its axes")
       ->type_name("");
-  add_axis_flag(command, request.axes);
+  add_axis_flag(command, arguments.axes);
   command
       .add_option_function<std::string>(
-          "--resume", [&request](const std::string& path) { request.resume = path; },
+          "--resume", [&arguments](const std::string& path) { arguments.resume = path; },
           "Continue the sweep in FILE [that of --json]")
       ->expected(0, 1)
       ->type_name("[FILE]");
-  add_measuring_flags(command, request.run);
+  add_measuring_flags(command, arguments.measure);
 }
 
-void define(CLI::App& command, KernelRequest& request) {
+void define(CLI::App& command, KernelArguments& arguments) {
   command.description("Verify, time and tune a WGSL kernel of your own");
-  command.add_option("SPEC", request.spec, "A TOML file that describes it")
+  command.add_option("SPEC", arguments.spec, "A TOML file that describes it")
       ->required()
       ->type_name("");
-  add_axis_flag(command, request.axes);
-  add_measuring_flags(command, request.run);
+  add_axis_flag(command, arguments.axes);
+  add_measuring_flags(command, arguments.measure);
 }
 
-void define(CLI::App& command, CheckRequest& request) {
+void define(CLI::App& command, CheckArguments& arguments) {
   command.description("Find out whether a device computes correctly, and how precisely");
-  command.add_option("GLOB", request.globs, "Ids or groups, such as 'f32-*' or execution [all]")
+  command.add_option("GLOB", arguments.request.globs, "Ids or groups, such as 'f32-*' or execution [all]")
       ->type_name("");
-  command.add_flag("--list", request.list, "List the checks");
-  command.add_flag("--strict", request.strict, "Count a deviation as a failure");
-  add_json_flag(command, request.files["--json"]);
-  add_file_flag(command, "--junit", "JUnit XML", request.files["--junit"]);
-  add_export_flags(command, request.files);
-  add_timeout_flag(command, request.timeout);
-  add_adapter_flags(command, request.adapter);
+  command.add_flag("--list", arguments.list, "List the checks");
+  command.add_flag("--strict", arguments.strict, "Count a deviation as a failure");
+  add_json_flag(command, arguments.files["--json"]);
+  add_file_flag(command, "--junit", "JUnit XML", arguments.files["--junit"]);
+  add_export_flags(command, arguments.files);
+  add_timeout_flag(command, arguments.request.timeout);
+  add_adapter_flags(command, arguments.request.adapter);
   command
-      .add_flag("--all-adapters", request.all_adapters,
+      .add_flag("--all-adapters", arguments.request.all_adapters,
                 "Every adapter side by side; in a soak, every card at once")
       ->excludes("--adapter");
-  add_soak_flags(command, request);
+  add_soak_flags(command, arguments.request);
 }
 
-void define(CLI::App& command, ReportRequest& request) {
+void define(CLI::App& command, ReportArguments& arguments) {
   command.description("Show result files, or turn them into a page or a table");
-  command.add_option("RESULT", request.results, "Files from --json; a page overlays them")
+  command.add_option("RESULT", arguments.results, "Files from --json; a page overlays them")
       ->required()
       ->type_name("");
-  add_export_flags(command, request.files);
+  add_export_flags(command, arguments.files);
 }
 
-void define(CLI::App& command, CompareRequest& request) {
+void define(CLI::App& command, CompareArguments& arguments) {
   command.description("Find what got slower or went wrong between two results");
-  command.add_option("OLD", request.before, "A file from --json")->required()->type_name("");
-  command.add_option("NEW", request.after, "Another")->required()->type_name("");
-  command.add_option("GLOB", request.globs, globs_help)->type_name("");
-  add_threshold_flag(command, request.threshold);
-  add_json_flag(command, request.json);
+  command.add_option("OLD", arguments.before, "A file from --json")->required()->type_name("");
+  command.add_option("NEW", arguments.after, "Another")->required()->type_name("");
+  command.add_option("GLOB", arguments.globs, globs_help)->type_name("");
+  add_threshold_flag(command, arguments.threshold);
+  add_json_flag(command, arguments.json);
 }
 
-void define(CLI::App& command, FleetRequest& request) {
+void define(CLI::App& command, FleetArguments& arguments) {
   command.description("Find the slow and the wrong devices among many");
-  command.add_option("RESULT", request.results, "Files from `run` or `check`")
+  command.add_option("RESULT", arguments.results, "Files from `run` or `check`")
       ->required()
       ->type_name("");
-  command.add_option("--expect", request.expect, "Fail unless there are this many devices")
+  command.add_option("--expect", arguments.expect, "Fail unless there are this many devices")
       ->check(CLI::Range(1, 1 << 30).description(""))
       ->type_name("N");
   command
-      .add_option("--baseline", request.baselines,
+      .add_option("--baseline", arguments.baselines,
                   "The result of a good card; give one for each model")
       ->allow_extra_args(false)
       ->type_name("FILE");
-  add_threshold_flag(command, request.threshold);
-  add_json_flag(command, request.json);
+  add_threshold_flag(command, arguments.threshold);
+  add_json_flag(command, arguments.json);
 }
 
-void define(CLI::App& command, GraphRequest& request) {
+void define(CLI::App& command, GraphArguments& arguments) {
   command.description("Run a graph algorithm on a file, and write CSV");
-  add_graph_flags(command, request);
+  add_graph_flags(command, arguments);
 }
 
-void define(CLI::App& command, CalibrateRequest& request) {
+void define(CLI::App& command, CalibrateArguments& arguments) {
   command.description("Find the size at which the layout should change its method of repulsion");
-  add_calibrate_flags(command, request);
+  add_calibrate_flags(command, arguments);
 }
 
-void define(CLI::App& command, DevicesRequest& request) {
+void define(CLI::App& command, DevicesArguments& arguments) {
   command.description("List the adapters, with their features and limits");
-  add_json_flag(command, request.json);
+  add_json_flag(command, arguments.json);
 }
 
-void define(CLI::App& command, ListRequest& request) {
+void define(CLI::App& command, ListArguments& arguments) {
   command.description("List the benchmarks");
-  command.add_option("GLOB", request.globs, globs_help)->type_name("");
-  add_json_flag(command, request.json);
+  command.add_option("GLOB", arguments.globs, globs_help)->type_name("");
+  add_json_flag(command, arguments.json);
 }
 
-void define(CLI::App& command, ExplainRequest& request) {
+void define(CLI::App& command, ExplainArguments& arguments) {
   command.description("Say how one benchmark's work is counted and checked, and list its axes");
-  command.add_option("ID", request.id, "An id from `list`")->required()->type_name("");
-  command.add_flag("--wgsl", request.wgsl, "Print its shader");
-  add_json_flag(command, request.json);
+  command.add_option("ID", arguments.id, "An id from `list`")->required()->type_name("");
+  command.add_flag("--wgsl", arguments.wgsl, "Print its shader");
+  add_json_flag(command, arguments.json);
 }
 
 class Commands {
@@ -137,18 +137,18 @@ class Commands {
   explicit Commands(const Hooks& hooks) : hooks_(hooks) {
     app_.set_version_flag("--version", "gpuassay " GPUASSAY_VERSION);
     app_.require_subcommand(0, 1);
-    add("run", run);
-    add("sweep", sweep);
-    add("kernel", kernel);
-    add("check", check);
-    add("report", report_results);
-    add("compare", compare);
-    add("fleet", fleet);
-    add("graph", analyze_graph);
-    add("calibrate", calibrate);
-    add("devices", devices);
-    add("list", list);
-    add("explain", explain);
+    add("run", run_command);
+    add("sweep", sweep_command);
+    add("kernel", kernel_command);
+    add("check", check_command);
+    add("report", report_command);
+    add("compare", compare_command);
+    add("fleet", fleet_command);
+    add("graph", graph_command);
+    add("calibrate", calibrate_command);
+    add("devices", devices_command);
+    add("list", list_command);
+    add("explain", explain_command);
     add_completion();
   }
 
@@ -161,13 +161,13 @@ class Commands {
   }
 
  private:
-  template <class Request, class... MaybeHooks>
-  void add(const std::string& name, int (*act)(const Request&, const MaybeHooks&...)) {
-    const auto request = std::make_shared<Request>();
+  template <class Arguments, class... MaybeHooks>
+  void add(const std::string& name, int (*act)(const Arguments&, const MaybeHooks&...)) {
+    const auto arguments = std::make_shared<Arguments>();
     CLI::App& command = *app_.add_subcommand(name);
-    define(command, *request);
+    define(command, *arguments);
     command.final_callback([=, this] {
-      chosen_ = std::bind_front(act, *request, static_cast<const MaybeHooks&>(hooks_)...);
+      chosen_ = std::bind_front(act, *arguments, static_cast<const MaybeHooks&>(hooks_)...);
     });
   }
 
@@ -197,7 +197,7 @@ class Commands {
 }  // namespace
 
 int as_program(const std::function<int()>& body) {
-  os::catch_signals();
+  native::catch_signals();
   int code = exit_done;
   try {
     code = body();
@@ -208,7 +208,7 @@ int as_program(const std::function<int()>& body) {
     complain("the host is out of memory");
     code = exit_device_failed;
   }
-  const int signal = os::caught_signal();
+  const int signal = native::caught_signal();
   return code <= exit_no && signal != 0 ? 128 + signal : code;
 }
 

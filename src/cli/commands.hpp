@@ -1,13 +1,16 @@
-// The commands, apart from how their arguments are parsed. Each returns its exit code.
+// The commands, and the arguments that each takes once they are parsed. A command hands its
+// request to the workflow, prints or saves what comes back, and returns the exit code.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "check/soak.hpp"
 #include "cli/app.hpp"
-#include "measure/result.hpp"
+#include "workflow/check.hpp"
+#include "workflow/graph.hpp"
+#include "workflow/measure.hpp"
 
 namespace gpuassay::cli {
 
@@ -16,90 +19,107 @@ using FileTarget = std::optional<std::string>;
 /// From a flag, such as --json, to its value.
 using FileTargets = std::map<std::string, FileTarget>;
 
-struct DevicesRequest {
+struct DevicesArguments {
   FileTarget json;
 };
-int devices(const DevicesRequest& request);
+int devices_command(const DevicesArguments& arguments);
 
-struct ListRequest {
+struct ListArguments {
   std::vector<std::string> globs;
   FileTarget json;
 };
-int list(const ListRequest& request);
+int list_command(const ListArguments& arguments);
 
-struct ExplainRequest {
+struct ExplainArguments {
   std::string id;
   bool wgsl = false;
   FileTarget json;
 };
-int explain(const ExplainRequest& request);
+int explain_command(const ExplainArguments& arguments);
 
-struct RunRequest {
-  std::vector<std::string> globs;
-  AdapterChoice adapter;
-  bool quick = false;
-  std::optional<std::string> matrix;
-  bool all_adapters = false;
-  /// Applies the flags that were given to the defaults, which depend on the adapter.
-  std::vector<std::function<void(measure::Settings&)>> overrides;
-  measure::Seconds timeout{60};
+/// What `run`, `sweep` and `kernel` all take.
+struct MeasureArguments {
+  workflow::MeasureOptions options;
   FileTargets files;
 };
-int run(const RunRequest& request, const Hooks& hooks);
 
-struct SweepRequest {
+struct RunArguments {
+  std::vector<std::string> globs;
+  std::optional<std::string> matrix;
+  bool all_adapters = false;
+  MeasureArguments measure;
+};
+int run_command(const RunArguments& arguments, const Hooks& hooks);
+
+struct SweepArguments {
   std::string id;
   /// Each as NAME=VALUES.
   std::vector<std::string> axes;
-  /// A result file, or empty for that of --json.
+  /// The file of the sweep to continue. If it is empty, that is the file of --json.
   std::optional<std::string> resume;
-  RunRequest run;
+  MeasureArguments measure;
 };
-int sweep(const SweepRequest& request, const Hooks& hooks);
+int sweep_command(const SweepArguments& arguments, const Hooks& hooks);
 
-struct KernelRequest {
+struct KernelArguments {
   std::string spec;
   std::vector<std::string> axes;
-  RunRequest run;
+  MeasureArguments measure;
 };
-int kernel(const KernelRequest& request, const Hooks& hooks);
+int kernel_command(const KernelArguments& arguments, const Hooks& hooks);
 
-struct CheckRequest {
+/// Those of a user's program that calls benchmark_main.
+struct ProgramArguments {
   std::vector<std::string> globs;
-  AdapterChoice adapter;
+  std::vector<std::string> axes;
+  MeasureArguments measure;
+};
+int program_command(const ProgramArguments& arguments, const std::vector<Benchmark>& benchmarks);
+
+struct CheckArguments {
+  workflow::CheckRequest request;
   bool list = false;
-  bool all_adapters = false;
   bool strict = false;
-  std::optional<measure::Seconds> soak;
-  check::MemoryAmount soak_memory;
-  measure::Seconds timeout{60};
   FileTargets files;
 };
-int check(const CheckRequest& request, const Hooks& hooks);
+int check_command(const CheckArguments& arguments, const Hooks& hooks);
 
-struct ReportRequest {
+struct ReportArguments {
   std::vector<std::string> results;
   FileTargets files;
 };
-int report_results(const ReportRequest& request);
+int report_command(const ReportArguments& arguments);
 
-struct CompareRequest {
+struct CompareArguments {
   std::string before;
   std::string after;
   std::vector<std::string> globs;
   double threshold = 0.05;
   FileTarget json;
 };
-int compare(const CompareRequest& request);
+int compare_command(const CompareArguments& arguments);
 
-struct FleetRequest {
+struct FleetArguments {
   std::vector<std::string> results;
   std::vector<std::string> baselines;
   std::optional<std::size_t> expect;
-  /// Over that of `compare`, since good cards of one model differ by a few percent.
+  /// Higher than that of `compare`, since good cards of one model differ by a few percent.
   double threshold = 0.08;
   FileTarget json;
 };
-int fleet(const FleetRequest& request);
+int fleet_command(const FleetArguments& arguments);
+
+struct GraphArguments {
+  workflow::GraphRequest request;
+  std::optional<std::size_t> top;
+  FileTargets files;
+};
+int graph_command(const GraphArguments& arguments, const Hooks& hooks);
+
+struct CalibrateArguments {
+  workflow::CalibrateRequest request;
+  FileTarget json;
+};
+int calibrate_command(const CalibrateArguments& arguments, const Hooks& hooks);
 
 }  // namespace gpuassay::cli

@@ -5,9 +5,8 @@
 
 #include <set>
 
-#include "check/checks.hpp"
-#include "cli/graph_request.hpp"
-#include "cli/selection.hpp"
+#include "cli/commands.hpp"
+#include "workflow/catalogue.hpp"
 
 namespace gpuassay::cli {
 namespace {
@@ -23,10 +22,10 @@ WordSet arguments_of(const std::string& command) {
       if (groups) words.insert(entry.group);
     }
   };
-  if (command == "run" || command == "list") add(listed_benchmarks({}), true);
-  if (command == "sweep" || command == "explain") add(listed_benchmarks({}), false);
-  if (command == "check") add(check::catalogue(), true);
-  if (command == "graph") words.insert(graph_algorithms.begin(), graph_algorithms.end());
+  if (command == "run" || command == "list") add(workflow::list_benchmarks({}), true);
+  if (command == "sweep" || command == "explain") add(workflow::list_benchmarks({}), false);
+  if (command == "check") add(workflow::list_checks({}), true);
+  if (command == "graph") words.insert(workflow::graph_algorithms.begin(), workflow::graph_algorithms.end());
   if (command == "completion") words = {"bash", "fish", "zsh"};
   return words;
 }

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <sstream>
 
 #include "cli/output.hpp"
@@ -17,16 +15,11 @@ using measure::Settings;
 
 /// Turns a number with one of `units`, or with none, into a plain number. CLI11's own transform
 /// rounds to six digits, which would change a size.
-CLI::Validator with_units(const std::map<std::string, double>& units, const std::string& example) {
+CLI::Validator with_units(const base::Units& units, const std::string& example) {
   return {[=](std::string& text) {
-            double number = 0;
-            const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-            const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(parsed.ptr));
-            if (parsed.ec != std::errc{} || !std::isfinite(number) ||
-                !(unit.empty() || units.contains(unit))) {
-              return fmt::format("expected something like {}, not \"{}\"", example, text);
-            }
-            text = fmt::format("{:.15g}", unit.empty() ? number : number * units.at(unit));
+            const auto quantity = base::parse_quantity(base::lower_case(text), units);
+            if (!quantity) return fmt::format("expected something like {}, not \"{}\"", example, text);
+            text = fmt::format("{:.15g}", quantity->number * quantity->unit);
             return std::string();
           },
           ""};
@@ -48,14 +41,14 @@ CLI::Validator byte_count() {
 /// Adds flags that each change one setting, whatever its default turns out to be.
 class SettingFlags {
  public:
-  SettingFlags(CLI::App& command, RunRequest& request) : command_(command), request_(request) {}
+  SettingFlags(CLI::App& command, workflow::MeasureOptions& options) : command_(command), options_(options) {}
 
   template <class Parsed, class Apply>
   CLI::Option* add(const std::string& flag, const std::string& help, Apply apply) {
     return command_.add_option_function<Parsed>(
         flag,
-        [&request = request_, apply](const Parsed& value) {
-          request.overrides.emplace_back([=](Settings& settings) { apply(settings, value); });
+        [&options = options_, apply](const Parsed& value) {
+          options.overrides.emplace_back([=](Settings& settings) { apply(settings, value); });
         },
         help);
   }
@@ -81,13 +74,13 @@ class SettingFlags {
 
  private:
   CLI::App& command_;
-  RunRequest& request_;
+  workflow::MeasureOptions& options_;
 };
 
-void add_sampling_flags(CLI::App& command, RunRequest& request) {
+void add_sampling_flags(CLI::App& command, workflow::MeasureOptions& options) {
   using Sampler = measure::SamplerSettings;
   command.option_defaults()->group("Sampling");
-  SettingFlags flags(command, request);
+  SettingFlags flags(command, options);
   // Each of these two moves the other's default out of its way. Both given, they must agree.
   flags
       .add<int>("--min-rounds", "Kept samples before a benchmark may finish [3]",
@@ -131,9 +124,9 @@ void add_sampling_flags(CLI::App& command, RunRequest& request) {
           "--memory-budget", "Device memory to use, 64MB or more [2.5GiB if discrete, else 800MiB]",
           [](Settings& s, double value) { s.memory_budget = static_cast<std::uint64_t>(value); })
       ->transform(byte_count())
-      ->check(within(64e6, 0x1p50, "64MB or more"))
+      ->check(within(measure::min_memory_budget, 0x1p50, "64MB or more"))
       ->type_name("SIZE");
-  add_timeout_flag(command, request.timeout);
+  add_timeout_flag(command, options.timeout);
 }
 
 }  // namespace
@@ -171,7 +164,7 @@ void add_timeout_flag(CLI::App& command, Seconds& timeout) {
       ->type_name("TIME");
 }
 
-void add_soak_flags(CLI::App& command, CheckRequest& request) {
+void add_soak_flags(CLI::App& command, workflow::CheckRequest& request) {
   command.option_defaults()->group("Soak");
   CLI::Option* const soak =
       command
@@ -189,9 +182,8 @@ void add_soak_flags(CLI::App& command, CheckRequest& request) {
       throw CLI::ValidationError("--soak-memory",
                                  "must be a share up to 95%, or a size of 1MiB or more");
     }
-    request.soak_memory = is_share
-                              ? check::MemoryAmount{.share = value}
-                              : check::MemoryAmount{.bytes = static_cast<std::uint64_t>(value)};
+    request.soak_memory_share = is_share ? value : 0;
+    request.soak_memory_bytes = is_share ? 0 : static_cast<std::uint64_t>(value);
   };
   command
       .add_option_function<std::string>(
@@ -246,13 +238,13 @@ void add_axis_flag(CLI::App& command, std::vector<std::string>& axes) {
       ->type_name("NAME=VALUES");
 }
 
-void add_measuring_flags(CLI::App& command, RunRequest& request) {
-  command.add_flag("--quick", request.quick,
+void add_measuring_flags(CLI::App& command, MeasureArguments& arguments) {
+  command.add_flag("--quick", arguments.options.quick,
                    "Every row and check, with 2 ms samples, one kernel shape and two rounds");
-  add_json_flag(command, request.files["--json"]);
-  add_export_flags(command, request.files);
-  add_adapter_flags(command, request.adapter);
-  add_sampling_flags(command, request);
+  add_json_flag(command, arguments.files["--json"]);
+  add_export_flags(command, arguments.files);
+  add_adapter_flags(command, arguments.options.adapter);
+  add_sampling_flags(command, arguments.options);
 }
 
 bool parse(CLI::App& app, std::vector<std::string> arguments) {

@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/graph_request.hpp"
+#include "cli/commands.hpp"
 
 namespace gpuassay::cli {
 
@@ -13,16 +13,16 @@ CLI::Validator within(double least, double most, const std::string& range);
 void add_file_flag(CLI::App& command, const std::string& flag, const std::string& what,
                    FileTarget& target);
 void add_timeout_flag(CLI::App& command, measure::Seconds& timeout);
-void add_soak_flags(CLI::App& command, CheckRequest& request);
+void add_soak_flags(CLI::App& command, workflow::CheckRequest& request);
 void add_json_flag(CLI::App& command, FileTarget& target);
 void add_adapter_flags(CLI::App& command, AdapterChoice& choice);
 void add_export_flags(CLI::App& command, FileTargets& files);
 void add_threshold_flag(CLI::App& command, double& threshold);
-void add_graph_flags(CLI::App& command, GraphRequest& request);
-void add_calibrate_flags(CLI::App& command, CalibrateRequest& request);
+void add_graph_flags(CLI::App& command, GraphArguments& arguments);
+void add_calibrate_flags(CLI::App& command, CalibrateArguments& arguments);
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);
 /// Those of output, adapter and sampling.
-void add_measuring_flags(CLI::App& command, RunRequest& request);
+void add_measuring_flags(CLI::App& command, MeasureArguments& arguments);
 
 /// False if help or the version was asked for, and has been printed. Throws invalid_argument.
 bool parse(CLI::App& app, std::vector<std::string> arguments);

@@ -63,11 +63,12 @@ void add_dimensions_flag(CLI::App& command, unsigned& dimensions) {
       ->type_name("N");
 }
 
-void add_layout_flags(CLI::App& command, GraphRequest& request) {
+void add_layout_flags(CLI::App& command, GraphArguments& arguments) {
+  workflow::GraphRequest& request = arguments.request;
   only_for(command, {"layout"});
   LayoutOptions& layout = request.layout;
-  add_file_flag(command, "--svg", "a picture", request.files["--svg"]);
-  add_file_flag(command, "--png", "a picture", request.files["--png"]);
+  add_file_flag(command, "--svg", "a picture", arguments.files["--svg"]);
+  add_file_flag(command, "--png", "a picture", arguments.files["--png"]);
   add_dimensions_flag(command, layout.dimensions);
   add_choice(command, "--compat", layout.compat,
              {{"paper", LayoutCompat::paper}, {"networkx", LayoutCompat::networkx}},
@@ -114,20 +115,21 @@ void require_flags_apply(const CLI::App& command, const std::string& algorithm) 
 
 }  // namespace
 
-void add_graph_flags(CLI::App& command, GraphRequest& request) {
+void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
+  workflow::GraphRequest& request = arguments.request;
   command
-      .add_option("ALGORITHM", request.algorithm, fmt::to_string(fmt::join(graph_algorithms, ", ")))
+      .add_option("ALGORITHM", request.algorithm, fmt::to_string(fmt::join(workflow::graph_algorithms, ", ")))
       ->required()
-      ->check(CLI::IsMember(graph_algorithms).description(""))
+      ->check(CLI::IsMember(workflow::graph_algorithms).description(""))
       ->type_name("");
   command
       .add_option("FILE", request.file,
                   "An edge list or a Matrix Market file, perhaps gzipped; - is standard input")
       ->required()
       ->type_name("");
-  add_file_flag(command, "--out", "the CSV", request.files["--out"]);
-  add_file_flag(command, "--json", "the summary as JSON", request.files["--json"]);
-  command.add_option("--top", request.top, "Only the first N rows")
+  add_file_flag(command, "--out", "the CSV", arguments.files["--out"]);
+  add_file_flag(command, "--json", "the summary as JSON", arguments.files["--json"]);
+  command.add_option("--top", arguments.top, "Only the first N rows")
       ->check(within(1, 1e18, "1 or more"))
       ->type_name("N");
   add_reading_flags(command, request.reading);
@@ -154,20 +156,21 @@ void add_graph_flags(CLI::App& command, GraphRequest& request) {
       ->check(within(0, 1e30, "0 or more"))
       ->type_name("X");
 
-  add_layout_flags(command, request);
+  add_layout_flags(command, arguments);
 
   add_adapter_flags(command, request.adapter);
   add_timeout_flag(command, request.timeout);
   command.parse_complete_callback([&] { require_flags_apply(command, request.algorithm); });
 }
 
-void add_calibrate_flags(CLI::App& command, CalibrateRequest& request) {
+void add_calibrate_flags(CLI::App& command, CalibrateArguments& arguments) {
+  workflow::CalibrateRequest& request = arguments.request;
   command.add_option("--sizes", request.sizes, "Numbers of nodes [8192,16384,32768,65536]")
       ->delimiter(',')
       ->check(within(2, 1 << 20, "from 2 to 1048576"))
       ->type_name("N,…");
   add_dimensions_flag(command, request.dimensions);
-  add_json_flag(command, request.json);
+  add_json_flag(command, arguments.json);
   add_timeout_flag(command, request.timeout);
   add_adapter_flags(command, request.adapter);
 }

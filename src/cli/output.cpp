@@ -1,6 +1,5 @@
 #include "cli/output.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <cerrno>
@@ -8,8 +7,9 @@
 #include <cstring>
 
 #include "cli/exit_code.hpp"
-#include "gpu/device.hpp"
-#include "os/os.hpp"
+#include "base/options.hpp"
+#include "native/machine.hpp"
+#include "native/write_file.hpp"
 #include "report/check_table.hpp"
 #include "report/ranking_table.hpp"
 #include "report/table.hpp"
@@ -18,11 +18,16 @@ namespace gpuassay::cli {
 
 report::Style style_for(std::FILE* stream) {
   const char* const no_colour = std::getenv("NO_COLOR");
-  return {.colour = os::terminal_width(stream) && (no_colour == nullptr || *no_colour == '\0')};
+  return {.colour = native::terminal_width(stream) && (no_colour == nullptr || *no_colour == '\0')};
 }
 
 void complain(std::string_view message) {
-  std::fputs(fmt::format("gpuassay: {}\n", report::printable_lines(message)).c_str(), stderr);
+  const std::string named = base::with_options_named(message, base::as_flag);
+  std::fputs(fmt::format("gpuassay: {}\n", base::printable_lines(named)).c_str(), stderr);
+}
+
+void warn(std::string_view warning) {
+  complain("warning: " + base::printable(base::with_options_named(warning, base::as_flag)));
 }
 
 void print(std::string_view text) {
@@ -34,31 +39,6 @@ void print(std::string_view text) {
   }
 }
 
-measure::Result blank_result(const std::string& kind) {
-  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-  return {.kind = kind,
-          .host = os::host_name(),
-          .started = fmt::format("{:%FT%TZ}", now),
-          .tool_version = GPUASSAY_VERSION,
-          .runtime = gpu::runtime_version()};
-}
-
-measure::Result read_result(const std::string& path) {
-  constexpr std::uint64_t most_bytes = 256 << 20;
-  return measure::parse_result(os::read_text(path, most_bytes), path);
-}
-
-void require_different(const std::string& flag, const std::string& path,
-                       const std::vector<std::string>& inputs) {
-  std::error_code missing;
-  if (std::ranges::none_of(inputs, [&](const std::string& input) {
-        return std::filesystem::equivalent(path, input, missing);
-      }))
-    return;
-  throw Error(ErrorCode::invalid_argument,
-              fmt::format("{}: {} is an input, and would be lost", flag, path));
-}
-
 std::string terminal_report(const measure::Result& result) {
   if (!result.adapter) return {};
   const report::Style style = style_for(stdout);
@@ -67,7 +47,7 @@ std::string terminal_report(const measure::Result& result) {
                                  : report::result_table(result, style);
 }
 
-Forms forms_of(std::span<const report::ResultFile> files) {
+Forms forms_of(std::span<const measure::ResultFile> files) {
   return {{"--html", [=] { return report::html(files); }},
           {"--csv", [=] { return report::csv(files); }},
           {"--markdown", [=] { return report::markdown(files); }},
@@ -84,7 +64,7 @@ Output::Output(const FileTargets& flags) {
                     fmt::format("{} and {} cannot both write to {}", other, flag, taken));
     }
     try {
-      if (*path != "-") os::require_writable(*path);
+      if (*path != "-") native::require_writable(*path);
     } catch (const Error& error) {
       throw Error(error.code(), fmt::format("{}: {}", flag, error.what()));
     }
@@ -93,7 +73,7 @@ Output::Output(const FileTargets& flags) {
 }
 
 int Output::deliver_result(const measure::Result& result, Forms more) const {
-  const report::ResultFile file{"", result};
+  const measure::ResultFile file{"", result};
   more.merge(forms_of({&file, 1}));
   more["--json"] = [&] { return to_text(result); };
   return try_deliver(terminal_report(result), more);
@@ -107,7 +87,7 @@ void Output::checkpoint(const Json& json) const {
       std::filesystem::is_other(path->second, unknown))
     return;
   try {
-    os::replace_file(path->second, to_text(json));
+    native::replace_file(path->second, to_text(json));
   } catch (const Error& error) {
     complain(error.what());
   }
@@ -128,11 +108,23 @@ int Output::try_deliver(std::string_view text, const Forms& forms) const {
     if (target.second == "-") {
       shown = forms.at(target.first)();
     } else {
-      attempt([&] { os::replace_file(target.second, forms.at(target.first)()); });
+      attempt([&] { native::replace_file(target.second, forms.at(target.first)()); });
     }
   }
   attempt([&] { print(shown); });
   return code;
+}
+
+Output output_sparing(const std::vector<std::string>& inputs, const FileTargets& files) {
+  for (const auto& [flag, path] : files) {
+    for (const std::string& input : inputs) {
+      std::error_code missing;
+      if (!path || !std::filesystem::equivalent(*path, input, missing)) continue;
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("{}: {} is an input, and would be lost", flag, *path));
+    }
+  }
+  return Output(files);
 }
 
 }  // namespace gpuassay::cli

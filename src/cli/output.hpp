@@ -13,21 +13,13 @@ namespace gpuassay::cli {
 /// With colour only on a terminal, and never under NO_COLOR.
 report::Style style_for(std::FILE* stream);
 
-/// Writes "gpuassay: `message`" to standard error.
+/// Writes "gpuassay: `message`" to standard error, with any options in it named as flags.
 void complain(std::string_view message);
+/// The same for a warning, on one line.
+void warn(std::string_view warning);
 
 /// Throws Error (io) if the text cannot be written, unless the reader has closed the pipe.
 void print(std::string_view text);
-
-/// A result of this kind, here and now, with nothing in it yet.
-measure::Result blank_result(const std::string& kind);
-
-/// Throws Error (io or invalid_argument) with the name of the file.
-measure::Result read_result(const std::string& path);
-
-/// Throws invalid_argument if writing to `path` would replace one of `inputs`.
-void require_different(const std::string& flag, const std::string& path,
-                       const std::vector<std::string>& inputs);
 
 /// The table that suits its kind.
 std::string terminal_report(const measure::Result& result);
@@ -36,7 +28,7 @@ std::string terminal_report(const measure::Result& result);
 using Forms = std::map<std::string, std::function<std::string()>>;
 
 /// The exports of `files`, which must outlive them.
-Forms forms_of(std::span<const report::ResultFile> files);
+Forms forms_of(std::span<const measure::ResultFile> files);
 
 /// A command's answer, as text and in the forms that its flags ask for.
 class Output {
@@ -67,5 +59,8 @@ class Output {
  private:
   std::map<std::string, std::string> paths_;
 };
+
+/// The Output for `files`. Throws invalid_argument if one of them would replace one of `inputs`.
+Output output_sparing(const std::vector<std::string>& inputs, const FileTargets& files);
 
 }  // namespace gpuassay::cli

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "os/os.hpp"
+#include "native/machine.hpp"
 
 namespace gpuassay::cli {
 
-ProgressBar::~ProgressBar() {
-  if (drawn_ != Time{}) std::fputs("\r\x1b[K", stderr);
+void ProgressBar::wipe() {
+  if (std::exchange(drawn_, {}) != Time{}) std::fputs("\r\x1b[K", stderr);
 }
 
 void ProgressBar::update(std::string label, std::optional<measure::Seconds> left) {
@@ -21,7 +22,7 @@ void ProgressBar::update(std::string label, std::optional<measure::Seconds> left
 void ProgressBar::draw() {
   const Time now = std::chrono::steady_clock::now();
   if (now - drawn_ < std::chrono::milliseconds(100)) return;
-  const std::optional<int> columns = os::terminal_width(stderr);
+  const std::optional<int> columns = native::terminal_width(stderr);
   if (!columns) return;
   drawn_ = now;
 

@@ -13,11 +13,13 @@ class ProgressBar {
   ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { wipe(); }
 
   void update(std::string label, std::optional<measure::Seconds> left);
   /// Redraws, at most ten times a second.
   void draw();
+  /// Clears the line until the next `draw`.
+  void wipe();
 
  private:
   using Time = std::chrono::steady_clock::time_point;

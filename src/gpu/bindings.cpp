@@ -4,15 +4,14 @@
 
 #include <algorithm>
 
-#include "gpu/native.hpp"
+#include "gpu/state.hpp"
 
 namespace gpuassay::gpu {
 namespace {
 
-using Entries = std::vector<WGPUBindGroupEntry>;
-
-WGPUBindGroupEntry entry_of(const DeviceState& device, std::uint32_t binding, const Bytes& bytes) {
-  const Limits& limits = device.adapter.info.limits;
+/// Throws unless the device can bind `bytes`.
+backend::Range bindable_range(const DeviceState& device, const Bytes& bytes) {
+  const Limits& limits = device.backend->info().adapter.limits;
   if (bytes.size > limits.storage_binding_bytes) {
     throw Error(ErrorCode::too_large,
                 fmt::format("{} bytes are over this device's binding limit of {}", bytes.size,
@@ -25,60 +24,45 @@ WGPUBindGroupEntry entry_of(const DeviceState& device, std::uint32_t binding, co
   }
   // wgpu-native aborts on a binding of no bytes.
   if (bytes.size == 0) throw Error(ErrorCode::invalid_argument, "an empty buffer cannot be bound");
-  return {.binding = binding,
-          .buffer = handle_of(bytes, device),
-          .offset = bytes.offset,
-          .size = divide_up(bytes.size, 4) * 4};
+  return range_of(bytes, device);
 }
 
-void add_group(BindGroup& group, const Entries& entries) {
-  const WGPUBindGroupDescriptor descriptor{
-      .layout = group.pipeline->layouts.at(group.handles.size()).get(),
-      .entryCount = entries.size(),
-      .entries = entries.data()};
-  group.device->guarded(ErrorCode::invalid_argument, "binding buffers to " + group.pipeline->name,
-                        [&] {
-                          group.handles.emplace_back(
-                              wgpuDeviceCreateBindGroup(group.device->handle.get(), &descriptor));
-                        });
+/// `group` holds all that `bindings` point to.
+Dispatch dispatch_of(BindGroup group, const Pipeline& pipeline,
+                     const std::vector<backend::Binding>& bindings, const Extent& workgroups) {
+  group.handle = group.device->backend->bind(*pipeline.handle, bindings);
+  return {std::make_shared<const BindGroup>(std::move(group)), word(workgroups[0]),
+          word(workgroups[1]), word(workgroups[2])};
 }
 
 }  // namespace
 
-Bytes Device::uniform(std::span<const std::uint32_t> words) const {
-  return create_buffer(state_, divide_up(words.size(), 4) * 16, WGPUBufferUsage_Uniform,
-                       std::as_bytes(words));
-}
-
 Extent Device::fold(std::uint64_t workgroups) const {
   const std::uint64_t side = adapter().limits.workgroups_per_dimension;
   // group_index() is a u32, and folding adds less than one workgroup a row.
-  const std::uint64_t most = std::min<std::uint64_t>(side * side, 0xffff0000);
-  if (workgroups > most) {
+  const std::uint64_t limit = std::min<std::uint64_t>(side * side, 0xffff0000);
+  if (workgroups > limit) {
     throw Error(ErrorCode::too_large,
-                fmt::format("{} workgroups are over this device's limit of {}", workgroups, most));
+                fmt::format("{} workgroups are over this device's limit of {}", workgroups, limit));
   }
-  const std::uint64_t rows = std::max<std::uint64_t>(1, divide_up(workgroups, side));
-  return {divide_up(workgroups, rows), rows, 1};
+  const std::uint64_t rows = std::max<std::uint64_t>(1, base::divide_up(workgroups, side));
+  return {base::divide_up(workgroups, rows), rows, 1};
 }
 
 void Device::require_workgroup(const Extent& size, std::uint64_t memory_bytes) const {
-  WGPULimits most{};
-  wgpuDeviceGetLimits(state_->handle.get(), &most);
-  if (size[0] > most.maxComputeWorkgroupSizeX || size[1] > most.maxComputeWorkgroupSizeY ||
-      size[2] > most.maxComputeWorkgroupSizeZ ||
-      size[0] * size[1] * size[2] > most.maxComputeInvocationsPerWorkgroup) {
+  const backend::DeviceInfo& info = state_->backend->info();
+  if (!std::ranges::equal(size, info.max_workgroup_size, std::less_equal()) ||
+      size[0] * size[1] * size[2] > info.max_workgroup_threads) {
     throw Error(ErrorCode::too_large,
                 fmt::format("a workgroup size of {} is over this device's limit of {} threads, "
-                            "within {}×{}×{}",
-                            fmt::join(size, "×"), most.maxComputeInvocationsPerWorkgroup,
-                            most.maxComputeWorkgroupSizeX, most.maxComputeWorkgroupSizeY,
-                            most.maxComputeWorkgroupSizeZ));
+                            "within {}",
+                            fmt::join(size, "×"), info.max_workgroup_threads,
+                            fmt::join(info.max_workgroup_size, "×")));
   }
-  if (memory_bytes > most.maxComputeWorkgroupStorageSize) {
+  if (const std::uint64_t limit = adapter().limits.workgroup_storage_bytes; memory_bytes > limit) {
     throw Error(ErrorCode::too_large,
                 fmt::format("{} bytes of workgroup memory are over this device's limit of {}",
-                            memory_bytes, most.maxComputeWorkgroupStorageSize));
+                            memory_bytes, limit));
   }
 }
 
@@ -86,16 +70,21 @@ Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>&
                          const std::vector<Bytes>& buffers, std::uint64_t workgroups,
                          const Texture& texture) const {
   const Extent grid = fold(workgroups);
-  auto group =
-      std::make_shared<BindGroup>(state_, &pipeline_for(*state_, shader), buffers, texture);
-  Entries entries;
+  const Pipeline& pipeline = pipeline_for(*state_, shader);
+  BindGroup group{state_, buffers, texture};
+  std::vector<backend::Binding> bindings;
   for (std::uint32_t i = 0; i < buffers.size(); ++i)
-    entries.push_back(entry_of(*state_, i + 1, buffers[i]));
-  if (texture) append_entries(*texture, *state_, entries);
-  if (!parameters.empty())
-    entries.push_back(entry_of(*state_, 0, group->buffers.emplace_back(uniform(parameters))));
-  add_group(*group, entries);
-  return {std::move(group), word(grid[0]), word(grid[1])};
+    bindings.push_back({0, i + 1, bindable_range(*state_, buffers[i])});
+  if (texture) {
+    if (texture->device != state_)
+      throw Error(ErrorCode::invalid_argument, "a texture belongs to another device");
+    bindings.push_back({0, word(buffers.size() + 1), texture->handle.get()});
+  }
+  if (!parameters.empty()) {
+    group.buffers.push_back(uniform(parameters));
+    bindings.push_back({0, 0, bindable_range(*state_, group.buffers.back())});
+  }
+  return dispatch_of(std::move(group), pipeline, bindings, grid);
 }
 
 Dispatch Device::prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
@@ -107,14 +96,12 @@ Dispatch Device::prepare_user(const Shader& shader, const std::vector<Bytes>& bu
                             fmt::join(workgroups, "×"), side));
   }
   const Pipeline& pipeline = pipeline_for(*state_, shader);
-  auto group = std::make_shared<BindGroup>(state_, &pipeline, buffers);
-  std::vector<Entries> entries(pipeline.layouts.size());
+  std::vector<backend::Binding> bindings;
   for (std::size_t i = 0; i < pipeline.slots.size(); ++i) {
     const Slot& slot = pipeline.slots[i];
-    entries[slot.group].push_back(entry_of(*state_, slot.binding, buffers.at(i)));
+    bindings.push_back({slot.group, slot.binding, bindable_range(*state_, buffers.at(i))});
   }
-  for (const Entries& of_group : entries) add_group(*group, of_group);
-  return {std::move(group), word(workgroups[0]), word(workgroups[1]), word(workgroups[2])};
+  return dispatch_of({state_, buffers}, pipeline, bindings, workgroups);
 }
 
 }  // namespace gpuassay::gpu

@@ -1,10 +1,11 @@
+// Buffers and textures, and moving bytes between them and the host.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "gpu/native.hpp"
 #include "gpu/staging.hpp"
+#include "gpu/state.hpp"
 
 namespace gpuassay {
 
@@ -22,10 +23,10 @@ detail::Bytes detail::Bytes::slice(std::uint64_t first, std::uint64_t count,
 namespace gpu {
 namespace {
 
-/// Transfers go in pieces of this size, which bounds the staging memory that they need.
-constexpr std::uint64_t transfer_piece = std::uint64_t{16} << 20;
+/// A read goes in pieces of this size, which bounds the staging memory that it needs.
+constexpr std::size_t read_piece_bytes = 16 << 20;
 
-constexpr std::uint64_t whole_words(std::uint64_t bytes) { return divide_up(bytes, 4) * 4; }
+constexpr std::uint64_t whole_words(std::uint64_t bytes) { return base::round_up(bytes, 4); }
 
 void require_equal_sizes(std::uint64_t device_bytes, std::uint64_t host_bytes) {
   if (device_bytes != host_bytes) {
@@ -37,7 +38,7 @@ void require_equal_sizes(std::uint64_t device_bytes, std::uint64_t host_bytes) {
 
 }  // namespace
 
-Claim::Claim(std::shared_ptr<DeviceState> owner, std::uint64_t bytes)
+MemoryClaim::MemoryClaim(std::shared_ptr<DeviceState> owner, std::uint64_t bytes)
     : device(std::move(owner)), size(bytes) {
   const std::uint64_t live = device->live_bytes += size;
   std::uint64_t peak = device->peak_bytes;
@@ -45,136 +46,101 @@ Claim::Claim(std::shared_ptr<DeviceState> owner, std::uint64_t bytes)
   }
 }
 
-Claim::~Claim() { device->live_bytes -= size; }
+MemoryClaim::~MemoryClaim() { device->live_bytes -= size; }
 
 Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t size,
-                    WGPUBufferUsage usage, std::span<const std::byte> initial) {
-  const WGPUBufferDescriptor descriptor{.usage = usage,
-                                        .size = std::max<std::uint64_t>(whole_words(size), 4),
-                                        .mappedAtCreation = initial.empty() ? 0U : 1U};
-  Owned<WGPUBuffer> handle;
-  // The callers have checked size and usage, so whatever wgpu refuses here is a lack of memory.
-  device->guarded(ErrorCode::out_of_memory, fmt::format("allocating {} bytes", size),
-                  [&] { handle.reset(wgpuDeviceCreateBuffer(device->handle.get(), &descriptor)); });
-  if (!initial.empty()) {
-    std::memcpy(wgpuBufferGetMappedRange(handle.get(), 0, descriptor.size), initial.data(),
-                initial.size());
-    wgpuBufferUnmap(handle.get());
-  }
-  auto allocation = std::make_shared<Allocation>(device, descriptor.size);
+                    backend::Usage usage, std::span<const std::byte> initial) {
+  auto handle = device->backend->create_buffer(std::max<std::uint64_t>(whole_words(size), 4), usage,
+                                               initial);
+  auto allocation = std::make_shared<Allocation>(device, handle->size);
   allocation->handle = std::move(handle);
   return {std::move(allocation), 0, size};
 }
 
 bool share_a_buffer(const Bytes& a, const Bytes& b) {
-  return a.allocation->handle == b.allocation->handle;
+  return a.allocation->handle->identity == b.allocation->handle->identity;
 }
 
-WGPUBuffer handle_of(const Bytes& bytes, const DeviceState& device) {
+backend::Range range_of(const Bytes& bytes, const DeviceState& device) {
   if (!bytes.allocation) throw Error(ErrorCode::invalid_argument, "a buffer was never allocated");
-  if (bytes.allocation->device.get() != &device) {
+  if (bytes.allocation->device.get() != &device)
     throw Error(ErrorCode::invalid_argument, "a buffer belongs to another device");
-  }
-  return bytes.allocation->handle.get();
+  return {bytes.allocation->handle.get(), bytes.offset, whole_words(bytes.size)};
 }
 
 Bytes make_staging(const Device& device, std::uint64_t size, Direction direction) {
-  return create_buffer(device.state(), size,
-                       direction == Direction::upload
-                           ? WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc
-                           : WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
+  return create_buffer(
+      device.state(), size,
+      direction == Direction::upload ? backend::Usage::upload : backend::Usage::download);
 }
 
 void with_mapped(const Bytes& bytes, const std::function<void(std::span<std::byte>)>& use) {
-  struct Reply {
-    bool mapped = false;
-    std::string message;
-    std::atomic<bool> done = false;
-  } reply;
   DeviceState& device = *bytes.allocation->device;
-  WGPUBuffer buffer = bytes.allocation->handle.get();
-  const std::uint64_t size = whole_words(bytes.size);
-  const WGPUMapMode mode = (wgpuBufferGetUsage(buffer) & WGPUBufferUsage_MapWrite) != 0
-                               ? WGPUMapMode_Write
-                               : WGPUMapMode_Read;
-  device.guarded(ErrorCode::invalid_argument, "mapping a buffer", [&] {
-    wgpuBufferMapAsync(
-        buffer, mode, bytes.offset, size,
-        {.mode = WGPUCallbackMode_AllowSpontaneous,
-         .callback =
-             [](WGPUMapAsyncStatus status, WGPUStringView message, void* out, void*) {
-               auto& to = *static_cast<Reply*>(out);
-               to.mapped = status == WGPUMapAsyncStatus_Success;
-               to.message = text(message);
-               to.done = true;
-             },
-         .userdata1 = &reply});
+  device.backend->map(range_of(bytes, device), [&](std::span<std::byte> words) {
+    use(words.first(base::host_size(bytes.size)));
   });
-  device.wait_until(reply.done);
-  if (!reply.mapped) throw Error(ErrorCode::device_lost, "mapping a buffer: " + reply.message);
+}
 
-  const std::unique_ptr<WGPUBufferImpl, void (*)(WGPUBuffer)> unmap(buffer, wgpuBufferUnmap);
-  // webgpu.h gives a buffer that is mapped for reading only through the const function.
-  void* const start =
-      mode == WGPUMapMode_Write
-          ? wgpuBufferGetMappedRange(buffer, bytes.offset, size)
-          : const_cast<void*>(wgpuBufferGetConstMappedRange(buffer, bytes.offset, size));
-  use({static_cast<std::byte*>(start), bytes.size});
+void read_staging(const Bytes& bytes, const std::function<void(std::span<std::byte>)>& use) {
+  bytes.allocation->device->may_be_busy = false;
+  with_mapped(bytes, use);
 }
 
 Bytes Device::allocate(std::uint64_t count, std::uint64_t item_size) const {
   const std::uint64_t limit = adapter().limits.buffer_bytes / 4 * 4;
-  if (count > limit / item_size) {
+  if (!base::product_fits(count, item_size, limit)) {
     throw Error(ErrorCode::too_large,
                 fmt::format("a buffer of {:.0f} bytes is over this device's limit of {}",
                             static_cast<double>(count) * static_cast<double>(item_size), limit));
   }
-  return create_buffer(state_, count * item_size,
-                       WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst);
+  return create_buffer(state_, count * item_size, backend::Usage::storage);
+}
+
+Bytes Device::uniform(std::span<const std::uint32_t> words) const {
+  return create_buffer(state_, base::round_up(words.size_bytes(), 16), backend::Usage::uniform,
+                       std::as_bytes(words));
+}
+
+Bytes Device::adopt_buffer(WGPUBuffer buffer) const {
+  auto allocation = std::make_shared<Allocation>(state_, 0);
+  allocation->handle = state_->backend->adopt_buffer(buffer);
+  return {allocation, 0, allocation->handle->size};
+}
+
+Texture Device::make_texture(const TextureOptions& options, const Bytes& texels) const {
+  const Bytes source = texels.slice(0, options.side, options.row_bytes());
+  auto texture = std::make_shared<TextureState>(state_, source.size);
+  texture->handle = state_->backend->create_texture(options, range_of(source, *state_));
+  state_->may_be_busy = true;
+  return texture;
 }
 
 void Device::write(const Bytes& to, std::span<const std::byte> from) const {
   require_equal_sizes(to.size, from.size());
   if (from.empty()) return;
-  WGPUBuffer buffer = handle_of(to, *state_);
-  if (to.offset % 4 != 0 ||
-      (to.size % 4 != 0 && to.offset + whole_words(to.size) != to.allocation->size)) {
+  const backend::Range range = range_of(to, *state_);
+  if (to.offset % 4 != 0 || (to.size % 4 != 0 && range.offset + range.size != to.allocation->size))
     throw Error(ErrorCode::invalid_argument, "a write must cover whole 4-byte words");
-  }
-  for (std::uint64_t done = 0; done < from.size(); done += transfer_piece) {
-    if (done > 0) {
-      submit({});
-      wait();
-    }
-    auto piece = from.subspan(done, std::min(transfer_piece, from.size() - done));
-    std::vector<std::byte> padded;
-    if (piece.size() % 4 != 0) {
-      padded.assign(piece.begin(), piece.end());
-      padded.resize(whole_words(piece.size()));
-      piece = padded;
-    }
-    state_->guarded(ErrorCode::out_of_memory, "writing a buffer", [&] {
-      wgpuQueueWriteBuffer(state_->queue.get(), buffer, to.offset + done, piece.data(),
-                           piece.size());
-    });
-  }
+  const std::size_t whole = from.size() / 4 * 4;
+  if (whole > 0) state_->backend->write({range.buffer, range.offset, whole}, from.first(whole));
+  if (whole == from.size()) return;
+  std::array<std::byte, 4> last_word{};
+  std::ranges::copy(from.subspan(whole), last_word.begin());
+  state_->backend->write({range.buffer, range.offset + whole, 4}, last_word);
 }
 
 void Device::read(const Bytes& from, std::span<std::byte> to) const {
   require_equal_sizes(from.size, to.size());
   if (to.empty()) return;
-  std::call_once(state_->anchored, [&] {
-    state_->anchor = std::move(make_staging(*this, 4, Direction::download).allocation->handle);
-  });
-  const std::uint64_t lead = from.offset % 4;
-  const Bytes staging = make_staging(*this, whole_words(lead + std::min(transfer_piece, to.size())),
-                                     Direction::download);
-  for (std::uint64_t done = 0; done < to.size(); done += transfer_piece) {
-    const std::uint64_t size = std::min(transfer_piece, to.size() - done);
+  const auto lead = static_cast<std::size_t>(from.offset % 4);
+  const Bytes staging = make_staging(
+      *this, whole_words(lead + std::min(read_piece_bytes, to.size())), Direction::download);
+  for (std::size_t done = 0; done < to.size(); done += read_piece_bytes) {
+    const std::size_t size = std::min(read_piece_bytes, to.size() - done);
     const Bytes words = staging.slice(0, whole_words(lead + size));
     submit({Copy{{from.allocation, from.offset + done - lead, words.size}, words}});
-    with_mapped(words,
-                [&](std::span<std::byte> mapped) { std::memcpy(&to[done], &mapped[lead], size); });
+    read_staging(words,
+                 [&](std::span<std::byte> mapped) { std::memcpy(&to[done], &mapped[lead], size); });
   }
 }
 

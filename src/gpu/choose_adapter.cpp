@@ -1,10 +1,11 @@
+#include "gpu/choose_adapter.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
-#include "gpu/device.hpp"
 #include "gpuassay/error.hpp"
 
 namespace gpuassay::gpu {

@@ -1,6 +1,10 @@
+// A device, as the rest of gpuassay uses it. Nothing here depends on the WebGPU runtime, which is
+// reached through backend.hpp.
+//
+// The calls that say so wait for the device. All others return at once, and a mistake that only the
+// runtime can see may then be thrown by the next call that waits.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -9,6 +13,8 @@
 #include <string>
 #include <vector>
 
+#include "base/sizes.hpp"
+#include "gpu/backend.hpp"
 #include "gpu/commands.hpp"
 #include "gpu/shader.hpp"
 #include "gpuassay/context.hpp"
@@ -18,50 +24,49 @@ namespace gpuassay::gpu {
 struct DeviceState;
 struct TextureState;
 
-using Extent = std::array<std::uint64_t, 3>;
-
-/// From make_texture.
+/// From Device::make_texture.
 using Texture = std::shared_ptr<const TextureState>;
 
-/// What outputs are filled with before a checked dispatch, so that an unwritten word shows.
+/// Outputs are filled with this word before a run that is checked, so that an unwritten word shows.
 inline constexpr std::uint32_t poison = 0xdeadbeef;
 
-constexpr std::uint64_t divide_up(std::uint64_t count, std::uint64_t step) {
-  return (count + step - 1) / step;
-}
-
-/// A count as a shader's parameter.
+/// A count as a 32-bit parameter of a shader.
 constexpr std::uint32_t word(std::uint64_t count) { return static_cast<std::uint32_t>(count); }
 
 /// Whether two runs of bytes, neither of them empty, lie in the same buffer.
 bool share_a_buffer(const Bytes& a, const Bytes& b);
 
-/// The adapter that `choice` means. Throws invalid_argument for a name or index that matches no
-/// adapter or several, unsupported for one that cannot run compute, and otherwise no_adapter.
-const AdapterInfo& choose_adapter(std::span<const AdapterInfo> adapters,
-                                  const AdapterChoice& choice);
-
-/// The WebGPU implementation and its version.
-std::string runtime_version();
+/// Something that a device has been seen to compute wrongly, and that the library can do without.
+enum class Defect { single_pass_scan };
 
 /// An open device. Copies share it.
 class Device {
  public:
+  /// Opens the adapter, which waits.
   explicit Device(const ContextOptions& options = {});
-
-  explicit Device(std::shared_ptr<DeviceState> state) : state_(std::move(state)) {}
+  Device(std::unique_ptr<backend::Device> backend, ShaderRewriter rewrite_shader);
 
   const AdapterInfo& adapter() const;
 
-  /// Zeroed storage that can also be copied to and from.
+  void note_defect(Defect defect) const;
+  bool has_defect(Defect defect) const;
+
+  /// Storage that starts as zeros, and can also be copied to and from.
   Bytes allocate(std::uint64_t count, std::uint64_t item_size = 1) const;
-  /// Takes effect before whatever is submitted next. It starts on a word boundary, and ends on one
-  /// or at the end of the allocation.
-  void write(const Bytes& to, std::span<const std::byte> from) const;
-  /// Waits for all submitted work.
-  void read(const Bytes& from, std::span<std::byte> to) const;
+  /// A uniform buffer that holds `words`.
+  Bytes uniform(std::span<const std::uint32_t> words) const;
+  /// All of an application's own buffer. It does not count toward peak_bytes.
+  Bytes adopt_buffer(WGPUBuffer buffer) const;
+  /// A 2D texture that holds a copy of `texels`, row by row.
+  Texture make_texture(const TextureOptions& options, const Bytes& texels) const;
   /// The most bytes that this device's buffers and textures have held at one time.
   std::uint64_t peak_bytes() const;
+
+  /// Takes effect before whatever is submitted next. `to` must start on a word boundary, and end on
+  /// one or at the end of its allocation.
+  void write(const Bytes& to, std::span<const std::byte> from) const;
+  /// Waits for all submitted work, then copies to the host.
+  void read(const Bytes& from, std::span<std::byte> to) const;
 
   template <class T>
   Bytes upload(const std::vector<T>& values) const {
@@ -70,36 +75,40 @@ class Device {
     return bytes;
   }
 
+  /// Waits, as `read` does.
   template <class T = std::uint32_t>
   std::vector<T> download(const Bytes& bytes) const {
-    std::vector<T> values(bytes.size / sizeof(T));
+    std::vector<T> values(base::host_size(bytes.size / sizeof(T)));
     read(bytes, std::as_writable_bytes(std::span(values)));
     return values;
   }
 
-  /// Compiles into the pipeline cache on all cores, calling `on_compiled` from one thread at a
-  /// time. A shader that fails is left out, and throws when it is used.
-  void precompile(std::span<const Shader> shaders, const std::function<void()>& on_compiled) const;
+  /// Compiles the shaders side by side into the pipeline cache, and waits for that. `on_compiled`
+  /// is called after each, from one thread at a time. A shader that does not compile is left out,
+  /// and throws when it is used.
+  void precompile(std::span<const Shader> shaders,
+                  const std::function<void()>& on_compiled = [] {}) const;
   /// A hash of the WGSL that was compiled for `shader`.
+  ///
+  /// This call and the two `prepare` calls compile a shader that is not in the cache, which waits.
   std::uint64_t source_hash(const Shader& shader) const;
 
-  /// Binds `parameters` as the uniform at binding 0 and `buffers` as storage from binding 1 on, and
-  /// folds `workgroups` into two dimensions if one is too short (see common.wgsl). A texture, and
-  /// then its sampler, follow the buffers.
+  /// Makes a dispatch of one of our own shaders. `parameters` are the uniform at binding 0, and
+  /// `buffers` are storage from binding 1 on. A texture, and then its sampler, follow the buffers.
   Dispatch prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
                    const std::vector<Bytes>& buffers, std::uint64_t workgroups,
                    const Texture& texture = {}) const;
-
-  /// For user code: one buffer for each slot that it declares, in order.
+  /// Makes a dispatch of a user's shader, with one buffer for each slot that it declares, in order.
   Dispatch prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
                         const Extent& workgroups) const;
-  Bytes uniform(std::span<const std::uint32_t> words) const;
+  /// A grid of at least `workgroups`, in two dimensions if one is too short. See common.wgsl.
   Extent fold(std::uint64_t workgroups) const;
   /// Throws too_large for a workgroup past the limits, which wgpu-native does not always notice.
   void require_workgroup(const Extent& size, std::uint64_t memory_bytes = 0) const;
 
-  /// Returns without waiting.
   void submit(const Commands& commands) const;
+  /// Adds the commands to an application's own encoder.
+  void record_into(WGPUCommandEncoder encoder, const Commands& commands) const;
   /// Waits for all submitted work.
   void wait() const;
 

@@ -46,4 +46,7 @@ struct Shader {
   Rendered render_user() const;
 };
 
+/// FNV-1a, because result files need a hash that is the same on every platform.
+std::uint64_t hash_text(std::string_view text);
+
 }  // namespace gpuassay::gpu

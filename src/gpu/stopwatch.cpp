@@ -1,66 +1,50 @@
 #include "gpu/stopwatch.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstring>
 
-#include "gpu/native.hpp"
 #include "gpu/staging.hpp"
+#include "gpu/state.hpp"
 
 namespace gpuassay::gpu {
 
-using Ticks = std::array<std::uint64_t, 2>;
-
-struct Stopwatch::Queries {
-  Bytes resolved;
-  Bytes readable;
-  Owned<WGPUQuerySet> set;
-};
-
 Stopwatch::Stopwatch(Device device) : device_(std::move(device)) {
-  if (!device_.adapter().has(Feature::timestamps)) return;
-  const auto& state = device_.state();
-  queries_ = std::make_shared<Queries>(
-      create_buffer(state, sizeof(Ticks), WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc),
-      make_staging(device_, sizeof(Ticks), Direction::download));
-  const WGPUQuerySetDescriptor descriptor{.type = WGPUQueryType_Timestamp, .count = 2};
-  state->guarded(ErrorCode::unsupported, "creating timestamp queries", [&] {
-    queries_->set.reset(wgpuDeviceCreateQuerySet(state->handle.get(), &descriptor));
-  });
+  if (device_.adapter().has(Feature::timestamps))
+    timestamps_ = make_staging(device_, sizeof(backend::Timestamps), Direction::download);
 }
 
 Elapsed Stopwatch::time(const Commands& commands) const {
   DeviceState& state = *device_.state();
+  const auto is_dispatch = [](const auto& command) {
+    return std::holds_alternative<Dispatch>(command);
+  };
   const bool stamped =
-      queries_ && !commands.empty() && std::ranges::all_of(commands, [](const auto& command) {
-        return std::holds_alternative<Dispatch>(command);
-      });
-  Encoding encoding;
-  if (stamped) {
-    encoding.timestamps = queries_->set.get();
-    encoding.after = [&](WGPUCommandEncoder encoder) {
-      WGPUBuffer resolved = handle_of(queries_->resolved, state);
-      wgpuCommandEncoderResolveQuerySet(encoder, queries_->set.get(), 0, 2, resolved, 0);
-      wgpuCommandEncoderCopyBufferToBuffer(encoder, resolved, 0,
-                                           handle_of(queries_->readable, state), 0, sizeof(Ticks));
-    };
-  }
-  const auto encoded = encode(state, commands, encoding);
-  device_.wait();
+      timestamps_.size > 0 && !commands.empty() && std::ranges::all_of(commands, is_dispatch);
+  const auto recording = state.backend->record(
+      backend_commands(commands, state), stamped ? range_of(timestamps_, state).buffer : nullptr);
+  if (state.may_be_busy) device_.wait();
 
   const auto start = std::chrono::steady_clock::now();
-  submit(state, encoded);
-  device_.wait();
-  const std::chrono::duration<double, std::nano> wall = std::chrono::steady_clock::now() - start;
-  if (!stamped) return {.wall_ns = wall.count()};
-
-  Ticks ticks{};
-  with_mapped(queries_->readable, [&](std::span<std::byte> mapped) {
+  const auto wall_ns = [&] {
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+        .count();
+  };
+  state.backend->submit(*recording);
+  if (!stamped) {
+    device_.wait();
+    return {.wall_ns = wall_ns()};
+  }
+  // The timestamps arrive when the work is done, so one wait serves both timers.
+  Elapsed elapsed;
+  read_staging(timestamps_, [&](std::span<std::byte> mapped) {
+    elapsed.wall_ns = wall_ns();
+    backend::Timestamps ticks{};
     std::memcpy(ticks.data(), mapped.data(), sizeof ticks);
+    elapsed.timestamp_ns = static_cast<double>(static_cast<std::int64_t>(ticks[1] - ticks[0])) *
+                           state.backend->info().nanoseconds_per_tick;
   });
-  const auto span = static_cast<std::int64_t>(ticks[1] - ticks[0]);
-  return {wall.count(), static_cast<double>(span) * wgpuQueueGetTimestampPeriod(state.queue.get())};
+  return elapsed;
 }
 
 }  // namespace gpuassay::gpu

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "gpu/device.hpp"
 
 namespace gpuassay::gpu {
 
-/// One piece of work, by both timers.
+/// The time of one piece of work, by both timers.
 struct Elapsed {
   /// From just before the submit until the host learns that the work is done.
   double wall_ns = 0;
@@ -21,14 +20,14 @@ class Stopwatch {
  public:
   explicit Stopwatch(Device device);
 
-  /// Submits `commands` and waits for them.
+  /// Submits `commands` and waits for them. Earlier work that may still be running costs a second
+  /// wait.
   Elapsed time(const Commands& commands) const;
 
  private:
-  struct Queries;
-
   Device device_;
-  std::shared_ptr<Queries> queries_;
+  /// Staging memory for the two timestamps, if the device has timestamp queries.
+  Bytes timestamps_;
 };
 
 }  // namespace gpuassay::gpu

@@ -1,9 +1,10 @@
-// WGSL that a user wrote. wgpu-native has no reflection, so what must be known of a shader before
-// it is compiled is picked out of its tokens.
+// WGSL that a user wrote. WebGPU has no way to ask what a shader declares, so that is read from the
+// shader's text.
 #pragma once
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -48,19 +49,28 @@ struct Declarations {
 /// Throws invalid_argument for a group or binding that is not a plain number.
 Declarations declarations_of(std::string_view wgsl);
 
-/// Makes WGSL that was written for browsers fit wgpu-native. Positions stay as they are.
-std::string for_wgpu_native(std::string wgsl);
+/// A place in WGSL text. Both numbers count from 0, and the column counts bytes.
+struct Position {
+  std::size_t line = 0;
+  std::size_t column = 0;
+};
+
+/// Why a runtime rejected a shader.
+struct CompileError {
+  /// All that the runtime said.
+  std::string message;
+  /// Where the mistake is and what it is, if the back end could tell.
+  std::optional<Position> position{};
+  std::string cause{};
+};
 
 struct Rendered {
   std::string wgsl;
-  /// For each of its lines, the index of the template's line that it came from.
+  /// For each line of `wgsl`, the index of the template's line that it came from.
   std::vector<std::size_t> origins;
 };
 
-/// wgpu's `message` as "file:line:column: cause", in the terms of the text that the user wrote.
-std::string locate_error(const UserCode& code, const Rendered& rendered,
-                         const std::string& message);
-
-std::vector<std::string_view> lines_of(std::string_view text);
+/// The error as "file:line:column: cause", with the line as the user wrote it.
+std::string locate_error(const UserCode& code, const Rendered& rendered, const CompileError& error);
 
 }  // namespace gpuassay::gpu

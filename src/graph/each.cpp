@@ -31,7 +31,7 @@ void record(primitives::Call& call, const Step& step, std::uint64_t count, std::
                           .bytes);
   }
   call.dispatch(shader_of(step, arguments, sums.has_value()), parameters, buffers,
-                std::max<std::uint64_t>(1, gpu::divide_up(count, each_threads * items)));
+                std::max<std::uint64_t>(1, base::divide_up(count, each_threads * items)));
 }
 
 }  // namespace
@@ -65,12 +65,12 @@ void sum_each(Target target, const Step& step, std::uint64_t count,
   primitives::Call call(target, step.file.name);
   // Few enough partial sums that one workgroup adds them up quickly.
   const std::uint64_t items =
-      std::max<std::uint64_t>(1, gpu::divide_up(count, each_threads * 2048));
+      std::max<std::uint64_t>(1, base::divide_up(count, each_threads * 2048));
   const std::uint64_t groups =
-      std::max<std::uint64_t>(1, gpu::divide_up(count, each_threads * items));
+      std::max<std::uint64_t>(1, base::divide_up(count, each_threads * items));
   const Vectors partials(call.scratch(primitives::Scratch::partial_sums, groups * 4));
   record(call, step, count, items, arguments, partials);
-  record(call, {wgsl::partial_sums, "total"}, groups, gpu::divide_up(groups, each_threads),
+  record(call, {wgsl::partial_sums, "total"}, groups, base::divide_up(groups, each_threads),
          {reads("partials", partials)}, total);
   call.finish();
 }

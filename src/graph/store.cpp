@@ -29,18 +29,24 @@ Words upload_nodes(const Context& context, const std::vector<std::uint32_t>& lis
 
 }  // namespace
 
-void precompile(const Context& context) {
+void precompile(const Context& context, ShaderNeeds needs) {
   using detail::ElementType;
-  const primitives::Tuning tuning = primitives::tuning_for(context.adapter().limits);
+  const gpu::Device& device = context.engine().device();
+  const primitives::Tuning tuning = primitives::tuning_for(device);
   primitives::Shaders all;
-  for (const primitives::Shaders& some :
-       {primitives::shaders(tuning, detail::Sort{.values = gpu::Bytes()}),
-        primitives::shaders(tuning, detail::Sort{.type = ElementType::f32, .values = gpu::Bytes()}),
-        primitives::shaders(tuning, detail::Scan{}),
-        primitives::shaders(tuning, detail::Reduce{.op = Builtin::max}),
-        shaders(tuning, primitives::Spmv{.weighted = false}), shaders(tuning, primitives::Spmv{})})
-    all.insert(all.end(), some.begin(), some.end());
-  context.engine().device().precompile(all, [] {});
+  const auto add = [&](const auto& request) {
+    std::ranges::move(primitives::shaders(tuning, request), std::back_inserter(all));
+  };
+  // Building any graph takes these three.
+  add(detail::Sort{.values = gpu::Bytes()});
+  add(detail::Scan{});
+  add(detail::Reduce{.op = Builtin::max});
+  if (needs.sorting_scores) add(detail::Sort{.type = ElementType::f32, .values = gpu::Bytes()});
+  if (needs.sparse_products) {
+    add(primitives::Spmv{.weighted = false});
+    add(primitives::Spmv{.weighted = true});
+  }
+  device.precompile(all);
 }
 
 Store::Store(Context device, const EdgeList& list)
@@ -48,7 +54,7 @@ Store::Store(Context device, const EdgeList& list)
   const std::size_t listed = list.sources.size();
   require(list.targets.size() == listed && (list.weights.empty() || list.weights.size() == listed),
           "Graph: sources, targets and weights differ in length");
-  Graph::require_room(context, nodes, listed * (undirected ? 2 : 1));
+  Graph::require_room(context, nodes, std::uint64_t{listed} * (undirected ? 2 : 1));
   Entries entries{nodes,
                   nodes,
                   upload_nodes(context, list.targets, nodes),
@@ -76,16 +82,25 @@ Store::Store(Context device, const EdgeList& list)
   edges = listed - repeated;
 }
 
+template <class Form, class Make>
+const Form& Store::find_or_make(std::map<Arcs, Form>& forms, Arcs arcs, const Make& make) {
+  std::unique_lock lock(mutex_);
+  if (const auto found = forms.find(stored_as(arcs)); found != forms.end()) return found->second;
+  // Making it waits for the device, so that is done unlocked. If threads race, the first one stays.
+  lock.unlock();
+  Form made = make();
+  lock.lock();
+  return forms.try_emplace(stored_as(arcs), std::move(made)).first->second;
+}
+
 const Adjacency& Store::adjacency(Arcs arcs) {
-  const std::scoped_lock lock(mutex_);
-  arcs = stored_as(arcs);
-  if (!adjacencies_.contains(arcs)) {
-    Entries entries = adjacencies_.at(Arcs::incoming).flipped();
+  return find_or_make(adjacencies_, arcs, [&] {
+    Entries entries = adjacency(Arcs::incoming).flipped();
     entries.mirrored = arcs == Arcs::both;
-    Graph::require_room(context, nodes, entries.rows.size() * (entries.mirrored ? 2 : 1));
-    adjacencies_.emplace(arcs, compress(context, entries));
-  }
-  return adjacencies_.at(arcs);
+    Graph::require_room(context, nodes,
+                        std::uint64_t{entries.rows.size()} * (entries.mirrored ? 2 : 1));
+    return compress(context, entries);
+  });
 }
 
 void Store::require_no_negative_weight() const {
@@ -94,8 +109,7 @@ void Store::require_no_negative_weight() const {
 
 const SparseMatrix& Store::matrix(Arcs arcs) {
   require_no_negative_weight();
-  const std::scoped_lock lock(mutex_);
-  return matrices_.try_emplace(stored_as(arcs), context, adjacency(arcs).csr).first->second;
+  return find_or_make(matrices_, arcs, [&] { return SparseMatrix(context, adjacency(arcs).csr); });
 }
 
 }  // namespace graph

@@ -6,8 +6,15 @@
 
 namespace gpuassay::graph {
 
-/// Compiles the largest shaders that graphs need, on all cores, for a caller with time to spare.
-void precompile(const Context& context);
+/// What an algorithm uses beyond the shaders that build a graph.
+struct ShaderNeeds {
+  bool sparse_products = false;
+  bool sorting_scores = false;
+};
+
+/// Compiles the largest of those shaders side by side, for a caller that has time to spare before
+/// the graph arrives.
+void precompile(const Context& context, ShaderNeeds needs);
 
 /// Which neighbours of a node its row holds.
 enum class Arcs { incoming, outgoing, both };
@@ -33,8 +40,11 @@ class Store {
  private:
   Arcs stored_as(Arcs arcs) const { return undirected ? Arcs::incoming : arcs; }
 
+  template <class Form, class Make>
+  const Form& find_or_make(std::map<Arcs, Form>& forms, Arcs arcs, const Make& make);
+
   bool negative_ = false;
-  std::recursive_mutex mutex_;
+  std::mutex mutex_;
   std::map<Arcs, Adjacency> adjacencies_;
   std::map<Arcs, SparseMatrix> matrices_;
 };

@@ -1,6 +1,10 @@
 #include "measure/result.hpp"
 
 #include "measure/statistics.hpp"
+#include <algorithm>
+#include <fmt/format.h>
+#include "base/escape.hpp"
+#include "base/units.hpp"
 
 namespace gpuassay::measure {
 
@@ -11,9 +15,23 @@ std::optional<Figures> Row::figures() const {
   const auto figure = [&](double ns) {
     return better == Better::higher ? work_per_sample / (ns * 1e-9) : ns * 1e-9 / work_per_sample;
   };
-  std::vector<double> all = series.kept.ns;
-  all.insert(all.end(), series.set_aside.ns.begin(), series.set_aside.ns.end());
-  return Figures{figure(headline(series.kept.ns)), figure(summarize(all).median)};
+  const double best = headline(series.kept.ns);
+  // Of two samples that disagree, the best is the slower, and the median would flatter the device.
+  return Figures{figure(best), figure(std::max(best, summarize(series.all_ns()).median))};
+}
+
+std::string label(const Row& row) {
+  std::string text = row.id;
+  for (const auto& param : row.params) {
+    const auto* number = std::get_if<std::int64_t>(&param.second);
+    if (number != nullptr && param.first.ends_with("_bytes")) {
+      text += " " + base::binary_size(*number);
+    } else {
+      std::visit([&](const auto& value) { text += fmt::format(" {}={}", param.first, value); },
+                 param.second);
+    }
+  }
+  return base::printable(text);
 }
 
 std::string bound_by(const Row& row) {

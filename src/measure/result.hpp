@@ -28,7 +28,7 @@ std::string name(Timer timer);
 struct Figures {
   /// From the best sample that a second one confirms.
   double value = 0;
-  /// From the median of all samples, those set aside included.
+  /// From the median of all samples, those set aside included. Never better than `value`.
   double sustained = 0;
 };
 
@@ -47,7 +47,7 @@ struct Ceiling {
 };
 
 /// What one unit of a row's work takes, which places the row on the roofline.
-struct Demand {
+struct OperationsAndBytes {
   double operations = 0;
   double bytes = 0;
 };
@@ -63,7 +63,7 @@ struct Row {
   std::optional<Ceiling> ceiling{};
   /// Of two, the one that leaves more room.
   std::optional<Ceiling> other_ceiling{};
-  std::optional<Demand> demand{};
+  std::optional<OperationsAndBytes> demand{};
   /// It was not asked for, and is measured because it is another row's ceiling. Such rows come
   /// last.
   bool auxiliary = false;
@@ -77,7 +77,11 @@ struct Row {
 
   /// What calibration chose.
   Fields tuned;
+  /// Of the shader that ran.
   std::string wgsl_hash;
+  /// Of a benchmark with several shapes: a hash of the shaders of them all. It is equal for two runs
+  /// of one build, whichever shape each chose.
+  std::string shapes_hash;
   Timer timer = Timer::timestamp;
   double work_per_sample = 0;
   Series series;
@@ -86,11 +90,16 @@ struct Row {
   std::optional<Figures> figures() const;
 };
 
+/// The row's id and params, for people: "cache-latency 4 MiB", "madd ops=16".
+std::string label(const Row& row);
+
 /// "memory" or "arithmetic", for a row with a share of two ceilings. Otherwise empty.
 std::string bound_by(const Row& row);
 
 /// Gives each row its share of its ceilings.
 void relate_to_ceilings(std::vector<Row>& rows);
+
+inline constexpr std::uint64_t min_memory_budget = 64'000'000;
 
 struct Settings {
   SamplerSettings sampler;
@@ -109,6 +118,18 @@ struct MemoryLevel {
   std::optional<std::uint64_t> bytes;
   double latency = 0;
   std::optional<double> bandwidth;
+};
+
+/// The fastest configuration of a user's kernel at one problem size.
+struct Winner {
+  std::string id;
+  Fields problem;
+  Fields params;
+  bool verified = false;
+  /// The time of one run.
+  double seconds = 0;
+  /// The other configurations that cannot be told from it.
+  std::vector<Fields> tied{};
 };
 
 struct Result {
@@ -135,9 +156,15 @@ struct Result {
   /// These two are of `check` alone.
   std::vector<CheckedAdapter> checked;
   std::vector<Check> checks;
-  /// These two are worked out from the rows.
+  /// analysis::interpret works these three out from the rows.
   std::vector<MemoryLevel> memory_levels;
   std::vector<std::string> findings;
+  std::vector<Winner> winners;
+};
+
+struct ResultFile {
+  std::string path;
+  Result result;
 };
 
 }  // namespace gpuassay::measure

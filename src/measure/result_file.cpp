@@ -55,4 +55,8 @@ Result parse_result(std::string_view text, const std::string& file) {
   }
 }
 
+Result read_result(const base::Files& files, const std::string& path) {
+  return parse_result(files.read_text(path, 256 << 20), path);
+}
+
 }  // namespace gpuassay::measure

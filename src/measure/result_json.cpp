@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "measure/ranking.hpp"
 #include "measure/statistics.hpp"
 
 namespace gpuassay {
@@ -75,7 +74,7 @@ std::string name(Status status) { return Json(status); }
 std::string name(Stop stop) { return Json(stop); }
 std::string name(Timer timer) { return Json(timer); }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, operations, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OperationsAndBytes, operations, bytes)
 
 namespace {
 
@@ -110,22 +109,22 @@ std::optional<Ceiling> read_ceiling(const Json& row, const char* key) {
   return ceiling;
 }
 
-Json write_winners(const Result& result) {
-  Json winners = Json::array();
-  for (const Ranking& ranking : rank(result)) {
-    if (ranking.timed.empty()) continue;
-    const Row& row = result.rows[ranking.timed.front()];
-    Json tied = Json::array();
-    for (std::size_t i = 1; i < ranking.tied; ++i)
-      tied.push_back(write_fields(result.rows[ranking.timed[i]].params));
-    winners.push_back({{"id", ranking.id},
-                       {"problem", write_fields(ranking.problem)},
-                       {"params", write_fields(row.params)},
-                       {"verified", row.status == Status::ok},
-                       {"seconds", seconds_per_run(row)},
-                       {"tied", tied}});
-  }
-  return winners;
+Json write_winner(const Winner& winner) {
+  Json tied = Json::array();
+  for (const Fields& params : winner.tied) tied.push_back(write_fields(params));
+  return {{"id", winner.id},
+          {"problem", write_fields(winner.problem)},
+          {"params", write_fields(winner.params)},
+          {"verified", winner.verified},
+          {"seconds", winner.seconds},
+          {"tied", tied}};
+}
+
+Winner read_winner(const Json& json) {
+  Winner winner{json.at("id"), read_fields(json.at("problem")), read_fields(json.at("params")),
+                json.at("verified"), json.at("seconds")};
+  for (const Json& params : json.at("tied")) winner.tied.push_back(read_fields(params));
+  return winner;
 }
 
 Json write_statistics(const std::vector<double>& samples) {
@@ -184,14 +183,15 @@ Json write_level(const MemoryLevel& level) {
 Json write_self_check(const SelfCheck& check) {
   Json json{{"ok", check.ok()}, {"elements", check.elements}, {"time_ns", check.time.count()}};
   if (check.mismatch) json["mismatch"] = *check.mismatch;
+  if (check.single_pass_mismatch) json["single_pass_mismatch"] = *check.single_pass_mismatch;
   return json;
 }
 
 void write_checks(Json& json, const Result& result) {
   for (const Check& check : result.checks) {
     if (check.id != "self-check" || check.status == Verdict::skipped) continue;
-    if (json["self_check"].is_null() || check.status != Verdict::pass)
-      json["self_check"] = {{"ok", check.status == Verdict::pass}};
+    if (json["self_check"].is_null() || check.status == Verdict::fail)
+      json["self_check"] = {{"ok", check.status != Verdict::fail}};
   }
   json["adapters"] = Json::array();
   for (const auto& [info, opened, failure, uuid] : result.checked) {
@@ -209,6 +209,8 @@ SelfCheck read_self_check(const Json& json, const AdapterInfo& adapter) {
                   .elements = json.value("elements", std::uint64_t{0}),
                   .time = std::chrono::nanoseconds(json.value("time_ns", std::int64_t{0}))};
   if (!json.at("ok").get<bool>()) check.mismatch = json.value("mismatch", SelfCheck::Mismatch{});
+  if (json.contains("single_pass_mismatch"))
+    check.single_pass_mismatch = json["single_pass_mismatch"].get<SelfCheck::Mismatch>();
   return check;
 }
 
@@ -231,6 +233,7 @@ void to_json(Json& json, const Row& row) {
   if (const auto figures = row.figures()) {
     json["value"] = figures->value;
     json["sustained"] = figures->sustained;
+    json["noisy"] = row.series.is_noisy();
   }
   json["unit"] = row.unit;
   json["better"] = row.better;
@@ -241,6 +244,7 @@ void to_json(Json& json, const Row& row) {
   if (!row.notes.empty()) json["notes"] = row.notes;
   if (!row.tuned.empty()) json["tuned"] = write_fields(row.tuned);
   if (!row.wgsl_hash.empty()) json["wgsl_hash"] = row.wgsl_hash;
+  if (!row.shapes_hash.empty()) json["shapes_hash"] = row.shapes_hash;
   const Series& series = row.series;
   if (series.kept.ns.empty()) return;
   json["timer"] = row.timer;
@@ -268,12 +272,13 @@ void from_json(const Json& json, Row& row) {
          .notes = json.value("notes", std::vector<std::string>{}),
          .tuned = read_fields(json.value("tuned", Json::object())),
          .wgsl_hash = json.value("wgsl_hash", ""),
+         .shapes_hash = json.value("shapes_hash", ""),
          .timer = json.value("timer", Timer::wall),
          .work_per_sample = json.value("work_per_sample", 0.0),
          .series = {.kept = {numbers("samples_ns"), numbers("samples_at_s")},
                     .set_aside = {numbers("discarded_ns"), numbers("discarded_at_s")},
                     .dropped = json.value("suspended_samples", 0)}};
-  if (json.contains("demand")) row.demand = json["demand"].get<Demand>();
+  if (json.contains("demand")) row.demand = json["demand"].get<OperationsAndBytes>();
   if (json.contains("error")) {
     for (int code = 0; code <= static_cast<int>(ErrorCode::io); ++code) {
       if (json["error"] == name(ErrorCode(code))) row.error = ErrorCode(code);
@@ -331,7 +336,8 @@ void to_json(Json& json, const Result& result) {
     json["axes"].push_back(
         {{"name", axis.name}, {"values", values}, {"problem", axis.sizes_the_problem}});
   }
-  if (result.kind == "kernel") json["winners"] = write_winners(result);
+  if (result.kind == "kernel") json["winners"] = Json::array();
+  for (const Winner& winner : result.winners) json["winners"].push_back(write_winner(winner));
   json["results"] = Json::array();
   json["ceilings"] = Json::array();
   for (const Row& row : result.rows) json[row.auxiliary ? "ceilings" : "results"].push_back(row);
@@ -362,6 +368,8 @@ void from_json(const Json& json, Result& result) {
         result.axes.emplace_back(Axis{entry.at("name"), {}, entry.value("problem", false)});
     for (const Json& value : entry.at("values")) axis.values.push_back(read_field(value));
   }
+  for (const Json& winner : json.value("winners", Json::array()))
+    result.winners.push_back(read_winner(winner));
   result.checks = json.value("checks", std::vector<Check>{});
   if (json.contains("settings")) result.settings = read_settings(json["settings"]);
   if (json.at("adapter").is_null()) return;

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
 #include "measure/result.hpp"
 
 namespace gpuassay {
@@ -22,6 +23,9 @@ inline constexpr int result_version = 1;
 /// Throws invalid_argument, naming `file`, for text that is truncated, foreign or of a newer
 /// version.
 Result parse_result(std::string_view text, const std::string& file);
+
+/// The same for a file of up to 256 MiB. Also throws io.
+Result read_result(const base::Files& files, const std::string& path);
 
 Json write_fields(const Fields& fields);
 void to_json(Json& json, const Row& row);

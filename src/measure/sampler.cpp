@@ -13,7 +13,21 @@
 namespace gpuassay::measure {
 namespace {
 
-constexpr int most_retries = 100;
+constexpr int max_retries = 100;
+
+/// A benchmark that would be finished but is noisy goes on to this many samples. Such extra samples
+/// may take as long in all as the regular ones have, or this long if that is more.
+constexpr std::size_t samples_when_noisy = 8;
+constexpr Seconds min_time_for_extra_samples{1};
+
+void set_slowest_aside(Series& series) {
+  Samples& kept = series.kept;
+  const auto slowest = std::ranges::max_element(kept.ns) - kept.ns.begin();
+  for (const auto list : {&Samples::ns, &Samples::at_seconds}) {
+    (series.set_aside.*list).push_back((kept.*list)[slowest]);
+    (kept.*list).erase((kept.*list).begin() + slowest);
+  }
+}
 
 bool has_converged(std::span<const double> kept, const SamplerSettings& settings) {
   if (std::ssize(kept) < settings.min_rounds || std::ssize(kept) <= settings.stable_rounds) {
@@ -84,7 +98,7 @@ class Sampler {
   }
 
   Reading read_awake(const Subject& subject, Series& series) {
-    for (int attempt = 0; attempt < most_retries; ++attempt) {
+    for (int attempt = 0; attempt < max_retries; ++attempt) {
       const Seconds pause = last_sample_ + settings_.idle_gap - clock_.now();
       if (pause > Seconds::zero()) clock_.sleep(pause);
       clock_.was_suspended();  // A stop between samples spoils none.
@@ -95,12 +109,19 @@ class Sampler {
       ++series.dropped;
     }
     throw std::runtime_error(
-        fmt::format("the process was suspended during {} samples in a row", most_retries));
+        fmt::format("the process was suspended during {} samples in a row", max_retries));
+  }
+
+  bool needs_extra_sample(const Series& series) const {
+    return series.is_noisy() && series.all_ns().size() < samples_when_noisy &&
+           extra_time_ < std::max(regular_time_, min_time_for_extra_samples);
   }
 
   /// Returns whether the sample was set aside in a way that heat could explain.
   bool take_sample(std::size_t subject) {
     Series& series = series_[subject];
+    const bool is_extra = stop_reason(series, settings_).has_value();
+    const Seconds began = clock_.now();
     bool suggests_heat = false;
     try {
       const Reading reading = read_awake(subjects_[subject], series);
@@ -110,11 +131,13 @@ class Sampler {
       }
       const std::optional<double> best = confirmed_best(series.kept.ns);
       const bool slow = best && ns > *best * (1 + settings_.throttle_threshold);
-      suggests_heat = slow && !reading.host_bound;
+      suggests_heat = slow && !reading.host_bound && !is_extra;
       Samples& samples = slow ? series.set_aside : series.kept;
       samples.ns.push_back(ns);
       samples.at_seconds.push_back((last_sample_ - start_).count());
-      series.stop = stop_reason(series, settings_);
+      if (std::ssize(series.kept.ns) > settings_.max_rounds) set_slowest_aside(series);
+      (is_extra ? extra_time_ : regular_time_) += last_sample_ - began;
+      if (!needs_extra_sample(series)) series.stop = stop_reason(series, settings_);
     } catch (const std::exception&) {
       series.error = std::current_exception();
     }
@@ -130,9 +153,19 @@ class Sampler {
   std::vector<Series> series_{subjects_.size()};
   Seconds start_ = clock_.now();
   Seconds last_sample_ = start_;
+  Seconds regular_time_{};
+  Seconds extra_time_{};
 };
 
 }  // namespace
+
+std::vector<double> Series::all_ns() const {
+  std::vector<double> all = kept.ns;
+  all.insert(all.end(), set_aside.ns.begin(), set_aside.ns.end());
+  return all;
+}
+
+bool Series::is_noisy() const { return !kept.ns.empty() && spread(all_ns()) > agreement; }
 
 Clock Clock::steady() {
   return {.now = [] { return Seconds(std::chrono::steady_clock::now().time_since_epoch()); },

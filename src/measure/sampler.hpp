@@ -17,7 +17,8 @@ using Seconds = std::chrono::duration<double>;
 struct SamplerSettings {
   /// Kept samples before a benchmark may finish.
   int min_rounds = 3;
-  /// Kept samples at most. Twice as many attempts also end a benchmark.
+  /// Kept samples at most. Twice as many attempts also end a benchmark, unless it is noisy and has
+  /// had fewer than eight.
   int max_rounds = 10;
   /// A benchmark has converged when this many last kept samples improved the best by no more than
   /// the tolerance.
@@ -77,6 +78,10 @@ struct Series {
   std::exception_ptr error;
 
   bool finished() const { return stop || error; }
+  /// The times of the kept samples, and then of those that were set aside.
+  std::vector<double> all_ns() const;
+  /// Whether half of the samples or more disagree with the fastest.
+  bool is_noisy() const;
 };
 
 /// Each may be left empty.

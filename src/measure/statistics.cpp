@@ -48,12 +48,24 @@ Summary summarize(std::span<const double> values) {
 std::optional<double> confirmed_best(std::span<const double> times) {
   const std::vector<double> ordered = sorted(times);
   const auto found = std::ranges::adjacent_find(
-      ordered, [](double best, double next) { return next <= best * 1.05; });
+      ordered, [](double best, double next) { return next <= best * (1 + agreement); });
   return found == ordered.end() ? std::nullopt : std::optional(*found);
 }
 
 double headline(std::span<const double> times) {
-  return confirmed_best(times).value_or(sorted(times)[times.size() > 1 ? 1 : 0]);
+  const std::optional<double> confirmed = confirmed_best(times);
+  // Two slow samples may agree by chance, and are then no sign of what the device can do.
+  if (confirmed && *confirmed <= summarize(times).median) return *confirmed;
+  return sorted(times)[times.size() > 1 ? 1 : 0];
+}
+
+double spread(std::span<const double> times) {
+  const std::vector<double> ordered = sorted(times);
+  return ordered[ordered.size() / 2] / ordered.front() - 1;
+}
+
+double upper_quartile(std::span<const double> values) {
+  return values.empty() ? 0 : sorted(values)[values.size() * 3 / 4];
 }
 
 }  // namespace gpuassay::measure

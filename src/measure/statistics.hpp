@@ -19,10 +19,21 @@ struct Summary {
 /// `values` is not empty.
 Summary summarize(std::span<const double> values);
 
-/// The shortest time that another comes within 5% of. A lone short time may be a false timestamp.
+/// Two times agree if they differ by no more than this share.
+inline constexpr double agreement = 0.05;
+
+/// The shortest time that another agrees with. A lone short time may be a false timestamp.
 std::optional<double> confirmed_best(std::span<const double> times);
 
-/// The confirmed best or, when no two times agree, the second shortest. `times` is not empty.
+/// The time behind a row's best figure: the confirmed best or, if no two of the faster times agree,
+/// the second shortest. `times` is not empty.
 double headline(std::span<const double> times);
+
+/// The share by which the middle time exceeds the shortest. Of two middle times it takes the
+/// longer. `times` is not empty.
+double spread(std::span<const double> times);
+
+/// The value that a quarter of `values` reach, or 0 if there are none.
+double upper_quartile(std::span<const double> values);
 
 }  // namespace gpuassay::measure

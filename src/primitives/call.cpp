@@ -37,7 +37,7 @@ void Call::require_bindable(std::string_view name, std::uint64_t count,
   // Shaders index with 32 bits, and round lengths up to whole tiles.
   const std::uint64_t limit =
       std::min<std::uint64_t>(device().adapter().limits.storage_binding_bytes, 0xfffffffc);
-  if (count <= limit / item_size) return;
+  if (base::product_fits(count, item_size, limit)) return;
   throw Error(ErrorCode::too_large,
               fmt::format("{}: {} takes {:.0f} bytes, and this device can bind {}", function_, name,
                           static_cast<double>(count) * static_cast<double>(item_size), limit));
@@ -53,28 +53,42 @@ void Call::input(std::string_view name, const std::optional<gpu::Bytes>& array,
   if (size > 0) arguments_.push_back({name, *array});
 }
 
+bool Call::add_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
+                      std::uint64_t item_size) {
+  bool shares_a_buffer = false;
+  for (const auto& [other, bytes] : arguments_) {
+    shares_a_buffer = shares_a_buffer || (array.size > 0 && gpu::share_a_buffer(bytes, array));
+    if (overlap(bytes, array, 1)) require(false, fmt::format("{} overlaps {}", name, other));
+  }
+  input(name, array, count, item_size);
+  return shares_a_buffer;
+}
+
+gpu::Bytes Call::detour_for(const gpu::Bytes& array) {
+  return detours_.emplace_back(device().allocate(array.size), array).first;
+}
+
 gpu::Bytes Call::output(std::string_view name, const std::optional<gpu::Bytes>& array,
                         std::uint64_t count, std::uint64_t item_size) {
   if (!array) {
     require_bindable(name, count, item_size);
     return device().allocate(count, item_size);
   }
-  bool shared = false;
-  for (const auto& [other, bytes] : arguments_) {
-    shared = shared || (array->size > 0 && gpu::share_a_buffer(bytes, *array));
-    require(!overlap(bytes, *array, 1), fmt::format("{} overlaps {}", name, other));
-  }
-  input(name, array, count, item_size);
   // Halves are written by a dispatch of their own, which binds no input.
-  if (!shared || item_size != 4) return *array;
+  if (!add_output(name, *array, count, item_size) || item_size != 4) return *array;
   if (!any_bindings_overlap()) {
     inputs_writable = true;
     return *array;
   }
-  const gpu::Bytes detour = device().allocate(array->size);
+  gpu::Bytes detour = detour_for(*array);
   copy(*array, detour);
-  detours_.emplace_back(detour, *array);
   return detour;
+}
+
+gpu::Bytes Call::separate_output(std::string_view name, const std::optional<gpu::Bytes>& array,
+                                 std::uint64_t count) {
+  if (!array) return output(name, array, count);
+  return add_output(name, *array, count, 4) || !is_aligned(*array) ? detour_for(*array) : *array;
 }
 
 bool Call::any_bindings_overlap() const {

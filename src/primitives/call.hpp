@@ -34,6 +34,11 @@ class Call : public Recorder {
   gpu::Bytes output(std::string_view name, const std::optional<gpu::Bytes>& array,
                     std::uint64_t count, std::uint64_t item_size = 4);
 
+  /// The same for a shader that overwrites every element, counts them from 0 and binds its inputs
+  /// as read-only. The result starts at an aligned offset, in a buffer that no input shares.
+  gpu::Bytes separate_output(std::string_view name, const std::optional<gpu::Bytes>& array,
+                             std::uint64_t count);
+
   /// Throws too_large if `count` elements cannot be bound.
   void require_bindable(std::string_view name, std::uint64_t count, std::uint64_t item_size) const;
 
@@ -46,6 +51,11 @@ class Call : public Recorder {
     gpu::Bytes bytes;
   };
 
+  /// Checks an output, and returns whether it shares a buffer with an earlier argument.
+  bool add_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
+                  std::uint64_t item_size);
+  /// A new buffer to write in place of `array`, which `finish` copies to it.
+  gpu::Bytes detour_for(const gpu::Bytes& array);
   bool any_bindings_overlap() const;
 
   Batch* batch_;

@@ -6,8 +6,13 @@
 namespace gpuassay {
 
 const SelfCheck& primitives::Engine::self_check() {
-  const std::scoped_lock lock(mutex_);
-  if (!verdict_) verdict_ = run_self_check(device_);
+  std::unique_lock lock(mutex_);
+  if (verdict_) return *verdict_;
+  // The check waits for the device, so it runs unlocked. If threads race, the first verdict stays.
+  lock.unlock();
+  SelfCheck verdict = run_self_check(device_);
+  lock.lock();
+  if (!verdict_) verdict_ = std::move(verdict);
   return *verdict_;
 }
 

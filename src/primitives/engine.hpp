@@ -12,7 +12,9 @@ namespace gpuassay::primitives {
 /// What a Context holds: the device, the verdict on it, and the scratch memory.
 class Engine {
  public:
-  explicit Engine(gpu::Device device) : device_(std::move(device)) {}
+  /// `verdict` is the device's self-check, if another Engine has run it already.
+  explicit Engine(gpu::Device device, std::optional<SelfCheck> verdict = {})
+      : device_(std::move(device)), verdict_(std::move(verdict)) {}
 
   ScratchPool& scratch() { return scratch_; }
 
@@ -32,6 +34,7 @@ class Engine {
   std::optional<SelfCheck> verdict_;
 };
 
+/// If only the single-pass scan is wrong, this also notes that defect on the device.
 SelfCheck run_self_check(const gpu::Device& device);
 
 }  // namespace gpuassay::primitives

@@ -7,6 +7,7 @@
 #include "primitives/reduce.wgsl.hpp"
 #include "primitives/scan.wgsl.hpp"
 #include "primitives/workgroup_scan.wgsl.hpp"
+#include "primitives/scan_look_back.wgsl.hpp"
 
 namespace gpuassay {
 namespace primitives {
@@ -15,7 +16,7 @@ namespace {
 using detail::ElementType;
 using gpu::word;
 
-/// For each tile of a scan.
+/// The words of state for each tile of a single-pass scan.
 constexpr std::int64_t state_words = 32;
 
 /// It is passed at run time, because WGSL has no way to write infinity.
@@ -52,22 +53,27 @@ gpu::Shader fold_shader(gpu::ShaderTemplate source, Tile tile, ElementType type,
 
 /// An empty input has one tile too, which writes the identity.
 std::uint64_t tiles_of(const gpu::Bytes& input, Tile tile) {
-  return std::max<std::uint64_t>(1, gpu::divide_up(input.size, tile.size() * 16));
+  return std::max<std::uint64_t>(1, base::divide_up(input.size, tile.size() * 16));
 }
 
-}  // namespace
-
-Shaders shaders(const Tuning& tuning, const detail::Scan& scan) {
-  gpu::Shader shader = fold_shader(wgsl::scan, tuning.scan, scan.type, scan.op);
-  shader.values.insert({{"inclusive", scan.inclusive}, {"state_words", state_words}});
-  return {shader, move_shader(false)};
+/// Combines each tile of the input into one element of `totals`.
+void record_tile_totals(Recorder& recorder, const detail::Reduce& reduce, Tile tile,
+                        const gpu::Bytes& totals) {
+  const std::uint64_t tiles = tiles_of(reduce.input, tile);
+  const SplitBinding in = recorder.split(reduce.input, Access::read, tile.size() * 4);
+  const Binding out = recorder.bind(totals, Access::write);
+  recorder.dispatch(fold_shader(wgsl::reduce, tile, reduce.type, reduce.op),
+                    {word(reduce.input.size / 4), word(tiles), word(tile.items),
+                     identity_bits(reduce.type, reduce.op), in.bulk_tiles, in.rest.skip, out.skip},
+                    {in.bulk, in.rest.bytes, out.bytes}, tiles);
 }
 
-void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output) {
+/// Scans each tile. `earlier_tiles` is how a tile learns of those before it: the cleared states of
+/// a single-pass scan, or the prefixes of a multi-pass scan.
+void record_tile_scans(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output,
+                       const gpu::Bytes& earlier_tiles) {
   const Tile tile = recorder.tuning.scan;
   const std::uint64_t tiles = tiles_of(scan.input, tile);
-  const gpu::Bytes states = recorder.scratch(Scratch::tile_states, 1 + state_words * tiles);
-  recorder.clear(states);
   const SplitBinding in = recorder.split(scan.input, Access::read, tile.size() * 4);
   const SplitBinding out = recorder.split(output, Access::write, tile.size() * 4);
   const Binding total = recorder.bind(scan.total, Access::write);
@@ -75,7 +81,51 @@ void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& outp
       shaders(recorder.tuning, scan).front(),
       {word(scan.input.size / 4), word(tiles), word(tile.items), identity_bits(scan.type, scan.op),
        in.bulk_tiles, in.rest.skip, out.bulk_tiles, out.rest.skip, total.skip},
-      {in.bulk, in.rest.bytes, out.bulk, out.rest.bytes, total.bytes, states}, tiles);
+      {in.bulk, in.rest.bytes, out.bulk, out.rest.bytes, total.bytes, earlier_tiles}, tiles);
+}
+
+/// Sums each tile, scans those totals, and then scans each tile from its prefix. It reads the input
+/// twice, but uses no atomics, and no workgroup hears from another.
+void record_multi_pass_scan(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output,
+                            bool scans_totals = false) {
+  // A tile has at least 2^13 elements and an input at most 2^30, so two levels of totals suffice.
+  const std::uint64_t tiles = tiles_of(scan.input, recorder.tuning.scan);
+  if (tiles == 1)
+    return record_tile_scans(recorder, scan, output, recorder.bind({}, Access::read).bytes);
+  const gpu::Bytes totals =
+      recorder.scratch(scans_totals ? Scratch::more_tile_totals : Scratch::tile_totals, tiles);
+  const gpu::Bytes prefixes =
+      recorder.scratch(scans_totals ? Scratch::more_tile_prefixes : Scratch::tile_prefixes, tiles);
+  record_tile_totals(recorder, {scan.type, scan.op, scan.input}, recorder.tuning.scan, totals);
+  record_multi_pass_scan(recorder, {scan.type, false, scan.op, totals}, prefixes, true);
+  record_tile_scans(recorder, scan, output, prefixes);
+}
+
+}  // namespace
+
+Shaders shaders(const Tuning& tuning, const detail::Scan& scan) {
+  gpu::Shader shader = fold_shader(wgsl::scan, tuning.scan, scan.type, scan.op);
+  shader.values.insert({{"inclusive", scan.inclusive},
+                        {"single_pass", tuning.single_pass_scan},
+                        {"state_words", state_words}});
+  if (!tuning.single_pass_scan)
+    return {shader, fold_shader(wgsl::reduce, tuning.scan, scan.type, scan.op)};
+  shader.parts.push_back(wgsl::scan_look_back);
+  return {shader, move_shader(false)};
+}
+
+void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output) {
+  if (!recorder.tuning.single_pass_scan) {
+    if (recorder.rehearsal) {
+      recorder.compile(shaders(recorder.tuning, scan).back());
+      recorder.compile(shaders(recorder.tuning, detail::Scan{scan.type, false, scan.op}).front());
+    }
+    return record_multi_pass_scan(recorder, scan, output);
+  }
+  const std::uint64_t tiles = tiles_of(scan.input, recorder.tuning.scan);
+  const gpu::Bytes states = recorder.scratch(Scratch::tile_states, 1 + state_words * tiles);
+  recorder.clear(states);
+  record_tile_scans(recorder, scan, output, states);
 }
 
 Shaders shaders(const Tuning& tuning, const detail::Reduce& reduce) {
@@ -91,13 +141,7 @@ void record(Recorder& recorder, const detail::Reduce& reduce, const gpu::Bytes& 
     const std::uint64_t tiles = tiles_of(input, tile);
     const Scratch role = level % 2 == 0 ? Scratch::partial_sums : Scratch::more_partial_sums;
     const gpu::Bytes sums = tiles == 1 ? output : recorder.scratch(role, tiles);
-    const SplitBinding in = recorder.split(input, Access::read, tile.size() * 4);
-    const Binding out = recorder.bind(sums, Access::write);
-    recorder.dispatch(
-        shaders(recorder.tuning, reduce).front(),
-        {word(input.size / 4), word(tiles), word(tile.items), identity_bits(reduce.type, reduce.op),
-         in.bulk_tiles, in.rest.skip, out.skip},
-        {in.bulk, in.rest.bytes, out.bytes}, tiles);
+    record_tile_totals(recorder, {reduce.type, reduce.op, input}, tile, sums);
     if (tiles == 1) return;
     input = sums;
   }

@@ -25,8 +25,9 @@ fn combine_vector(v: vec4<T>) -> T {
 
 // A vector past the bulk. Past the end of the input, it holds the identity.
 fn load_rest(vector: u32) -> vec4<T> {
-  let at = (vector - parameters.input_tiles * TILE) * 4u + parameters.input_skip;
-  let v = vec4(input_rest[at], input_rest[at + 1u], input_rest[at + 2u], input_rest[at + 3u]);
+  let first = (vector - parameters.input_tiles * TILE) * 4u + parameters.input_skip;
+  let at = min(first + vec4(0u, 1u, 2u, 3u), vec4(arrayLength(&input_rest) - 1u));
+  let v = vec4(input_rest[at.x], input_rest[at.y], input_rest[at.z], input_rest[at.w]);
   return select(vec4(identity()), v, vector * 4u + vec4(0u, 1u, 2u, 3u) < vec4(parameters.count));
 }
 

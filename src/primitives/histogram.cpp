@@ -48,7 +48,7 @@ void record(Recorder& recorder, const detail::Histogram& histogram, const gpu::B
   const Binding out = recorder.bind(output, Access::write);
   // Every workgroup ends with an atomic on every bin, so once there are enough workgroups to fill a
   // large GPU, each takes more tiles.
-  const std::uint64_t tiles = gpu::divide_up(count, tile_words);
+  const std::uint64_t tiles = base::divide_up(count, tile_words);
   const std::uint64_t workgroups =
       std::min(tiles, std::clamp<std::uint64_t>(tiles / 16, 512, 32768));
   recorder.dispatch(shaders(recorder.tuning, histogram).front(),

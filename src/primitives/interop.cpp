@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "gpu/foreign.hpp"
 #include "gpuassay/error.hpp"
 #include "primitives/call.hpp"
 #include "primitives/engine.hpp"
@@ -10,12 +9,12 @@
 namespace gpuassay {
 
 DeviceRequest recommended_request(WGPUAdapter adapter) {
-  return {.limits = gpu::limits_of(adapter)};
+  return {.limits = gpu::backend::limits_of(adapter)};
 }
 
 Context adopt(WGPUAdapter adapter, WGPUDevice device, const ContextOptions& options) {
   return Context(std::make_shared<primitives::Engine>(
-      gpu::adopt_device(adapter, device, options.rewrite_shader)));
+      gpu::Device(gpu::backend::adopt(adapter, device), options.rewrite_shader)));
 }
 
 detail::Bytes detail::wrap(const Context& context, WGPUBuffer buffer, std::uint64_t offset,
@@ -24,12 +23,12 @@ detail::Bytes detail::wrap(const Context& context, WGPUBuffer buffer, std::uint6
     throw Error(ErrorCode::invalid_argument,
                 "wrap: the offset is not a multiple of the element's size");
   }
-  return gpu::adopt_buffer(context.engine().device(), buffer)
+  return context.engine().device().adopt_buffer(buffer)
       .slice(offset / item_size, count, item_size);
 }
 
 void encode(Batch& batch, WGPUCommandEncoder encoder) {
-  gpu::encode_into(batch.context().engine().device(), encoder, batch.recording().commands);
+  batch.context().engine().device().record_into(encoder, batch.recording().commands);
   batch.recording().commands.clear();
 }
 

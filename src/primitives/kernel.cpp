@@ -71,24 +71,19 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
     cells *= side;
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) call.input(options.inputs[i], inputs[i].bytes);
-  Bytes result = call.output("the output", output, cells);
-  if (cells == 0) return result;
+  const Bytes result = call.separate_output("the output", output, cells);
+  if (cells == 0) return output.value_or(result);
 
-  // The user's code indexes from 0, so a slice that cannot be bound as it is goes through a copy.
+  // The user's code indexes from 0, so an input that cannot be bound as it is goes through a copy.
   const gpu::Device& device = call.device();
-  const auto aligned = [&](const Bytes& bytes) {
-    return bytes.offset % device.adapter().limits.storage_offset_alignment == 0;
-  };
-  const bool direct = aligned(result) && !call.inputs_writable;
-  std::vector buffers{direct ? result : device.allocate(result.size)};
+  std::vector buffers{result};
   for (const auto& [element, bytes] : inputs) {
-    const bool as_it_is = bytes.size > 0 && aligned(bytes);
+    const bool as_it_is = bytes.size > 0 && call.is_aligned(bytes);
     buffers.push_back(as_it_is ? bytes : device.allocate(std::max<std::uint64_t>(bytes.size, 4)));
     if (!as_it_is && bytes.size > 0) call.copy(bytes, buffers.back());
   }
   call.commands.emplace_back(device.prepare_user(cell_shader(options, type, inputs), buffers,
-                                                 device.fold(gpu::divide_up(cells, threads))));
-  if (!direct) call.copy(buffers.front(), result);
+                                                 device.fold(base::divide_up(cells, threads))));
   call.finish();
   return output.value_or(result);
 }

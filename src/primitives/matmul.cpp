@@ -32,7 +32,7 @@ gpu::Shader product_shader(const MatmulTile& tile, bool halves, bool aligned) {
 }
 
 std::uint64_t tiles_of(const MatmulShape& shape, const MatmulTile& tile) {
-  return gpu::divide_up(shape.m, tile.rows) * gpu::divide_up(shape.n, tile.columns);
+  return base::divide_up(shape.m, tile.rows) * base::divide_up(shape.n, tile.columns);
 }
 
 }  // namespace
@@ -60,11 +60,11 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
                                          [&](const MatmulTile& candidate) {
                                            return tiles_of(matmul.shape, candidate) >= ample_tiles;
                                          });
-  const bool wide_loads = k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0;
+  const bool wide_loads = k > 0 && k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0;
   const std::uint64_t tiles = tiles_of(matmul.shape, tile);
   recorder.dispatch(
       product_shader(tile, matmul.halves, wide_loads),
-      {m, n, k, word(gpu::divide_up(n, tile.columns)), word(tiles), a.skip, b.skip, c.skip},
+      {m, n, k, word(base::divide_up(n, tile.columns)), word(tiles), a.skip, b.skip, c.skip},
       {a.bytes, b.bytes, c.bytes}, tiles);
   if (recorder.rehearsal) {
     for (const MatmulTile& other : tuning.matmul) {
@@ -76,7 +76,7 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
   if (!matmul.halves) return;
   const Binding halves = recorder.bind(output, Access::write, 2);
   recorder.dispatch({wgsl::pack_halves}, {word(count), halves.skip}, {product, halves.bytes},
-                    gpu::divide_up(count / 2 + 1, 256));
+                    base::divide_up(count / 2 + 1, 256));
 }
 
 }  // namespace primitives

@@ -10,7 +10,7 @@ struct Parameters { m: u32, n: u32, k: u32, tiles_across: u32, tiles: u32, a_ski
 {% if aligned %}
 @group(0) @binding({{ loop.index1 }}) var<storage, read> {{ name }}: array<{% if halves %}vec2u{% else %}vec4f{% endif %}>;
 
-// Four elements from `at`, of which `room` are inside the row.
+// Four elements from `at`. The caller keeps them inside the matrix, so `room` is not needed.
 fn load_{{ name }}(at: u32, room: i32) -> vec4f {
   let v = {{ name }}[at / 4u];
   return {% if halves %}vec4(unpack2x16float(v.x), unpack2x16float(v.y)){% else %}v{% endif %};
@@ -20,7 +20,8 @@ fn load_{{ name }}(at: u32, room: i32) -> vec4f {
 
 fn {{ name }}_at(at: u32) -> f32 {
   let i = parameters.{{ name }}_skip + at;
-  return {% if halves %}unpack2x16float({{ name }}[i / 2u] >> (i % 2u * 16u)).x{% else %}{{ name }}[i]{% endif %};
+  let last = arrayLength(&{{ name }}) - 1u;
+  return {% if halves %}unpack2x16float({{ name }}[min(i / 2u, last)] >> (i % 2u * 16u)).x{% else %}{{ name }}[min(i, last)]{% endif %};
 }
 
 // Four elements from `at`, of which `room` are inside the row. The others are zero.
@@ -80,8 +81,11 @@ fn main({{ builtins }}) {
   let b_vector = lane % ROW_VECTORS;
   const A_STEP = THREADS / (DEPTH / 4u);
   const B_STEP = THREADS / ROW_VECTORS;
-  let a_first = (top + a_row) * parameters.k;
-  let b_column = left + b_vector * 4u;
+  // Rows and columns past the edge load the last ones again, into sums that are never stored.
+  {% for i in range(a_loads) %}
+  let a_first{{ i }} = min(top + a_row + {{ i }}u * A_STEP, parameters.m - 1u) * parameters.k;
+  {% endfor %}
+  let b_column = min(left + b_vector * 4u, (parameters.n - 1u) / 4u * 4u);
 
   {% for i in range(rows) %}
   {% for j in range(vectors) %}
@@ -89,7 +93,6 @@ fn main({{ builtins }}) {
   {% endfor %}
   {% endfor %}
 
-  // Rows and columns past the edge load whatever is there, into sums that are never stored.
   {% for i in range(a_loads) %}
   var a{{ i }} = vec4f();
   {% endfor %}
@@ -112,11 +115,17 @@ fn main({{ builtins }}) {
     bs[buffer][b_row + {{ i }}u * B_STEP][b_vector / ACROSS][b_vector % ACROSS] = b{{ i }};
     {% endfor %}
     // The next loads stand before the barrier, or the compiler moves them down to where they are used.
+    {% if aligned %}
+    // The last trip has nothing left to fetch, and loads the last slice again.
+    let next = min(k, parameters.k - DEPTH);
+    {% else %}
+    let next = k;
+    {% endif %}
     {% for i in range(a_loads) %}
-    a{{ i }} = slice_of_a(a_first + {{ i }}u * A_STEP * parameters.k, k + a_vector * 4u);
+    a{{ i }} = slice_of_a(a_first{{ i }}, next + a_vector * 4u);
     {% endfor %}
     {% for i in range(b_loads) %}
-    b{{ i }} = slice_of_b(b_column, k + b_row + {{ i }}u * B_STEP);
+    b{{ i }} = slice_of_b(b_column, next + b_row + {{ i }}u * B_STEP);
     {% endfor %}
     workgroupBarrier();
     if k == 0u { buffer ^= 1u; continue; }

@@ -11,7 +11,7 @@ struct Parameters { count: u32, output_skip: u32, input_skip: u32 }
 fn main({{ builtins }}) {
   let first = group_index(id, groups) * 1024u + lane;
   {% for i in range(4) %}
-  let v{{ i }} = {% if copies %}input[parameters.input_skip + first + {{ i * 256 }}u]{% else %}0u{% endif %};
+  let v{{ i }} = {% if copies %}input[parameters.input_skip + min(first + {{ i * 256 }}u, parameters.count - 1u)]{% else %}0u{% endif %};
   {% endfor %}
   {% for i in range(4) %}
   if first + {{ i * 256 }}u < parameters.count { output[parameters.output_skip + first + {{ i * 256 }}u] = v{{ i }}; }

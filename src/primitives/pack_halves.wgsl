@@ -12,7 +12,8 @@ fn main({{ builtins }}) {
   let index = word * 2u + vec2(0u, 1u) - parameters.skip;
   let inside = index < vec2(parameters.count);
   if !any(inside) { return; }
-  var packed = pack2x16float(select(vec2f(), vec2(floats[index.x], floats[index.y]), inside));
+  let at = select(vec2u(), index, inside);
+  var packed = pack2x16float(select(vec2f(), vec2(floats[at.x], floats[at.y]), inside));
   if !all(inside) { packed |= words[word] & select(0x0000ffffu, 0xffff0000u, inside.x); }
   words[word] = packed;
 }

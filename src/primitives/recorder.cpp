@@ -48,8 +48,7 @@ Binding Recorder::bind(const std::optional<gpu::Bytes>& array, Access access,
 }
 
 SplitBinding Recorder::split(const gpu::Bytes& array, Access access, std::uint64_t tile_words) {
-  const bool aligned = array.offset % device_.adapter().limits.storage_offset_alignment == 0;
-  const std::uint64_t tiles = aligned ? array.size / 4 / tile_words : 0;
+  const std::uint64_t tiles = is_aligned(array) ? array.size / 4 / tile_words : 0;
   const std::uint64_t bulk = tiles * tile_words * 4;
   return {bind(array.slice(0, bulk), access).bytes, gpu::word(tiles),
           bind(array.slice(bulk, array.size - bulk), access)};
@@ -71,14 +70,14 @@ gpu::Shader move_shader(bool copies) { return {wgsl::move, {{"copies", copies}}}
 void Recorder::clear(const gpu::Bytes& words) {
   const Binding output = bind(words, Access::write);
   dispatch(move_shader(false), {gpu::word(words.size / 4), output.skip}, {output.bytes},
-           gpu::divide_up(words.size / 4, move_tile));
+           base::divide_up(words.size / 4, move_tile));
 }
 
 void Recorder::copy(const gpu::Bytes& from, const gpu::Bytes& to) {
   const Binding input = bind(from, Access::read);
   const Binding output = bind(to, Access::write);
   dispatch(move_shader(true), {gpu::word(to.size / 4), output.skip, input.skip},
-           {output.bytes, input.bytes}, gpu::divide_up(to.size / 4, move_tile));
+           {output.bytes, input.bytes}, base::divide_up(to.size / 4, move_tile));
 }
 
 }  // namespace gpuassay::primitives

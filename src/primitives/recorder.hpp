@@ -11,6 +11,10 @@ namespace gpuassay::primitives {
 /// A dispatch cannot read one part of a buffer and write another, so each role has its own.
 enum class Scratch {
   tile_states,
+  tile_totals,
+  tile_prefixes,
+  more_tile_totals,
+  more_tile_prefixes,
   partial_sums,
   more_partial_sums,
   keys,
@@ -57,12 +61,17 @@ enum class Access { read, write };
 class Recorder {
  public:
   Recorder(gpu::Device device, ScratchPool& pool)
-      : tuning(tuning_for(device.adapter().limits)), device_(std::move(device)), pool_(pool) {}
+      : tuning(tuning_for(device)), device_(std::move(device)), pool_(pool) {}
 
   const gpu::Device& device() const { return device_; }
 
   gpu::Bytes scratch(Scratch role, std::uint64_t words) const {
     return pool_.get(device_, role, words * 4);
+  }
+
+  /// Whether a binding may start where `array` does.
+  bool is_aligned(const gpu::Bytes& array) const {
+    return array.offset % device_.adapter().limits.storage_offset_alignment == 0;
   }
 
   /// A stand-in is bound for an array that is empty or missing.

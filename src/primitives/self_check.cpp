@@ -9,6 +9,9 @@
 
 #include "primitives/algorithms.hpp"
 #include "primitives/engine.hpp"
+#include "gpu/read_queue.hpp"
+#include "gpu/staging.hpp"
+#include <utility>
 
 namespace gpuassay {
 namespace {
@@ -28,62 +31,75 @@ Words seeded_input(std::size_t tile_words) {
   return words;
 }
 
-struct Output {
-  std::string name;
-  Words expected;
-  gpu::Bytes actual;
-};
+/// Returns the first wrong word of the two scans and their totals, if there is one.
+std::optional<SelfCheck::Mismatch> scan_twice(const gpu::Device& device, Words words,
+                                              bool single_pass) {
+  primitives::ScratchPool scratch;
+  primitives::Recorder recorder(device, scratch);
+  recorder.tuning.single_pass_scan = single_pass;
+  device.precompile(shaders(recorder.tuning, detail::Scan{}));
 
-std::optional<SelfCheck::Mismatch> first_mismatch(const gpu::Device& device,
-                                                  const std::vector<Output>& outputs) {
-  for (const Output& output : outputs) {
-    const Words actual = device.download(output.actual);
-    const auto [expected, found] = std::ranges::mismatch(output.expected, actual);
-    if (found != actual.end()) {
-      return SelfCheck::Mismatch{output.name, static_cast<std::uint64_t>(found - actual.begin()),
-                                 *expected, *found, *found == gpu::poison};
-    }
+  std::optional<SelfCheck::Mismatch> mismatch;
+  std::vector<std::pair<gpu::Bytes, gpu::ReadQueue::Reader>> outputs;
+  const auto expect = [&](const std::string& name, const Words& expected) {
+    const auto compare = [=, &mismatch](const Words& actual) {
+      const auto [wanted, found] = std::ranges::mismatch(expected, actual);
+      if (mismatch || found == actual.end()) return;
+      mismatch = {name, static_cast<std::uint64_t>(found - actual.begin()), *wanted, *found,
+                  *found == gpu::poison};
+    };
+    return outputs.emplace_back(device.upload(Words(expected.size(), gpu::poison)), compare).first;
+  };
+  gpu::Bytes input = device.upload(words);
+  for (const std::string stage : {"first", "second"}) {
+    const std::uint32_t sum = std::reduce(words.begin(), words.end());
+    std::exclusive_scan(words.begin(), words.end(), words.begin(), std::uint32_t{0});
+    const gpu::Bytes scanned = expect(stage + " scan", words);
+    record(recorder, detail::Scan{.input = input, .total = expect(stage + " total", {sum})},
+           scanned);
+    input = scanned;
   }
-  return std::nullopt;
+  device.submit(recorder.commands);
+
+  gpu::ReadQueue reads(device,
+                       gpu::make_staging(device, 2 * (input.size + 4), gpu::Direction::download));
+  for (const auto& [bytes, compare] : outputs) reads.add(bytes, compare);
+  reads.finish();
+  return mismatch;
+}
+
+std::string wrong_word(const SelfCheck::Mismatch& word) {
+  return fmt::format("word {} of the {} {} (expected {:#010x}, found {:#010x})", word.index,
+                     word.output, word.never_written ? "was never written" : "has a wrong value",
+                     word.expected, word.actual);
 }
 
 }  // namespace
 
 SelfCheck primitives::run_self_check(const gpu::Device& device) {
   const auto start = std::chrono::steady_clock::now();
-  ScratchPool scratch;
-  Recorder recorder(device, scratch);
-  Words words = seeded_input(recorder.tuning.scan.size() * 4);
-  gpu::Bytes input = device.upload(words);
-
-  std::vector<Output> outputs;
-  for (const std::string stage : {"first", "second"}) {
-    const gpu::Bytes scanned = device.upload(Words(words.size(), gpu::poison));
-    const gpu::Bytes total = device.upload(Words{gpu::poison});
-    record(recorder, detail::Scan{.input = input, .total = total}, scanned);
-    input = scanned;
-
-    const std::uint32_t sum = std::reduce(words.begin(), words.end());
-    std::exclusive_scan(words.begin(), words.end(), words.begin(), std::uint32_t{0});
-    outputs.push_back({stage + " scan", words, scanned});
-    outputs.push_back({stage + " total", {sum}, total});
-  }
-  device.submit(recorder.commands);
-
+  const Words words = seeded_input(base::host_size(tuning_for(device).scan.size() * 4));
   SelfCheck check{.adapter = device.adapter(),
                   .elements = words.size(),
-                  .mismatch = first_mismatch(device, outputs)};
+                  .mismatch = scan_twice(device, words, true)};
+  if (check.mismatch && !scan_twice(device, words, false)) {
+    check.single_pass_mismatch = std::exchange(check.mismatch, std::nullopt);
+    device.note_defect(gpu::Defect::single_pass_scan);
+  }
   check.time = std::chrono::steady_clock::now() - start;
   return check;
 }
 
 std::string describe(const SelfCheck& check) {
+  if (check.single_pass_mismatch) {
+    return fmt::format(
+        "{} passed the self-check only with the slower multi-pass scan, which is now used. In the "
+        "single-pass scan, {}",
+        check.adapter.name, wrong_word(*check.single_pass_mismatch));
+  }
   if (!check.mismatch) return fmt::format("{} passed the self-check", check.adapter.name);
-  const SelfCheck::Mismatch& word = *check.mismatch;
-  std::string text = fmt::format(
-      "{} failed the self-check: word {} of the {} {} (expected {:#010x}, found {:#010x})",
-      check.adapter.name, word.index, word.output,
-      word.never_written ? "was never written" : "has a wrong value", word.expected, word.actual);
+  std::string text =
+      fmt::format("{} failed the self-check: {}", check.adapter.name, wrong_word(*check.mismatch));
   if (check.adapter.name.find("Microsoft Basic Render Driver") != std::string::npos) {
     text += "; this driver gets scans wrong until the WARP redistributable 1.0.21 or newer is used";
   }

@@ -53,13 +53,13 @@ void record_pass(Recorder& recorder, const detail::Sort& sort, unsigned shift, c
   const Tuning& tuning = recorder.tuning;
   const std::uint64_t count = sort.keys.size / 4;
   const std::uint64_t digits = std::uint64_t{1} << tuning.sort_digit_bits;
-  const std::uint64_t tiles = gpu::divide_up(count, tuning.sort.size());
+  const std::uint64_t tiles = base::divide_up(count, tuning.sort.size());
   const std::uint32_t group_shift = std::bit_width(tiles / ample_groups / 2);
-  const std::uint64_t groups = gpu::divide_up(tiles, std::uint64_t{1} << group_shift);
+  const std::uint64_t groups = base::divide_up(tiles, std::uint64_t{1} << group_shift);
   const gpu::Bytes tile_counts = recorder.scratch(Scratch::tile_counts, tiles * digits);
   // The scan is fastest on whole tiles, and what follows the counts changes no offset.
   const std::uint64_t scan_tile = tuning.scan.size() * 4;
-  const std::uint64_t scanned = gpu::divide_up(groups * digits, scan_tile) * scan_tile;
+  const std::uint64_t scanned = base::divide_up(groups * digits, scan_tile) * scan_tile;
   const gpu::Bytes group_counts = recorder.scratch(Scratch::group_counts, scanned);
   const gpu::Bytes group_offsets = recorder.scratch(Scratch::group_offsets, scanned);
 

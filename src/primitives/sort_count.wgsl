@@ -13,13 +13,11 @@ fn main({{ builtins }}) {
   var so_far = 0u;
   let end = min((group + 1u) << parameters.group_shift, parameters.tiles);
   for (var tile = group << parameters.group_shift; tile < end; tile++) {
-    {% for i in range(items) %}
-    let key{{ i }} = load_key(tile * TILE + {{ i }}u * THREADS + lane);
-    {% endfor %}
+    let key = load_keys(tile, tile * TILE + lane, THREADS);
     if lane < DIGITS { tile_counts[tile * DIGITS + lane] = so_far; }
     workgroupBarrier();
     {% for i in range(items) %}
-    atomicAdd(&counts[digit_of(key{{ i }})], 1u);
+    atomicAdd(&counts[digit_of(key[{{ i }}])], 1u);
     {% endfor %}
     workgroupBarrier();
     if lane < DIGITS { so_far = atomicLoad(&counts[lane]); }

@@ -23,7 +23,23 @@ fn digit_of(key: u32) -> u32 {
   return ((bits >> parameters.shift) ^ parameters.flip) & parameters.mask;
 }
 
-// The last tile is filled up with keys that sort after all others.
-fn load_key(index: u32) -> u32 {
-  return select(parameters.last_key, keys[parameters.keys_skip + index], index < parameters.count);
+// One thread's keys of a tile: every `stride`th from `first` on. The last tile is filled up with keys
+// that sort after all others.
+fn load_keys(tile: u32, first: u32, stride: u32) -> array<u32, ITEMS> {
+  var loaded: array<u32, ITEMS>;
+  if parameters.count - tile * TILE >= TILE {
+    {% for i in range(items) %}
+    loaded[{{ i }}] = keys[parameters.keys_skip + first + {{ i }}u * stride];
+    {% endfor %}
+  } else {
+    {% for i in range(items) %}
+    loaded[{{ i }}] = key_or_filling(first + {{ i }}u * stride);
+    {% endfor %}
+  }
+  return loaded;
+}
+
+fn key_or_filling(index: u32) -> u32 {
+  let key = keys[parameters.keys_skip + min(index, parameters.count - 1u)];
+  return select(parameters.last_key, key, index < parameters.count);
 }

@@ -31,9 +31,7 @@ fn main({{ builtins }}) {
   const TEAM = THREADS / TEAMS;
   let first = tile * TILE + lane / TEAM * TEAM * ITEMS + lane % TEAM;
   let counters = lane / TEAM * DIGITS;
-  {% for i in range(items) %}
-  let key{{ i }} = load_key(first + {{ i }}u * TEAM);
-  {% endfor %}
+  let key = load_keys(tile, first, TEAM);
   var destination = 0u;
   if lane < DIGITS {
     destination = tile_counts[tile * DIGITS + lane] +
@@ -49,7 +47,7 @@ fn main({{ builtins }}) {
   {% for i in range(items) %}
   var place{{ i }}: u32;
   {
-    let counter = counters + digit_of(key{{ i }});
+    let counter = counters + digit_of(key[{{ i }}]);
     let before = atomicLoad(&room[counter]);
     workgroupBarrier();
     atomicAdd(&room[counter], bit + (1u << COUNT_SHIFT));
@@ -62,7 +60,7 @@ fn main({{ builtins }}) {
   // last tile is left out, since it must not come before a key.
   {% for i in range(items) %}
   let real{{ i }} = first + {{ i }}u * TEAM < parameters.count;
-  var place{{ i }} = atomicAdd(&room[select(DIGITS, digit_of(key{{ i }}), real{{ i }})], 1u);
+  var place{{ i }} = atomicAdd(&room[select(DIGITS, digit_of(key[{{ i }}]), real{{ i }})], 1u);
   {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
@@ -86,15 +84,15 @@ fn main({{ builtins }}) {
   }
   workgroupBarrier();
   {% for i in range(items) %}
-  place{{ i }} += atomicLoad(&room[counters + digit_of(key{{ i }})]);
+  place{{ i }} += atomicLoad(&room[counters + digit_of(key[{{ i }}])]);
   {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
-  atomicStore(&room[min(place{{ i }}, TILE - 1u)], key{{ i }});
+  atomicStore(&room[min(place{{ i }}, TILE - 1u)], key[{{ i }}]);
   {% endfor %}
   {% if values %}
   {% for i in range(items) %}
-  let value{{ i }} = values[parameters.values_skip + first + {{ i }}u * TEAM];
+  let value{{ i }} = values[parameters.values_skip + min(first + {{ i }}u * TEAM, parameters.count - 1u)];
   {% endfor %}
   {% endif %}
   workgroupBarrier();

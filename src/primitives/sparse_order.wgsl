@@ -20,7 +20,8 @@ var<workgroup> buckets: array<atomic<u32>, THREADS>;
 var<workgroup> entries: array<u32, CAPACITY>;
 
 fn column_of(task: vec4u, entry: u32) -> u32 {
-  return select(0u, columns[parameters.columns_skip + task.z + entry], entry < task.w);
+  if entry >= task.w { return 0u; }
+  return columns[parameters.columns_skip + task.z + entry];
 }
 
 @compute @workgroup_size(THREADS)

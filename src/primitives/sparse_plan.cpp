@@ -57,7 +57,7 @@ SparsePlan plan_rows(Recorder recorder, const Csr& csr, std::span<const std::uin
     const std::uint32_t length = offsets[row + 1] - first;
     if (length > capacity) {
       long_rows.insert(long_rows.end(), {row++, 0, gpu::word(pieces.size() / 4),
-                                         gpu::word(gpu::divide_up(length, capacity))});
+                                         gpu::word(base::divide_up(length, capacity))});
       for (std::uint32_t done = 0; done < length; done += capacity) {
         pieces.insert(pieces.end(), {0, 0, first + done, std::min(capacity, length - done)});
       }

@@ -96,7 +96,7 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
       buffers.push_back(arrays.at(name).bytes);
     recorder.dispatch(
         kernel_shader(recorder.tuning, kernel, weighted, tasks.ordered_columns.has_value()),
-        parameters, buffers, plain ? gpu::divide_up(count, recorder.tuning.spmv.threads) : count);
+        parameters, buffers, plain ? base::divide_up(count, recorder.tuning.spmv.threads) : count);
   };
   if (options.method == SpmvMethod::thread_per_row) return run("plain", {}, output);
   run("pieces", plan.pieces, piece_sums);

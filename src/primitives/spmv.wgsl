@@ -82,8 +82,10 @@ fn main({{ builtins }}) {
 
   {% if kernel == "blocks" or kernel == "pieces" %}
   // Threads past the end take the last entry again, so that all loads are issued with no branch.
+  // A block of empty rows takes an entry before its own, and does not use the product.
+  let last_entry = max(task.z + task.w, 1u) - 1u;
   {% for i in range(items) %}
-  let entry{{ i }} = task.z + min({{ i }}u * THREADS + lane, task.w - 1u);
+  let entry{{ i }} = min(task.z + lane + {{ i }}u * THREADS, last_entry);
   let weight{{ i }} = weight(entry{{ i }});
   {% endfor %}
   {% if ordered %}

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "gpuassay/adapter.hpp"
+#include "gpu/device.hpp"
 
 namespace gpuassay::primitives {
 
@@ -28,6 +28,8 @@ struct MatmulTile {
 struct Tuning {
   Tile reduce{256, 16};
   Tile scan{256, 16};
+  /// Off for a device on which the self-check found the single-pass scan wrong.
+  bool single_pass_scan = true;
   Tile histogram{256, 8};
   /// Two more keys a thread cost a third of the resident workgroups, for lack of registers.
   Tile sort{256, 20};
@@ -45,6 +47,13 @@ inline Tuning tuning_for(const Limits& limits) {
           .sort = {256, 12},
           .sort_digit_bits = 7,
           .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}}};
+}
+
+/// Also avoids what the self-check found wrong on the device.
+inline Tuning tuning_for(const gpu::Device& device) {
+  Tuning tuning = tuning_for(device.adapter().limits);
+  tuning.single_pass_scan = !device.has_defect(gpu::Defect::single_pass_scan);
+  return tuning;
 }
 
 }  // namespace gpuassay::primitives

@@ -22,19 +22,10 @@ const AdapterInfo& adapter_of(const Result& result, const measure::Check& check)
   return column == result.checked.end() ? unknown : column->info;
 }
 
-std::string markdown_text(std::string_view text) {
-  std::string safe;
-  for (const char c : printable(text)) {
-    if (std::string_view("\\`*_[]<>|~&#!$@:").find(c) != std::string_view::npos) safe += '\\';
-    safe += c;
-  }
-  return safe;
-}
-
 std::string markdown_table(const Grid& grid) {
   std::string text;
   for (const auto& row : grid) {
-    for (const std::string& cell : row) text += "| " + markdown_text(cell) + " ";
+    for (const std::string& cell : row) text += "| " + base::markdown_text(cell) + " ";
     text += "|\n";
     if (&row == &grid.front())
       text += fmt::format("|{}\n", fmt::join(std::vector<std::string>(row.size(), " --- |"), ""));
@@ -43,12 +34,14 @@ std::string markdown_table(const Grid& grid) {
 }
 
 std::string markdown_of(const Result& result, const std::string& title) {
-  std::string text = fmt::format("## {}\n\n", markdown_text(title));
-  const auto item = [&](const std::string& line) { text += "- " + markdown_text(line) + "\n"; };
+  std::string text = fmt::format("## {}\n\n", base::markdown_text(title));
+  const auto item = [&](const std::string& line) { text += "- " + base::markdown_text(line) + "\n"; };
   if (result.adapter) item("On " + adapter_line(*result.adapter, {}));
   if (result.adapter && result.adapter->is_software()) item("A software adapter, not a GPU");
   item(fmt::format("Host {}, {}", result.host, result.started));
   if (result.self_check) item(result.self_check->ok() ? "Self-check passed" : "Self-check FAILED");
+  if (result.self_check && result.self_check->single_pass_mismatch)
+    item("This device gets the single-pass scan wrong, so the multi-pass scan was used");
   if (!result.complete) item("Incomplete: " + result.failure);
   std::ranges::for_each(result.findings, item);
 
@@ -116,7 +109,7 @@ std::string csv(std::span<const ResultFile> files) {
       cells.insert(cells.begin(), {own.host, own.started, std::to_string(adapter.index),
                                    adapter.name, std::string(name(adapter.type)),
                                    std::string(name(adapter.backend)), adapter.driver});
-      std::ranges::transform(cells, cells.begin(), csv_text);
+      std::ranges::transform(cells, cells.begin(), base::csv_text);
       text += fmt::format("{}\n", fmt::join(cells, ","));
     };
     for (const Row& row : result.rows) {

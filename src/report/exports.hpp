@@ -8,10 +8,7 @@
 
 namespace gpuassay::report {
 
-struct ResultFile {
-  std::string path;
-  measure::Result result;
-};
+using measure::ResultFile;
 
 /// A different name for each: its adapter's, and more where that is not enough.
 std::vector<std::string> labels_of(std::span<const ResultFile> files);

@@ -1,18 +1,13 @@
-// A judged fleet as text and as JSON.
+#include "report/fleet_table.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <array>
-
-#include "report/fleet.hpp"
 
 namespace gpuassay::report {
 namespace {
 
-std::string name(Standing standing) {
-  return std::array{"ok", "not_judged", "slow", "broken", "wrong"}.at(
-      static_cast<std::size_t>(standing));
-}
+using analysis::FleetDevice;
+using analysis::Standing;
 
 std::string case_against(const FleetDevice& device, const Style& style) {
   constexpr std::size_t most = 8;
@@ -29,7 +24,7 @@ std::string case_against(const FleetDevice& device, const Style& style) {
 
 }  // namespace
 
-std::string fleet_table(const Fleet& fleet, const Style& style) {
+std::string fleet_table(const analysis::Fleet& fleet, const Style& style) {
   std::string text;
   bool all_judged = true;
   for (const auto& [model, devices] : fleet.models) {
@@ -58,23 +53,6 @@ std::string fleet_table(const Fleet& fleet, const Style& style) {
          (all_judged ? style(Tone::good, "The fleet passed")
                      : style(Tone::caution, "Nothing failed, but some devices were not judged")) +
          "\n";
-}
-
-void to_json(Json& json, const Fleet& fleet) {
-  json = {{"format", "gpuassay-fleet"}, {"version", 1},
-          {"passed", fleet.passes()},   {"failures", fleet.failures},
-          {"warnings", fleet.warnings}, {"devices", Json::array()}};
-  for (const auto& [model, devices] : fleet.models) {
-    for (const FleetDevice& device : devices) {
-      json["devices"].push_back({{"model", model},
-                                 {"host", device.host},
-                                 {"adapter", device.adapter.index},
-                                 {"uuid", device.uuid},
-                                 {"files", device.files},
-                                 {"verdict", name(device.standing)},
-                                 {"evidence", device.evidence}});
-    }
-  }
 }
 
 }  // namespace gpuassay::report

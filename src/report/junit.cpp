@@ -27,9 +27,9 @@ constexpr std::string_view document = R"(<?xml version="1.0" encoding="UTF-8"?>
 
 std::string junit(const measure::Result& result, bool strict) {
   using measure::Verdict;
-  inja::json data{{"host", printable(result.host)}, {"suites", inja::json::array()}};
+  inja::json data{{"host", base::xml_text(result.host)}, {"suites", inja::json::array()}};
   const auto add_suite = [&](const std::string& title) {
-    data["suites"].push_back({{"name", printable(title)},
+    data["suites"].push_back({{"name", base::xml_text(title)},
                               {"cases", inja::json::array()},
                               {"failure", 0},
                               {"error", 0},
@@ -40,11 +40,11 @@ std::string junit(const measure::Result& result, bool strict) {
     if (!tag.empty()) suite[tag] = suite[tag].get<int>() + 1;
     const std::string text = fmt::format("{}\nExpected: {}\nFound: {}\n{}", name(check.status),
                                          check.expected, check.found, check.meaning);
-    suite["cases"].push_back({{"id", printable(check.id)},
+    suite["cases"].push_back({{"id", base::xml_text(check.id)},
                               {"time", fmt::format("{:.3f}", check.seconds)},
                               {"tag", tag},
-                              {"message", printable(check.found)},
-                              {"text", printable(check.expected.empty() ? check.found : text)}});
+                              {"message", base::xml_text(check.found)},
+                              {"text", base::xml_text(check.expected.empty() ? check.found : text)}});
   };
   for (const auto& [info, opened, failure, uuid] : result.checked) {
     add_suite(fmt::format("{}: {} ({}{})", info.index, info.name, name(info.backend),
@@ -60,9 +60,7 @@ std::string junit(const measure::Result& result, bool strict) {
     add_suite("gpuassay");
     add_case({.found = result.failure, .id = "complete"}, "error");
   }
-  inja::Environment environment;
-  environment.set_html_autoescape(true);
-  return environment.render(document, data);
+  return inja::render(document, data);
 }
 
 }  // namespace gpuassay::report

@@ -114,7 +114,7 @@ std::string svg(const Drawing& drawing) {
     const Disc& node = scene.nodes[i];
     text +=
         fmt::format("<circle cx=\"{:.2f}\" cy=\"{:.2f}\" r=\"{:.2f}\"><title>{}</title></circle>\n",
-                    node.x, node.y, node.radius, xml_text(drawing.name(i)));
+                    node.x, node.y, node.radius, base::xml_text(drawing.name(i)));
   }
   return text + "</g>\n</svg>\n";
 }

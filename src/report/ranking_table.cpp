@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "measure/ranking.hpp"
+#include "analysis/ranking.hpp"
 #include "report/table.hpp"
 
 namespace gpuassay::report {
 namespace {
 
-using measure::Ranking;
+using analysis::Ranking;
 using measure::Result;
 using measure::Row;
 using measure::Status;
@@ -47,7 +47,7 @@ std::string outcome(const Result& result, const Ranking& ranking, const Style& s
       style(Tone::strong, ranking.tied > 1
                               ? fmt::format("Tie of {} within the noise, led by", ranking.tied)
                               : "Winner"),
-      configuration(best, ranking), si(measure::seconds_per_run(best), "s"),
+      configuration(best, ranking), si(analysis::seconds_per_run(best), "s"),
       rate.empty() ? "" : " at " + rate,
       best.status == Status::ok ? "" : style(Tone::bad, " (UNVERIFIED)"));
   text += against(result, best.ceiling) + against(result, best.other_ceiling);
@@ -66,10 +66,10 @@ std::string section(const Result& result, const Ranking& ranking, const Style& s
   Grid grid;
   for (std::size_t place = 0; place < ranking.timed.size(); ++place) {
     const Row& row = result.rows[ranking.timed[place]];
-    const double seconds = measure::seconds_per_run(row);
+    const double seconds = analysis::seconds_per_run(row);
     grid.push_back({place < ranking.tied && ranking.tied > 1 ? "=1" : std::to_string(place + 1),
                     configuration(row, ranking), si(seconds, "s"), throughput(row),
-                    fmt::format("{:.2f}×", seconds / measure::seconds_per_run(
+                    fmt::format("{:.2f}×", seconds / analysis::seconds_per_run(
                                                          result.rows[ranking.timed.front()])),
                     row.status == Status::ok ? style(Tone::good, "verified")
                                              : style(Tone::bad, "UNVERIFIED")});
@@ -96,7 +96,7 @@ std::string ranking_table(const Result& result, const Style& style) {
     text += style(Tone::bad, "UNVERIFIED: no right answer was given, so a wrong kernel can win.") +
             "\n";
   }
-  for (const Ranking& ranking : measure::rank(result)) text += section(result, ranking, style);
+  for (const Ranking& ranking : analysis::rank(result)) text += section(result, ranking, style);
   return text + "\n" + tally(result);
 }
 

@@ -68,31 +68,20 @@ std::string heading(const measure::Result& result, const Style& style) {
     text +=
         style(Tone::caution, "Software adapter: these figures describe the CPU, not a GPU.") + "\n";
   }
-  if (result.self_check) {
+  if (result.self_check && result.self_check->single_pass_mismatch) {
+    text += style(Tone::caution, "Self-check passed only with the slower multi-pass scan: this device gets the single-pass scan wrong.") + "\n";
+  } else if (result.self_check) {
     text += fmt::format("Self-check {}\n", result.self_check->ok() ? style(Tone::good, "passed")
                                                                    : style(Tone::bad, "FAILED"));
   }
   return text;
 }
 
-std::string label(const Row& row) {
-  std::string text = row.id;
-  for (const auto& param : row.params) {
-    const auto* number = std::get_if<std::int64_t>(&param.second);
-    if (number != nullptr && param.first.ends_with("_bytes")) {
-      text += " " + binary_size(*number);
-    } else {
-      std::visit([&](const auto& value) { text += fmt::format(" {}={}", param.first, value); },
-                 param.second);
-    }
-  }
-  return printable(text);
-}
-
 std::string tally(const measure::Result& result) {
+  const auto counted = [&](const Row& row) { return result.kind == "run" || !row.auxiliary; };
   std::map<Status, int> counts;
   for (const Row& row : result.rows) {
-    if (result.kind == "run" || !row.auxiliary) ++counts[row.status];
+    if (counted(row)) ++counts[row.status];
   }
   std::vector<std::string> parts;
   for (const auto& [status, count] : counts) {
@@ -100,7 +89,10 @@ std::string tally(const measure::Result& result) {
     parts.push_back(fmt::format("{} {}", count, status == Status::ok ? "verified" : word));
   }
   const bool software = result.adapter && result.adapter->is_software();
-  return fmt::format("{} in {:.1f} s{}{}\n", fmt::join(parts, ", "), result.seconds,
+  const auto noisy = std::ranges::count_if(
+      result.rows, [&](const Row& row) { return counted(row) && row.figures() && row.series.is_noisy(); });
+  return fmt::format("{} in {:.1f} s{}{}{}\n", fmt::join(parts, ", "), result.seconds,
+                     noisy > 0 ? fmt::format(", {} noisy", noisy) : "",
                      software ? ", on a software adapter" : "",
                      result.complete ? "" : " (incomplete)");
 }

@@ -14,9 +14,6 @@ std::string adapter_line(const AdapterInfo& adapter, const Style& style);
 std::string heading(const measure::Result& result, const Style& style);
 std::string tally(const measure::Result& result);
 
-/// The id with what was asked for.
-std::string label(const measure::Row& row);
-
 /// The status and the reason of a row that has no value.
 std::string absence(const measure::Row& row, const Style& style);
 

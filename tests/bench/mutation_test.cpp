@@ -125,7 +125,7 @@ INSTANTIATE_TEST_SUITE_P(Shader, Mutated, testing::ValuesIn(mutations()), [](con
 
 std::vector<std::string> chain_probes() {
   std::vector<std::string> ids;
-  for (const bench::Benchmark& entry : bench::catalogue()) {
+  for (const bench::Definition& entry : bench::catalogue()) {
     if (entry.kernels.front().shape.contains("steps_per_trip")) ids.push_back(entry.id);
   }
   return ids;
@@ -139,12 +139,12 @@ TEST_P(LongestChain, MissesEvenOneStepOfOneChain) {
     const std::size_t first_step = wgsl.find('\n', wgsl.find("trip++"));
     return wgsl.erase(first_step, wgsl.find('\n', first_step + 1) - first_step);
   }});
-  const bench::Benchmark probe = benchmark(GetParam());
+  const bench::Definition probe = benchmark(GetParam());
   for (const Feature feature : probe.needs) {
     if (!device.adapter().has(feature)) GTEST_SKIP() << "needs " << name(feature);
   }
-  const bench::Kernel kernel = std::ranges::max(
-      probe.kernels, {}, [](const bench::Kernel& k) { return k.shape.at("steps_per_trip"); });
+  const bench::KernelVariant kernel = std::ranges::max(
+      probe.kernels, {}, [](const bench::KernelVariant& k) { return k.shape.at("steps_per_trip"); });
   bench::Workbench bench(device, small_budget, 1);
   EXPECT_THAT(kernel.job(bench, 1).check, throws(ErrorCode::device_incorrect, "wrong value"));
 }

@@ -42,10 +42,10 @@ TEST(Shapes, AllComputeTheRightAnswer) {
   std::size_t turn = 0;
   const gpu::Device device;
   bench::Workbench bench(device, small_budget, 2);
-  for (const bench::Benchmark& entry : bench::catalogue()) {
+  for (const bench::Definition& entry : bench::catalogue()) {
     if (!std::ranges::all_of(entry.needs, [&](Feature f) { return device.adapter().has(f); }))
       continue;
-    for (const bench::Kernel& kernel : std::span(entry.kernels).subspan(1)) {
+    for (const bench::KernelVariant& kernel : std::span(entry.kernels).subspan(1)) {
       if (kernel.shape.contains("chains") && ++turn % 4 != 0) continue;
       EXPECT_NO_THROW(kernel.job(bench, 5).check()) << entry.id;
     }
@@ -54,7 +54,7 @@ TEST(Shapes, AllComputeTheRightAnswer) {
 
 TEST(Entries, AreUniqueAndExplained) {
   std::set<std::pair<std::string, measure::Fields>> ids;
-  for (const bench::Benchmark& entry : bench::catalogue()) {
+  for (const bench::Definition& entry : bench::catalogue()) {
     EXPECT_TRUE(ids.emplace(entry.id, entry.params).second) << entry.id;
     for (const std::string& text :
          {entry.group, entry.unit, entry.summary, entry.counted, entry.checked}) {
@@ -64,7 +64,7 @@ TEST(Entries, AreUniqueAndExplained) {
 }
 
 /// A benchmark that claims to take `ns_per_unit`, and calls `check` to check.
-bench::Kernel pretend(double ns_per_unit, const std::function<void()>& check = [] {}) {
+bench::KernelVariant pretend(double ns_per_unit, const std::function<void()>& check = [] {}) {
   return {.shape = {{"ns_per_unit", ns_per_unit}},
           .job = [=](bench::Workbench&, std::uint64_t size) {
             const double ns = ns_per_unit * static_cast<double>(size);
@@ -75,7 +75,7 @@ bench::Kernel pretend(double ns_per_unit, const std::function<void()>& check = [
 }
 
 TEST(Run, KeepsTheFastestShape) {
-  const std::vector<bench::Benchmark> one{
+  const std::vector<bench::Definition> one{
       {.id = "one", .kernels = {pretend(8), pretend(2), pretend(4)}}};
   measure::Row row;
   bench::run(Context(), one, {.memory_budget = small_budget}, measure::Clock::steady(),

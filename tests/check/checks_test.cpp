@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "bench/half.hpp"
+#include "base/half.hpp"
 #include "check/soak.hpp"
 #include "support/backends.hpp"
 #include "support/mutation.hpp"
@@ -12,14 +12,14 @@
 namespace gpuassay::test {
 namespace {
 
-using check::Check;
-using check::Verdict;
+using checks::Check;
+using checks::Verdict;
 using testing::HasSubstr;
 
 Check run(const ContextOptions& options, const std::string& id) {
-  const auto all = check::catalogue();
-  return check::run(gpu::Device(options),
-                    all.at(std::ranges::find(all, id, &check::Definition::id) - all.begin()));
+  const auto all = checks::catalogue();
+  return checks::run(gpu::Device(options),
+                    all.at(std::ranges::find(all, id, &checks::Definition::id) - all.begin()));
 }
 
 class Checks : public OnBackend {};
@@ -27,8 +27,8 @@ GPUASSAY_ON_BACKENDS(Checks);
 
 TEST_P(Checks, NoneFailsAndEveryFindingIsExplained) {
   const gpu::Device device(options());
-  for (const check::Definition& definition : check::catalogue()) {
-    const Check check = check::run(device, definition);
+  for (const checks::Definition& definition : checks::catalogue()) {
+    const Check check = checks::run(device, definition);
     EXPECT_NE(check.status, Verdict::fail) << check.id << ": " << check.found;
     EXPECT_NE(check.found, "") << check.id;
     EXPECT_EQ(check.status >= Verdict::deviation, !check.meaning.empty()) << check.id;
@@ -119,7 +119,7 @@ TEST(Faults, InOneElementAreCaught) {
 
 std::map<std::string, Check> soak(const ShaderRewriter& rewriter, double seconds) {
   std::map<std::string, Check> last;
-  check::soak(gpu::Device({.rewrite_shader = rewriter}), measure::Seconds(seconds), 4 << 20,
+  checks::soak(gpu::Device({.rewrite_shader = rewriter}), measure::Seconds(seconds), 4 << 20,
               [&](const std::vector<Check>& checks, measure::Seconds) {
                 for (const Check& check : checks) last[check.id] = check;
               });
@@ -160,9 +160,9 @@ TEST(Soak, CatchesAFaultInOneElement) {
 
 TEST(Halves, AllSurviveTheTripThroughADouble) {
   for (std::uint16_t bits = 0; bits <= 0x7c00; ++bits)
-    ASSERT_EQ(bench::to_half(bench::from_half(bits)), bits);
-  EXPECT_EQ(bench::from_half(0xc100), -2.5);
-  EXPECT_EQ(bench::to_half(2049), bench::to_half(2048));
+    ASSERT_EQ(base::to_half(base::from_half(bits)), bits);
+  EXPECT_EQ(base::from_half(0xc100), -2.5);
+  EXPECT_EQ(base::to_half(2049), base::to_half(2048));
 }
 
 }  // namespace

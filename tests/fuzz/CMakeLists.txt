@@ -1,7 +1,7 @@
 # The readers are built with libFuzzer for `make fuzz`, and otherwise only replay the seeds.
 add_executable(fuzz_readers readers.cpp)
 target_include_directories(fuzz_readers PRIVATE ..)
-target_link_libraries(fuzz_readers PRIVATE gpuassay_bench fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(fuzz_readers PRIVATE gpuassay_tune fmt::fmt nlohmann_json::nlohmann_json)
 gpuassay_warnings(fuzz_readers)
 if(GPUASSAY_BUILD_FUZZER)
   target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)

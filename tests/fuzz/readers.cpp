@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "bench/axes.hpp"
-#include "bench/user/npy.hpp"
-#include "bench/user/spec.hpp"
+#include "tune/npy.hpp"
+#include "tune/spec.hpp"
 #include "gpu/user_code.hpp"
 #include "gpuassay/error.hpp"
 #include "gpuassay/graph_file.hpp"
@@ -52,13 +52,13 @@ void read(char reader, std::string_view bytes) {
     case 'P': return require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6);
     case 'n':
       return require(
-          bench::user::read_npy(saved(bytes), *bench::user::scalar_type("f32"), {2, 1}).size() ==
+          tune::read_npy(saved(bytes), *tune::scalar_type("f32"), {2, 1}).size() ==
           8);
     case 'a': return require(!bench::parse_axes({std::string(bytes)}).front().values.empty());
     case 'e':
-      return require(bench::user::Evaluator({{"n", std::int64_t{64}}, {"word", "x"}})
+      return require(tune::Evaluator({{"n", std::int64_t{64}}, {"word", "x"}})
                          .count({std::string(bytes)}) > 0);
-    case 's': return require(!bench::user::read_spec(saved(bytes)).passes.empty());
+    case 's': return require(!tune::read_spec(saved(bytes)).passes.empty());
     case 'r': measure::parse_result(bytes, "input"); return;
     case 'w':
       return require(gpu::declarations_of(gpu::for_wgpu_native(std::string(bytes))).slots.size() <=

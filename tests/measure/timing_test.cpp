@@ -58,12 +58,12 @@ TEST(Calibration, AHiccupDoesNotEndTheSearch) {
 
 TEST(Calibration, GoesOnToTheWantedSizeOnlyWhileThatIsSafe) {
   const auto time = [](std::uint64_t size) { return 1e6 * static_cast<double>(size); };
-  EXPECT_EQ(calibrate({.wanted = 100}, 1e7, time).size, 100U);
-  EXPECT_LE(calibrate({.wanted = 100000}, 1e7, time).ns, 250e6);
+  EXPECT_EQ(calibrate({.min_size = 100}, 1e7, time).size, 100U);
+  EXPECT_LE(calibrate({.min_size = 100000}, 1e7, time).ns, 250e6);
 }
 
 TEST(Calibration, StopsAtTheLargestSizeEvenIfNoTimePasses) {
-  EXPECT_EQ(calibrate({.most = 1000}, 1e7, [](std::uint64_t) { return -5.0; }).size, 1000U);
+  EXPECT_EQ(calibrate({.max_size = 1000}, 1e7, [](std::uint64_t) { return -5.0; }).size, 1000U);
 }
 
 TEST(WarmUp, RegainsDroppedClocksAndAcceptsThoseThatStayDown) {

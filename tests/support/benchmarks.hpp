@@ -9,14 +9,14 @@ namespace gpuassay::test {
 
 inline constexpr std::uint64_t small_budget = 64 << 20;
 
-inline bench::Benchmark benchmark(const std::string& id) {
+inline bench::Definition benchmark(const std::string& id) {
   const auto all = bench::catalogue();
-  return all.at(std::ranges::find(all, id, &bench::Benchmark::id) - all.begin());
+  return all.at(std::ranges::find(all, id, &bench::Definition::id) - all.begin());
 }
 
 /// The rows of a quick run.
 inline std::vector<measure::Row> run_quickly(const Context& context,
-                                             const std::vector<bench::Benchmark>& benchmarks,
+                                             const std::vector<bench::Definition>& benchmarks,
                                              std::uint64_t budget = small_budget) {
   measure::Settings settings = bench::default_settings(AdapterType::cpu, true);
   settings.memory_budget = budget;

@@ -60,7 +60,7 @@ export interface Result {
   tool_version: string;
   runtime: string;
   adapter: Adapter | null;
-  self_check: { ok: boolean } | null;
+  self_check: { ok: boolean; single_pass_mismatch?: object } | null;
   results: Row[];
   ceilings?: Row[];
   axes?: Axis[];

@@ -22,6 +22,9 @@ function verdict(file: Result): HTMLElement[] {
   if (file.self_check) {
     badges.unshift(file.self_check.ok ? badge("ok", "Self-check passed") : badge("fail", "Self-check FAILED"));
   }
+  if (file.self_check?.single_pass_mismatch) {
+    badges.push(badge("deviation", "The single-pass scan is wrong here; the multi-pass scan was used"));
+  }
   if (!file.complete) badges.unshift(badge("fail", `Incomplete: ${file.failure ?? ""}`));
   if ((file.adapters ?? [file.adapter]).some((adapter) => adapter?.software)) {
     badges.push(badge("deviation", "Software adapter: the CPU, not a GPU"));

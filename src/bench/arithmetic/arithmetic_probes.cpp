@@ -39,8 +39,11 @@ Probe multiply_add(Type type, int width) {
               .counted = "two for each multiply-add",
               .starts = small_whole};
   if (is_float(type)) {
-    // Exact for ever; exact, and counting the steps; and rounding at every step.
-    probe.operands = {{.a = {type, {-1}}}, {.a = {type, {1}}}, {.a = {type, {1023.0 / 1024}}}};
+    // The first counts the steps exactly, the second shows the product's sign, and the third
+    // rounds at every step. f16 counts exactly only up to 2048.
+    probe.operands = {{.a = {type, {1}}}, {.a = {type, {-1}}}, {.a = {type, {1023.0 / 1024}}}};
+    probe.steps_per_lap = type == f16 ? 1024 : 0;
+    probe.skip_ahead = [=](const Value& x, double steps) { return x + Value(type, {steps}); };
     return probe;
   }
   // A compiler may merge integer steps that are linear. These are not, and they lose no bits.
@@ -95,9 +98,10 @@ Probe matrix_times_vector(Type type) {
       .counted = "two for each of 16 multiply-adds",
       .starts = is_float(type) ? small_whole : any_bits};
   if (is_float(type)) {
-    // With no constant the vector circles for ever; with one it drifts, and so counts the steps.
-    probe.operands = {{.b = {type, {0, 0, 0, 0}}, .w = rotation(type, 1, 0)},
-                      {.b = {type, {2, -1, 1, 3}}, .w = rotation(type, 1, 0)}};
+    // The constant makes the vector drift by under 4 a step, which counts the steps.
+    probe.operands = {{.b = {type, {2, -1, 1, 3}}, .w = rotation(type, 1, 0)}};
+    probe.steps_per_lap = type == f16 ? 128 : 0;
+    probe.max_steps = 1 << 18;
   } else {
     probe.operands = {{.b = {type, {2, -1, 1, 3}}, .w = integer_weights(type)}};
     probe.operands[0].w.resize(4);
@@ -128,10 +132,15 @@ Probe weight_tile(Type type) {
     for (const Value& row : rotation(type, -sign, 0)) operands.w.push_back(row);
     return operands;
   };
-  // Q turns the sum of two successive vectors, which stays bounded, or their difference, which
-  // drifts.
-  probe.operands = is_float(type) ? std::vector{tile(-1), tile(1)}
-                                  : std::vector{Operands{.w = integer_weights(type)}};
+  if (!is_float(type)) {
+    probe.operands = {{.w = integer_weights(type)}};
+    return probe;
+  }
+  // Q turns the difference of two successive vectors, which makes them drift by under 12 a step and
+  // so counts the steps. In the second set it turns their sum.
+  probe.operands = {tile(1), tile(-1)};
+  probe.steps_per_lap = type == f16 ? 32 : 0;
+  probe.max_steps = 1 << 16;
   return probe;
 }
 
@@ -189,7 +198,7 @@ Probe packed_tile() {
 int function_chain(Type type) { return type == f16 ? 8 : 32; }
 
 /// A function alone would settle on a fixed point and forget its steps. Here it is added to its own
-/// argument: while timing a is 3/4, which keeps x bounded, and when checking it is also 1, a sum.
+/// argument, which `a` = 1 makes a sum of all steps. The second `a` shows the multiplication.
 Probe function_plus_add(Type type, std::string_view short_name, std::string summary,
                         std::string_view call, Value (*function)(const Value& x, K k),
                         double b = 1) {
@@ -202,9 +211,10 @@ Probe function_plus_add(Type type, std::string_view short_name, std::string summ
           .operations = 2,
           .counted = "the function and the add, whose fused multiply is not counted",
           .starts = {1.5, 2.5, 0x1p-8},
-          .operands = {pair(type, 0.75, b), pair(type, 1, b)},
+          .operands = {pair(type, 1, b), pair(type, 0.75, b)},
           .operations_per_instruction = 0.5,
           .longest_chain = function_chain(type),
+          .steps_per_lap = function_chain(type),
           .unit = "OP/s"};
 }
 
@@ -256,13 +266,14 @@ Probe sine_and_cosine(Type type) {
           .counted = "the sine and the cosine; the sum that remembers them is not counted",
           .starts = {-1, 1, 0x1p-8},
           .longest_chain = function_chain(type) / (type == f16 ? 1 : 2),
+          .steps_per_lap = function_chain(type),
           .unit = "OP/s"};
 }
 
 // Something always stands between a conversion and its inverse, or a compiler would drop the pair.
 std::vector<Probe> conversions() {
   const auto scale_and_add = [](double a, double b) { return Operands{{f32, {a}}, {i32, {b}}}; };
-  const std::vector integer_operands{scale_and_add(-1, 5), scale_and_add(1, 3),
+  const std::vector integer_operands{scale_and_add(1, 3), scale_and_add(-1, 5),
                                      scale_and_add(0.75, 50)};
   return {
       {.id = "i32-f32-convert",
@@ -290,7 +301,8 @@ std::vector<Probe> conversions() {
        .starts = small_whole,
        .operands = integer_operands,
        .operations_per_instruction = 0.5,
-       .longest_chain = 32},
+       .longest_chain = 32,
+       .steps_per_lap = 512},
       {.id = "f32-f16-convert",
        .group = "conversion",
        .summary = "Round trips from f32 to packed f16",
@@ -301,9 +313,10 @@ std::vector<Probe> conversions() {
        .operations = 8,
        .counted = "two conversions and a multiply-add for each of two values",
        .starts = small_whole,
-       .operands = {pair(f32, -1, 0.75), pair(f32, 1, 3)},
+       .operands = {pair(f32, 1, 3), pair(f32, -1, 0.75)},
        .operations_per_instruction = 1,
        .longest_chain = 64,
+       .steps_per_lap = 512,
        .unit = "OP/s"},
   };
 }
@@ -324,7 +337,8 @@ Probe fma_latency() {
   return probe;
 }
 
-/// x climbs by a until it is positive, and then falls by the far larger -b.
+/// x climbs by a until it is positive, and then falls by the far larger -b. The fraction in a keeps
+/// x from coming back to an earlier value at the end of any trip.
 Probe selection(std::string probe_id, std::string group, int width, std::string summary,
                 std::string wgsl) {
   return {.id = std::move(probe_id),
@@ -336,14 +350,14 @@ Probe selection(std::string probe_id, std::string group, int width, std::string 
           .operations = 3 * width,
           .counted = "a comparison, a choice and an add for each component",
           .starts = small_whole,
-          .operands = {pair(f32, 37, -100)},
+          .operands = {pair(f32, 37 + 0x1p-10, -100)},
           .longest_chain = 32,
           .unit = "OP/s"};
 }
 
 std::vector<Probe> selections() {
   // Wide bounds count the steps; narrow ones are reached from both sides.
-  const std::vector bounds{pair(f32, 3, 50), pair(f32, -3, 50), pair(f32, 1, 4096)};
+  const std::vector bounds{pair(f32, 1, 0x1p22), pair(f32, 3, 50), pair(f32, -3, 50)};
   return {
       selection("f32-select", "selection", 1, "select() on a comparison",
                 "x += select(a, b, x > 0.0);"),
@@ -401,6 +415,11 @@ std::uint32_t reversed(std::uint32_t x) {
 
 std::vector<Probe> bit_operations() {
   using Bits = std::uint32_t;
+  // These two chains soon fall into a short cycle, where whole trips could go missing unseen.
+  const auto in_laps = [](Probe probe) {
+    probe.steps_per_lap = 128;
+    return probe;
+  };
   return {
       bit_operation("shift", "Shifts by an amount given at run time", "x >> a", 1,
                     [](Bits x) { return x >> 5; }),
@@ -408,10 +427,10 @@ std::vector<Probe> bit_operations() {
                     [](Bits x) -> Bits { return std::popcount(x); }),
       bit_operation("firstleadingbit", "Finding the highest set bit", "firstLeadingBit(x)", 1,
                     [](Bits x) -> Bits { return 31 - std::countl_zero(x); }),
-      bit_operation("reversebits", "Bit reversals", "reverseBits(x)", 1, reversed),
-      bit_operation("packunpack", "Unpacking four normalised bytes and packing them again",
+      in_laps(bit_operation("reversebits", "Bit reversals", "reverseBits(x)", 1, reversed)),
+      in_laps(bit_operation("packunpack", "Unpacking four normalised bytes and packing them again",
                     "pack4x8unorm(unpack4x8unorm(x).yzwx)", 2,
-                    [](Bits x) { return std::rotr(x, 8); }),
+                    [](Bits x) { return std::rotr(x, 8); })),
   };
 }
 
@@ -430,8 +449,8 @@ std::vector<Probe> vector_branches() {
 
 }  // namespace
 
-std::vector<Benchmark> arithmetic_probes() {
-  std::vector<Benchmark> all;
+std::vector<Definition> arithmetic_probes() {
+  std::vector<Definition> all;
   const auto add = [&](const std::vector<Probe>& probes) {
     std::ranges::transform(probes, std::back_inserter(all), make_benchmark);
   };
@@ -454,7 +473,7 @@ std::vector<Benchmark> arithmetic_probes() {
   return all;
 }
 
-Kernel warm_up_load() {
+KernelVariant warm_up_load() {
   Probe probe = multiply_add(f32, 1);
   probe.id = "warm-up";
   return make_benchmark(probe).kernels.front();

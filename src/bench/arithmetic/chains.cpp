@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "bench/arithmetic/chains.wgsl.hpp"
+#include "base/parallel.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -49,6 +50,11 @@ int Chains::variables() const {
              : 1;
 }
 
+std::uint64_t Chains::trips_per_lap() const {
+  if (probe.steps_per_lap == 0) return 0;
+  return std::bit_floor(static_cast<std::uint64_t>(std::max(1, probe.steps_per_lap / steps)));
+}
+
 gpu::Shader Chains::shader() const {
   std::vector<std::string> directives;
   if (probe.type == Type::f16) directives.emplace_back("enable f16;");
@@ -68,6 +74,7 @@ gpu::Shader Chains::shader() const {
   Value state(probe.type, {0});
   state.width = probe.width;
   std::vector<std::string> step_of_chain;
+  std::vector<std::string> names;
   std::vector<std::string> results;
   for (int chain = 0; chain < chains; ++chain) {
     const std::string step =
@@ -77,7 +84,9 @@ gpu::Shader Chains::shader() const {
       const std::string name = fmt::format("{}_{}", "xy"[variable], chain);
       const std::string words =
           fmt::format("starts[(start + {}u) * {}u + {}u]", chain, variables(), variable);
-      declarations.push_back(fmt::format("var {} = {};", name, decode(state, words)));
+      declarations.push_back(
+          fmt::format("let first_{0} = {1}; var {0} = first_{0};", name, decode(state, words)));
+      names.push_back(name);
       for (int lane = 0; lane < probe.width; ++lane) {
         results.push_back(probe.width == 1 ? name : fmt::format("{}.{}", name, "xyzw"[lane]));
       }
@@ -87,7 +96,10 @@ gpu::Shader Chains::shader() const {
           {{"directives", directives},
            {"declarations", declarations},
            {"step_of_chain", step_of_chain},
+           {"names", names},
            {"results", results},
+           {"trips_per_lap", static_cast<std::int64_t>(trips_per_lap())},
+           {"type", std::string(name(probe.type))},
            {"output_type", std::string(name(output_type()))},
            {"chains", chains},
            {"steps", steps},
@@ -113,13 +125,14 @@ std::vector<Value> Chains::starts(std::uint32_t seed) const {
 
 std::vector<Value> Chains::advance(std::vector<Value> state, const Operands& operands,
                                    std::uint64_t count) const {
-  const int stride = variables();
-  Value unused;
-  for (std::size_t i = 0; i < state.size(); i += stride) {
-    for (std::uint64_t step = 0; step < count; ++step) {
-      probe.host(state[i], stride == 2 ? state[i + 1] : unused, operands);
-    }
-  }
+  const std::size_t stride = variables();
+  base::parallel_for(state.size() / stride, [&](std::size_t chain) {
+    Value x = state[chain * stride];
+    Value y = stride == 2 ? state[chain * stride + 1] : Value();
+    for (std::uint64_t step = 0; step < count; ++step) probe.host(x, y, operands);
+    state[chain * stride] = x;
+    if (stride == 2) state[chain * stride + 1] = y;
+  });
   return state;
 }
 

@@ -27,8 +27,13 @@ struct Chains {
   int variables() const;
   /// Outputs are of this type: f16 is widened, which is exact.
   Type output_type() const { return probe.type == Type::f16 ? Type::f32 : probe.type; }
-  /// Each thread writes every component of every chain, then the trips that it counted.
-  int outputs_per_thread() const { return chains * variables() * probe.width + 1; }
+  /// The trips of the loop after which the chains start again, or 0 if they never do.
+  std::uint64_t trips_per_lap() const;
+  /// The components of all of one thread's chains.
+  int components() const { return chains * variables() * probe.width; }
+  /// Each thread writes its components and then the trips that it counted. With laps, it also
+  /// writes the sum of its components' bits after the last finished lap, and that of all laps.
+  int outputs_per_thread() const { return components() + (trips_per_lap() > 0 ? 3 : 1); }
   int words_per_output() const {
     return probe.type == Type::f64 || probe.type == Type::i64 ? 2 : 1;
   }

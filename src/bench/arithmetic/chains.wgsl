@@ -7,7 +7,7 @@ struct Parameters { trips: u32, workgroups: u32, zero: u32, operands: array<vec4
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> starts: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> output: array<{{ output_type }}>;
+@group(0) @binding(2) var<storage, read_write> output: array<{% if trips_per_lap > 0 %}u32{% else %}{{ output_type }}{% endif %}>;
 
 @compute @workgroup_size({{ threads }})
 fn main({{ builtins }}) {
@@ -20,6 +20,10 @@ fn main({{ builtins }}) {
   {{ line }}
   {% endfor %}
 
+  {% if trips_per_lap > 0 %}
+  var last_lap = 0u;
+  var all_laps = 0u;
+  {% endif %}
   var trip = 0u;
   for (; trip < parameters.trips; trip++) {
     {% for step in range(steps) %}
@@ -27,11 +31,32 @@ fn main({{ builtins }}) {
     {{ line }}
     {% endfor %}
     {% endfor %}
+    {% if trips_per_lap > 0 %}
+    // A lap's results go into an exact sum, and the chains start again. Multiplying by a zero that the
+    // compiler cannot see keeps it from working out a lap only once.
+    if (trip + 1u) % {{ trips_per_lap }}u == 0u && trip + 1u != parameters.trips {
+      last_lap = 0u{% for result in results %} + bitcast<u32>(abs({{ output_type }}({{ result }}))){% endfor %};
+      all_laps += last_lap;
+      {% for name in names %}
+      {{ name }} = first_{{ name }} + {{ name }} * {{ type }}(zero);
+      {% endfor %}
+    }
+    {% endif %}
   }
 
+  {% if trips_per_lap > 0 %}
+  let first = thread * {{ length(results) + 3 }}u;
+  {% for result in results %}
+  output[first + {{ loop.index }}u] = bitcast<u32>({{ output_type }}({{ result }}));
+  {% endfor %}
+  output[first + {{ length(results) }}u] = bitcast<u32>({{ output_type }}(trip));
+  output[first + {{ length(results) + 1 }}u] = last_lap;
+  output[first + {{ length(results) + 2 }}u] = all_laps;
+  {% else %}
   let first = thread * {{ length(results) + 1 }}u;
   {% for result in results %}
   output[first + {{ loop.index }}u] = {{ output_type }}({{ result }});
   {% endfor %}
   output[first + {{ length(results) }}u] = {{ output_type }}(trip);
+  {% endif %}
 }

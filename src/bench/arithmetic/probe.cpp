@@ -4,11 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <memory>
 
-#include "bench/arithmetic/chains.hpp"
+#include "bench/arithmetic/reference.hpp"
 #include "bench/looped.hpp"
 
 namespace gpuassay::bench {
@@ -40,33 +38,28 @@ class Runner {
   }
 
   gpu::Dispatch dispatch(Grid grid, const Operands& operands) const {
-    Words parameters{static_cast<std::uint32_t>(grid.trips),
-                     static_cast<std::uint32_t>(grid.workgroups), 0, 0};
+    Words parameters{word(grid.trips), word(grid.workgroups), 0, 0};
     for (const Value& value : in_order(operands)) encode(value, parameters);
     return bench_.device().prepare(shader_, parameters, {start_words_, output(grid)},
                                    grid.workgroups);
   }
 
-  void check(Grid timed) {
+  /// Checks every chain after one trip and after two, on each set of operands.
+  void verify_short_runs(Verifier& verifier) {
     const std::vector<Operands>& sets = chains_.probe.operands;
-    if (short_runs_.empty()) {
-      for (const Operands& operands : sets) {
-        for (std::uint64_t trips = 1; trips <= short_trips; ++trips) {
-          short_runs_.push_back(
-              chains_.advance(trips == 1 ? starts_ : short_runs_.back(), operands, chains_.steps));
-        }
-      }
-      // Integers are exact at any length, so one chain is followed to the end of the timed run.
-      if (!is_float(chains_.probe.type)) {
-        long_run_ = chains_.advance({starts_.begin(), starts_.begin() + chains_.variables()},
-                                    sets.front(), timed.trips * chains_.steps);
-      }
+    for (std::size_t i = 0; i < sets.size() * short_trips; ++i) {
+      const Operands& operands = sets[i / short_trips];
+      const Grid grid{base::divide_up(256, chains_.threads()), i % short_trips + 1};
+      verifier.run_poisoned({dispatch(grid, operands)}, output(grid));
+      if (i == short_runs_.size())
+        short_runs_.push_back(follow_all_chains(chains_, starts_, operands, grid.trips));
+      expect(verifier, grid, short_runs_[i]);
     }
-    for (std::size_t i = 0; i < short_runs_.size(); ++i) {
-      expect({.workgroups = gpu::divide_up(256, chains_.threads()), .trips = i % short_trips + 1},
-             sets[i / short_trips], short_runs_[i]);
-    }
-    expect(timed, sets.front(), long_run_);
+  }
+
+  void verify_timed_run(Verifier& verifier, Grid grid) const {
+    verifier.run_poisoned({dispatch(grid, chains_.probe.operands.front())}, output(grid));
+    expect(verifier, grid, follow_timed_run(chains_, starts_, grid.trips));
   }
 
  private:
@@ -78,52 +71,10 @@ class Runner {
     return bench_.target().slice(0, grid.workgroups * chains_.threads() * words_per_thread(), 4);
   }
 
-  /// `expected` holds the final values of the first starts. The other chains need only be finite.
-  void expect(Grid grid, const Operands& operands, const std::vector<Value>& expected) const {
-    bench_.run_poisoned({dispatch(grid, operands)}, output(grid));
-    const Value trips(chains_.output_type(), {static_cast<double>(grid.trips)});
-    const int count = chains_.outputs_per_thread();
-    const int width = chains_.probe.width;
-    bench_.check_periodic(
-        output(grid), Chains::period * words_per_thread(), [&](const Words& words) {
-          for (int thread = 0; thread < std::ssize(words) / count / chains_.words_per_output();
-               ++thread) {
-            for (int slot = 0; slot < count; ++slot) {
-              const int value = thread * chains_.variables() + slot / width;
-              const Scalar* scalar =
-                  value < std::ssize(expected) ? &expected[value].lanes[slot % width] : nullptr;
-              if (slot == count - 1) scalar = trips.lanes.data();
-              expect_scalar(words, thread * count + slot, scalar,
-                            slot == count - 1 ? " trips" : "");
-            }
-          }
-        });
-  }
-
-  void expect_scalar(const Words& words, std::size_t index, const Scalar* expected,
-                     std::string_view unit) const {
-    const Type type = chains_.output_type();
-    const std::uint32_t low = words[index * chains_.words_per_output()];
-    const std::uint64_t bits =
-        chains_.words_per_output() == 1 ? low : (std::uint64_t{words[index * 2 + 1]} << 32) | low;
-    if (!is_float(type)) {
-      const auto found =
-          type == Type::i32 ? static_cast<std::int32_t>(low) : static_cast<std::int64_t>(bits);
-      if (expected == nullptr || found == expected->integer) return;
-      wrong_answer(index, low, fmt::format("{}{}", expected->integer, unit), fmt::to_string(found));
-    }
-    const double found =
-        type == Type::f32 ? std::bit_cast<float>(low) : std::bit_cast<double>(bits);
-    if (expected == nullptr) {
-      if (std::isfinite(found) && low != gpu::poison) return;
-      wrong_answer(index, low, "a finite number", fmt::to_string(found));
-    }
-    const Interval range = expected->range;
-    if (range.contains(found)) return;
-    wrong_answer(index, low,
-                 range.low == range.high ? fmt::format("{}{}", range.low, unit)
-                                         : fmt::format("{} to {}", range.low, range.high),
-                 fmt::to_string(found));
+  void expect(Verifier& verifier, Grid grid, const ChainReference& reference) const {
+    verifier.expect_periodic(
+        output(grid), Chains::period * words_per_thread(),
+        [this, reference](const Words& words) { expect_outputs(chains_, reference, words); });
   }
 
   Workbench& bench_;
@@ -131,8 +82,7 @@ class Runner {
   gpu::Shader shader_;
   std::vector<Value> starts_;
   gpu::Bytes start_words_;
-  std::vector<std::vector<Value>> short_runs_;
-  std::vector<Value> long_run_;
+  std::vector<ChainReference> short_runs_;
 };
 
 GridSizer sizer(const Workbench& bench, const Chains& chains) {
@@ -149,10 +99,14 @@ Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
   return {.work = steps * (chains.probe.latency ? 1 : chains.probe.operations),
           .tuned = grid.describe(chains.threads()),
           .run = bench.timed({runner->dispatch(grid, chains.probe.operands.front())}),
-          .check = [=] { runner->check(grid); }};
+          .check = bench.check_with([=](Verifier& verifier) {
+            runner->verify_short_runs(verifier);
+            runner->verify_timed_run(verifier, grid);
+          }),
+          .first_check = bench.check_with([=](Verifier& verifier) { runner->verify_short_runs(verifier); })};
 }
 
-Kernel make_kernel(const Probe& probe, const Shape& shape, const measure::Fields& point = {}) {
+KernelVariant make_kernel(const Probe& probe, const Shape& shape, const measure::Fields& point = {}) {
   const auto chosen = [&](const char* name, int otherwise) {
     return static_cast<int>(value_or(point, name, otherwise));
   };
@@ -175,7 +129,7 @@ Kernel make_kernel(const Probe& probe, const Shape& shape, const measure::Fields
   return with_workgroup_size(
       {.shader = shader,
        .shape = {{"chains", count}, {"steps_per_trip", steps}},
-       .sizes = [=](const Workbench& bench) { return sizer(bench, chains).sizes(); },
+       .sizes = [=](const Workbench& bench) { return sizer(bench, chains).sizes(probe.steps_per_lap > 0 ? max_trips : probe.max_steps / steps); },
        .job = [=](Workbench& bench,
                   std::uint64_t size) { return make_job(bench, chains, shader, size); },
        .parameters = parameters,
@@ -185,9 +139,9 @@ Kernel make_kernel(const Probe& probe, const Shape& shape, const measure::Fields
 
 }  // namespace
 
-Benchmark make_benchmark(const Probe& probe) {
+Definition make_benchmark(const Probe& probe) {
   const bool floats = is_float(probe.type);
-  Benchmark benchmark{
+  Definition benchmark{
       .id = probe.id,
       .group = probe.group,
       .unit = !probe.unit.empty() ? probe.unit : (floats ? "FLOP/s" : "OP/s"),
@@ -196,10 +150,12 @@ Benchmark make_benchmark(const Probe& probe) {
                              probe.operations, probe.counted),
       .checked = fmt::format(
           "The timed pipeline runs one and two trips on operands that make the result depend on "
-          "every step, and each chain must {}. In the timed run every thread must count all its "
-          "trips, and {}.",
+          "every step, and each chain must {}. In the timed run, {}.",
           floats ? "end inside the interval that WGSL's accuracy rules allow" : "equal the host's",
-          floats ? "end finite" : "one chain is followed to its end on the host")};
+          probe.steps_per_lap > 0
+              ? "the chains start again after each short lap. A lap's results must be the host's "
+                "too, and their sum over all laps must be exactly that many times a lap's"
+              : "every step changes the result exactly, and the host follows a chain to its end")};
   if (probe.latency) {
     benchmark.unit = "s";
     benchmark.better = measure::Better::lower;
@@ -210,8 +166,8 @@ Benchmark make_benchmark(const Probe& probe) {
   if (probe.type == Type::f64) benchmark.needs = {Feature::f64};
   if (probe.type == Type::i64) benchmark.needs = {Feature::i64};
   for (const Shape& shape : chain_shapes) {
-    Kernel kernel = make_kernel(probe, shape);
-    if (std::ranges::count(benchmark.kernels, kernel.shape, &Kernel::shape) == 0) {
+    KernelVariant kernel = make_kernel(probe, shape);
+    if (std::ranges::count(benchmark.kernels, kernel.shape, &KernelVariant::shape) == 0) {
       benchmark.kernels.push_back(std::move(kernel));
     }
   }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bench/arithmetic/value.hpp"
-#include "bench/benchmark.hpp"
+#include "bench/definition.hpp"
 
 namespace gpuassay::bench {
 
@@ -41,19 +41,27 @@ struct Probe {
   int operations = 0;
   std::string counted;
   Starts starts;
-  /// The first set is timed, so it must keep a chain of any length finite. All are checked on short
-  /// chains, and at least one must give a result that depends on every step.
+  /// The first set is timed, and its result must depend on every step of the timed run. The other
+  /// sets are only checked on short chains.
   std::vector<Operands> operands{{}};
   /// Roughly; it only decides how far the step is unrolled.
   double operations_per_instruction = 2;
   /// The most steps in a row that the check can tell from one fewer, given the type's error bounds.
   int longest_chain = 256;
+  /// For a type or a function whose chain cannot stay exact for a whole run: the chain starts again
+  /// after a lap of about this many steps, and the results of all laps are added up. With 0 there
+  /// are no laps, and the host follows a chain exactly to the end of the run.
+  int steps_per_lap = 0;
+  /// With no laps, the most steps for which the timed operands keep a chain exact.
+  std::uint64_t max_steps = std::uint64_t{1} << 40;
+  /// If set, gives `x` after many steps on the timed operands, without taking each.
+  std::function<Value(const Value& x, double steps)> skip_ahead{};
   /// "FLOP/s" for floats and "OP/s" for integers, if left empty.
   std::string unit{};
   /// Time one step of one chain in one thread, in place of the throughput of many.
   bool latency = false;
 };
 
-Benchmark make_benchmark(const Probe& probe);
+Definition make_benchmark(const Probe& probe);
 
 }  // namespace gpuassay::bench

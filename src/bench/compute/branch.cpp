@@ -16,7 +16,7 @@ constexpr int branch_steps = 64;
 /// What decides the side, besides the trip. A third of all keys take the first path.
 using Key = std::uint32_t (*)(std::uint32_t thread);
 
-Words final_values(const Looped::Run& run, Key key) {
+Words final_values(const LoopedBenchmark::Run& run, Key key) {
   Words words;
   for (std::uint32_t thread = 0; thread < 3 * branch_threads; ++thread) {
     std::int64_t moved = 0;
@@ -31,7 +31,7 @@ Words final_values(const Looped::Run& run, Key key) {
   return words;
 }
 
-Benchmark branch(const std::string& id, std::string summary, const std::string& condition,
+Definition branch(const std::string& id, std::string summary, const std::string& condition,
                  Key key) {
   return {.id = id,
           .group = "branch",
@@ -52,12 +52,12 @@ Benchmark branch(const std::string& id, std::string summary, const std::string& 
                .work_per_trip = 2 * branch_chains * branch_steps,
                .words_per_thread = branch_chains,
                .period = 3 * branch_threads,
-               .expected = [=](const Looped::Run& run) { return final_values(run, key); }})}};
+               .expected = [=](const LoopedBenchmark::Run& run) { return final_values(run, key); }})}};
 }
 
 }  // namespace
 
-std::vector<Benchmark> branch_probes() {
+std::vector<Definition> branch_probes() {
   return {branch("branch-none", "Multiply-adds with no branch", "true", nullptr),
           branch("branch-uniform", "A branch that all threads take alike",
                  "(trip + zero) % 3u == 0u", [](std::uint32_t) { return 0U; }),

@@ -12,49 +12,70 @@
 namespace gpuassay::bench {
 namespace {
 
-/// Two steps together add a half, so every step shows in the result and none rounds or overflows.
-constexpr std::array<float, 4> operands{-2, 3, -0.5, 2};
+/// The factor and the addend of the even steps, and then those of the odd steps.
+using MaddOperands = std::array<float, 4>;
+
+/// The timed operands. Every step adds a quarter, so the result counts the steps of all passes.
+constexpr MaddOperands counting{1, 0.25, 1, 0.25};
+/// Operands that show the multiplications too. Two steps together add a half.
+constexpr MaddOperands scaling{-2, 3, -0.5, 2};
 
 Pass madd_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
                std::uint64_t workgroup_size, std::int64_t ops) {
-  Words inputs(pattern_period);
-  Words expected(pattern_period);
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    // Odd eighths of both signs. They never come to zero, whose sign is the device's to choose.
-    const float x = static_cast<float>(2 * (bench.source_word(i) >> 18) + 1) / 8 - 2048;
-    const float paired = x + static_cast<float>(ops - ops % 4) / 8;
-    inputs[i] = std::bit_cast<std::uint32_t>(x);
-    expected[i] =
-        std::bit_cast<std::uint32_t>(ops % 4 == 0 ? paired : paired * operands[0] + operands[1]);
-  }
+  // The inputs are odd eighths of both signs, so no step rounds. They never come to zero, whose
+  // sign is the device's to choose.
+  const auto inputs_after = [&bench](const std::function<float(float)>& change) {
+    Words words(pattern_period);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const float x = static_cast<float>(2 * (bench.source_word(i) >> 18) + 1) / 8 - 2048;
+      words[i] = std::bit_cast<std::uint32_t>(change(x));
+    }
+    return words;
+  };
   const gpu::Bytes values = bench.target().slice(0, bytes);
-  const auto words = std::bit_cast<std::array<std::uint32_t, 4>>(operands);
   const std::uint64_t threads = bytes / 4;
-  return {.commands = {bench.device().prepare(shader, {words.begin(), words.end()}, {values},
-                                              gpu::divide_up(threads, workgroup_size))},
+  const auto dispatch = [=, &bench](const MaddOperands& operands) {
+    const auto words = std::bit_cast<std::array<std::uint32_t, 4>>(operands);
+    return bench.device().prepare(shader, {words.begin(), words.end()}, {values},
+                                  base::divide_up(threads, workgroup_size));
+  };
+  const gpu::Dispatch setup =
+      generate(bench, generator("entry(i)"), values, inputs_after(std::identity()));
+  const auto verify = [=, &bench](Verifier& verifier, std::uint64_t passes) {
+    verifier.expect_equal(
+        values, inputs_after([&](float x) { return x + static_cast<float>(passes * ops) / 8; }));
+    bench.device().submit({setup, dispatch(scaling)});
+    verifier.expect_equal(values, inputs_after([&](float x) {
+                            const float paired = x + static_cast<float>(ops - ops % 4) / 8;
+                            return ops % 4 == 0 ? paired : paired * scaling[0] + scaling[1];
+                          }));
+  };
+  return {.commands = {dispatch(counting)},
           .work = static_cast<double>(threads * ops),
           .working_set = bytes,
-          .setup = {generate(bench, generator("entry(i)"), values, inputs)},
-          .verify = [=, &bench] { bench.check_equal(values, expected); },
+          .output = values,
+          .proof = PassProof::accumulated,
+          .setup = {setup},
+          .verify = verify,
           .demand = {{.operations = 1, .bytes = 8 / static_cast<double>(ops)}}};
 }
 
-Kernel madd_at(const measure::Fields& point) {
+KernelVariant madd_at(const measure::Fields& point) {
   const std::int64_t size = value_or(point, "workgroup_size", 64);
   const std::int64_t ops = value_or(point, "ops", 16);
   if (ops % 2 != 0) throw Error(ErrorCode::unsupported, "ops must be even: a multiply-add is two");
-  const Streamed streamed{
+  const StreamingBenchmark benchmark{
       .shader = {wgsl::madd, {{"threads", size}, {"steps", ops / 2}}},
       .pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
         return madd_pass(bench, shader, bytes, size, ops);
       }};
-  return with_workgroup_size(fixed_kernel(streamed, 4 * value_or(point, "threads", 1)), size);
+  return with_workgroup_size(fixed_kernel(benchmark, 4 * value_or(point, "threads", 1)), size);
 }
 
 }  // namespace
 
-Benchmark madd() {
-  Kernel kernel = madd_at({});
+Definition madd() {
+  KernelVariant kernel = madd_at({});
   kernel.at = madd_at;
   kernel.parameters = {
       workgroup_size_parameter,
@@ -70,7 +91,7 @@ Benchmark madd() {
       .checked =
           "The inputs have both signs, no step rounds, and every element must equal the host's.",
       .ceiling = {{"f32-fma-scalar"}},
-      .other_ceiling = {{"copy-linear"}},
+      .memory_ceiling = {{"copy-linear"}},
       .kernels = {kernel}};
 }
 

@@ -21,7 +21,7 @@ using Step = void (*)(Words& lanes);
 
 std::uint32_t odd(std::size_t place) { return 2 * static_cast<std::uint32_t>(place) + 1; }
 
-Words expected_outputs(const Looped::Run& run, Step step) {
+Words expected_outputs(const LoopedBenchmark::Run& run, Step step) {
   const std::uint32_t size = run.found.front();
   if (!std::has_single_bit(size) || size > subgroup_threads) {
     wrong_answer(0, size, "a subgroup size", fmt::to_string(size));
@@ -42,7 +42,7 @@ Words expected_outputs(const Looped::Run& run, Step step) {
   return words;
 }
 
-Benchmark subgroup(const std::string& id, std::string summary, const std::string& wgsl, Step step) {
+Definition subgroup(const std::string& id, std::string summary, const std::string& wgsl, Step step) {
   return {
       .id = id,
       .group = "subgroup",
@@ -59,7 +59,7 @@ Benchmark subgroup(const std::string& id, std::string summary, const std::string
            .threads = subgroup_threads,
            .work_per_trip = 4 * subgroup_steps,
            .words_per_thread = 4,
-           .expected = [=](const Looped::Run& run) { return expected_outputs(run, step); },
+           .expected = [=](const LoopedBenchmark::Run& run) { return expected_outputs(run, step); },
            .observe =
                [](const Words& first, measure::Row& row) {
                  row.tuned["subgroup_size"] = std::int64_t{first[0]};
@@ -68,7 +68,7 @@ Benchmark subgroup(const std::string& id, std::string summary, const std::string
 
 }  // namespace
 
-std::vector<Benchmark> subgroup_probes() {
+std::vector<Definition> subgroup_probes() {
   return {subgroup("subgroup-add", "Sums across a subgroup", "v + subgroupAdd(v) + odd",
                    [](Words& lanes) {
                      const std::uint32_t sum = std::reduce(lanes.begin(), lanes.end());

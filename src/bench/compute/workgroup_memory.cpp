@@ -21,7 +21,7 @@ struct Table {
   std::uint32_t count() const { return 2048 / width; }
 };
 
-Words table_sums(const Looped::Run& run, Table table) {
+Words table_sums(const LoopedBenchmark::Run& run, Table table) {
   const Words words = pattern(run.seed);
   Words trip_sums(table.count() / 2);
   for (std::uint32_t first = 0; first < trip_sums.size(); ++first) {
@@ -38,7 +38,7 @@ Words table_sums(const Looped::Run& run, Table table) {
   return sums;
 }
 
-Benchmark reads(const std::string& id, std::string summary, Table table) {
+Definition reads(const std::string& id, std::string summary, Table table) {
   const bool vectors = table.width == 4;
   const gpu::Shader shader = probe_shader(wgsl::workgroup_read, id,
                                           {{"type", vectors ? "vec4u" : "u32"},
@@ -56,10 +56,10 @@ Benchmark reads(const std::string& id, std::string summary, Table table) {
           .kernels = {looped_kernel(
               {.shader = shader,
                .work_per_trip = 4.0 * table.width * loads,
-               .expected = [=](const Looped::Run& run) { return table_sums(run, table); }})}};
+               .expected = [=](const LoopedBenchmark::Run& run) { return table_sums(run, table); }})}};
 }
 
-Words handed_on(const Looped::Run& run) {
+Words handed_on(const LoopedBenchmark::Run& run) {
   Words words(table_threads);
   for (std::uint32_t lane = 0; lane < table_threads; ++lane) words[lane] = run.seed ^ lane;
   Words next(table_threads);
@@ -73,7 +73,7 @@ Words handed_on(const Looped::Run& run) {
 
 }  // namespace
 
-std::vector<Benchmark> workgroup_memory_probes() {
+std::vector<Definition> workgroup_memory_probes() {
   return {reads("workgroup-memory-read",
                 "Reading vectors from workgroup memory, with no bank conflict", {4, 1}),
           reads("workgroup-memory-conflict",

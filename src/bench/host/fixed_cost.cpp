@@ -28,9 +28,11 @@ struct Advance {
     return x;
   }
 
-  void check(const Workbench& bench, const gpu::Commands& dispatches) const {
-    bench.run_poisoned(dispatches, state(bench));
-    bench.check_equal(state(bench), Words{result(dispatches.size())});
+  /// The generator must end where it does after `count` dispatches.
+  void verify(const Workbench& bench, Verifier& verifier, const gpu::Commands& commands,
+              std::uint64_t count) const {
+    verifier.run_poisoned(commands, state(bench));
+    verifier.expect_equal(state(bench), {result(count)});
   }
 
   static gpu::Bytes state(const Workbench& bench) { return bench.target().slice(0, 4); }
@@ -45,10 +47,10 @@ measure::Timing on_host(const std::function<void()>& work) {
 }
 
 Job dispatches(Workbench& bench, const Advance& advance, std::uint64_t count) {
-  const gpu::Commands commands(count, advance.dispatch(bench));
-  return {.work = static_cast<double>(count), .run = bench.timed(commands), .check = [=, &bench] {
-            advance.check(bench, commands);
-          }};
+  const gpu::Commands commands(base::host_size(count), advance.dispatch(bench));
+  return {.work = static_cast<double>(count), .run = bench.timed(commands), .check = bench.check_with([=, &bench](Verifier& verifier) {
+            advance.verify(bench, verifier, commands, count);
+          })};
 }
 
 Job round_trips(Workbench& bench, const Advance& advance, std::uint64_t count) {
@@ -58,7 +60,7 @@ Job round_trips(Workbench& bench, const Advance& advance, std::uint64_t count) {
     Words last(1);
     for (std::uint64_t i = 0; i < count; ++i) {
       bench.device().submit(commands);
-      gpu::with_mapped(staging, [&](std::span<std::byte> mapped) {
+      gpu::read_staging(staging, [&](std::span<std::byte> mapped) {
         std::ranges::copy(mapped, std::as_writable_bytes(std::span(last)).begin());
       });
     }
@@ -68,9 +70,12 @@ Job round_trips(Workbench& bench, const Advance& advance, std::uint64_t count) {
           .run = [=] { return on_host(go); },
           .check =
               [=, &bench] {
-                bench.run_poisoned({}, Advance::state(bench));
+                bench.device().submit({bench.fill_with(Advance::state(bench), gpu::poison)});
                 expect_words(go(), Words{advance.result(count)});
               },
+          .first_check = bench.check_with([=, &bench](Verifier& verifier) {
+            advance.verify(bench, verifier, commands, 1);
+          }),
           .host_bound = true};
 }
 
@@ -85,12 +90,12 @@ Job compilations(Workbench& bench, const Advance& advance, std::uint64_t /*size*
   };
   return {.work = 1,
           .run = [=] { return on_host(compile); },
-          .check = [=, &bench] { latest->check(bench, {latest->dispatch(bench)}); },
+          .check = bench.check_with([=, &bench](Verifier& verifier) { latest->verify(bench, verifier, {latest->dispatch(bench)}, 1); }),
           .host_bound = true};
 }
 
-Benchmark fixed_cost(const Advance& advance, std::string summary, std::string counted,
-                     std::uint64_t most, Job (*job)(Workbench&, const Advance&, std::uint64_t)) {
+Definition fixed_cost(const Advance& advance, std::string summary, std::string counted,
+                     std::uint64_t max_size, Job (*job)(Workbench&, const Advance&, std::uint64_t)) {
   return {
       .id = advance.label,
       .group = "fixed-cost",
@@ -101,14 +106,14 @@ Benchmark fixed_cost(const Advance& advance, std::string summary, std::string co
       .checked =
           "Each dispatch advances a random number generator, which must end where the host's does.",
       .kernels = {{.shader = advance.shader(),
-                   .sizes = [=](const Workbench&) { return measure::SizeRange{.most = most}; },
+                   .sizes = [=](const Workbench&) { return measure::SizeRange{.max_size = max_size}; },
                    .job = [=](Workbench& bench,
                               std::uint64_t size) { return job(bench, advance, size); }}}};
 }
 
 }  // namespace
 
-std::vector<Benchmark> fixed_cost_probes() {
+std::vector<Definition> fixed_cost_probes() {
   return {fixed_cost({"dispatch-overhead"}, "One more dispatch in a pass",
                      "The device's time for a dispatch of one thread that waits for the one "
                      "before. Recording it on the host is not counted.",

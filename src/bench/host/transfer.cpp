@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "bench/families.hpp"
-#include "bench/streamed.hpp"
+#include "bench/streaming.hpp"
 #include "gpu/staging.hpp"
 #include "gpuassay/error.hpp"
 
@@ -11,71 +11,125 @@ namespace {
 
 using gpu::Direction;
 
-/// Calls `use` on each period of the pattern in mapped memory, the last of which may be short.
-void each_period(const gpu::Bytes& staging,
-                 const std::function<void(std::span<std::uint32_t>)>& use) {
-  gpu::with_mapped(staging, [&](std::span<std::byte> mapped) {
-    const std::span words(reinterpret_cast<std::uint32_t*>(mapped.data()), mapped.size() / 4);
-    for (std::size_t first = 0; first < words.size(); first += 4 * pattern_period) {
-      use(words.subspan(first, std::min(4 * pattern_period, words.size() - first)));
-    }
-  });
-}
+/// Each copy of a sample lands this much further on than the one before. The start of every copy is
+/// then still there at the end, which proves that it was made.
+constexpr std::size_t copy_step_bytes = 256;
+constexpr std::uint64_t max_copies = 1024;
 
 /// Long enough that the gap between two copies is a small part of one.
-std::uint64_t staging_size(const Workbench& bench) {
+std::uint64_t max_copy_bytes(const Workbench& bench) {
   return std::min<std::uint64_t>(64 << 20, bench.source().size / 16 / block_bytes * block_bytes);
 }
 
+std::span<std::uint32_t> as_words(std::span<std::byte> bytes) {
+  return {reinterpret_cast<std::uint32_t*>(bytes.data()), bytes.size() / 4};
+}
+
+/// Calls `use` on each `period` words in turn. The last piece may be shorter.
+void for_each_period(std::span<std::uint32_t> words, std::size_t period,
+                     const std::function<void(std::span<std::uint32_t>)>& use) {
+  for (std::size_t first = 0; first < words.size(); first += period)
+    use(words.subspan(first, std::min(period, words.size() - first)));
+}
+
 gpu::Bytes make_staging(const Workbench& bench, Direction direction) {
-  gpu::Bytes staging = gpu::make_staging(bench.device(), staging_size(bench), direction);
-  if (direction == Direction::download) return staging;
-  each_period(staging, [words = pattern(bench.seed())](std::span<std::uint32_t> period) {
-    std::copy_n(words.begin(), period.size(), period.begin());
+  if (direction == Direction::download) {
+    return gpu::make_staging(bench.device(), max_copy_bytes(bench) + max_copies * copy_step_bytes,
+                             direction);
+  }
+  gpu::Bytes staging = gpu::make_staging(bench.device(), max_copy_bytes(bench), direction);
+  const Words words = pattern(bench.seed());
+  gpu::with_mapped(staging, [&](std::span<std::byte> mapped) {
+    for_each_period(as_words(mapped), words.size(), [&](std::span<std::uint32_t> period) {
+      std::copy_n(words.begin(), period.size(), period.begin());
+    });
   });
   return staging;
 }
 
+/// Some copies of the pattern in one direction.
+class Transfer {
+ public:
+  Transfer(const Workbench& bench, const gpu::Bytes& staging, Direction direction,
+           std::uint64_t bytes, std::uint64_t copies)
+      : bench_(bench),
+        uploads_(direction == Direction::upload),
+        starts_bytes_((copies - 1) * copy_step_bytes),
+        destination_((uploads_ ? bench.target() : staging).slice(0, starts_bytes_ + bytes)) {
+    const gpu::Bytes from = (uploads_ ? staging : bench.source()).slice(0, bytes);
+    for (std::uint64_t i = 0; i < copies; ++i)
+      commands_.emplace_back(gpu::Copy{from, destination_.slice(i * copy_step_bytes, bytes)});
+  }
+
+  const gpu::Commands& commands() const { return commands_; }
+
+  void verify(Verifier& verifier) const {
+    const Words words = pattern(bench_.seed());
+    const std::uint64_t bytes = destination_.size - starts_bytes_;
+    Words start(copy_step_bytes / 4, gpu::poison);
+    std::copy_n(words.begin(), std::min<std::uint64_t>(start.size(), bytes / 4), start.begin());
+
+    const gpu::Bytes poisoned = bench_.target().slice(0, destination_.size);
+    verifier.run_poisoned(
+        uploads_ ? gpu::Commands{} : gpu::Commands{gpu::Copy{poisoned, destination_}}, poisoned);
+    bench_.time(commands_);
+    if (uploads_) {
+      verifier.expect_equal(destination_.slice(0, starts_bytes_), start);
+      return verifier.expect_equal(destination_.slice(starts_bytes_, bytes), words);
+    }
+    gpu::with_mapped(destination_, [&](std::span<std::byte> mapped) {
+      const auto expect_repeats = [](std::span<std::byte> found, const Words& expected) {
+        for_each_period(as_words(found), expected.size(),
+                        [&](std::span<std::uint32_t> period) { expect_words(period, expected); });
+      };
+      expect_repeats(mapped.first(base::host_size(starts_bytes_)), start);
+      expect_repeats(mapped.subspan(base::host_size(starts_bytes_)), words);
+    });
+  }
+
+ private:
+  const Workbench& bench_;
+  bool uploads_;
+  /// The part of the destination that holds the start of each copy but the last.
+  std::uint64_t starts_bytes_;
+  gpu::Bytes destination_;
+  gpu::Commands commands_;
+};
+
 Job transfer_job(Workbench& bench, const std::string& id, Direction direction, std::uint64_t bytes,
                  std::uint64_t copies) {
-  const gpu::Bytes staging =
-      bench.shared(id, [&] { return make_staging(bench, direction); }).slice(0, bytes);
-  const gpu::Bytes target = bench.target().slice(0, bytes);
-  const gpu::Copy copy = direction == Direction::upload
-                             ? gpu::Copy{staging, target}
-                             : gpu::Copy{bench.source().slice(0, bytes), staging};
-  const auto check = [=, &bench] {
-    const Words expected = pattern(bench.seed());
-    if (direction == Direction::upload) {
-      bench.run_poisoned({copy}, target);
-      return bench.check_equal(target, expected);
-    }
-    bench.run_poisoned({gpu::Copy{target, staging}, copy}, target);
-    each_period(staging, [&](std::span<std::uint32_t> period) { expect_words(period, expected); });
-  };
+  const gpu::Bytes staging = bench.shared(id, [&] { return make_staging(bench, direction); });
+  const Transfer transfer(bench, staging, direction, bytes, copies);
   return {.work = static_cast<double>(bytes * copies),
           .tuned = {{"copy_bytes", static_cast<std::int64_t>(bytes)},
                     {"copies", static_cast<std::int64_t>(copies)}},
-          .run = bench.timed(gpu::Commands(copies, copy)),
-          .check = check,
+          .run = bench.timed(transfer.commands()),
+          .check = bench.check_with([=](Verifier& verifier) { transfer.verify(verifier); }),
           .host_bound = true};
 }
 
-Kernel transfer_at(const std::string& id, Direction direction, const measure::Fields& point) {
+KernelVariant transfer_at(const std::string& id, Direction direction,
+                          const measure::Fields& point) {
   const std::uint64_t bytes = value_or(point, "size", 0);
   if (bytes % 4 != 0) throw Error(ErrorCode::unsupported, "size must be a multiple of 4");
-  return {.sizes = [](const Workbench&) { return measure::SizeRange{.most = 256}; },
-          .job =
-              [=](Workbench& bench, std::uint64_t copies) {
-                if (bytes > staging_size(bench))
-                  throw Error(ErrorCode::too_large, "the memory budget allows a copy of " +
-                                                        std::to_string(staging_size(bench)) +
-                                                        " bytes");
-                return transfer_job(bench, id, direction, bytes, copies);
-              }};
+  const auto job = [=](Workbench& bench, std::uint64_t copies) {
+    if (bytes > max_copy_bytes(bench)) {
+      throw Error(ErrorCode::too_large, "the memory budget allows a copy of at most " +
+                                            std::to_string(max_copy_bytes(bench)) + " bytes");
+    }
+    return transfer_job(bench, id, direction, bytes, copies);
+  };
+  return {.sizes = [](const Workbench&) { return measure::SizeRange{.max_size = 256}; }, .job = job};
 }
 
-Benchmark transfer(const std::string& id, std::string summary, Direction direction) {
+Definition transfer(const std::string& id, std::string summary, Direction direction) {
+  const auto sizes = [](const Workbench& bench) {
+    return measure::SizeRange{.max_size = max_copy_bytes(bench) / block_bytes * max_copies};
+  };
+  const auto job = [=](Workbench& bench, std::uint64_t blocks) {
+    const std::uint64_t bytes = std::min(blocks * block_bytes, max_copy_bytes(bench));
+    return transfer_job(bench, id, direction, bytes, (blocks * block_bytes + bytes / 2) / bytes);
+  };
   return {
       .id = id,
       .group = "transfer",
@@ -84,21 +138,19 @@ Benchmark transfer(const std::string& id, std::string summary, Direction directi
       .counted =
           "Bytes copied between a mappable buffer and device memory. Filling or reading the mapped "
           "buffer on the host is not counted.",
-      .checked = "The destination is poisoned, and every word must then equal the seeded pattern.",
+      .checked =
+          "The destination is poisoned, and each copy of a sample lands 256 bytes after the one "
+          "before. The start of every copy, and all of the last, must equal the seeded pattern.",
       .kernels = {
-          {.job =
-               [=](Workbench& bench, std::uint64_t blocks) {
-                 const std::uint64_t bytes = std::min(blocks * block_bytes, staging_size(bench));
-                 return transfer_job(bench, id, direction, bytes,
-                                     (blocks * block_bytes + bytes / 2) / bytes);
-               },
+          {.sizes = sizes,
+           .job = job,
            .parameters = {{"size", "Bytes of one copy, a multiple of 4", 64 << 20}},
            .at = [=](const measure::Fields& point) { return transfer_at(id, direction, point); }}}};
 }
 
 }  // namespace
 
-std::vector<Benchmark> transfer_probes() {
+std::vector<Definition> transfer_probes() {
   return {transfer("upload", "Host to device", Direction::upload),
           transfer("download", "Device to host", Direction::download)};
 }

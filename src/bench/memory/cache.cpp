@@ -6,7 +6,7 @@
 #include "bench/looped.hpp"
 #include "bench/memory/chase.wgsl.hpp"
 #include "bench/memory/read.wgsl.hpp"
-#include "bench/streamed.hpp"
+#include "bench/streaming.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -32,13 +32,13 @@ gpu::Shader wrapping_reader() {
 
 /// Reads `bytes` in all, going round and round the first `window` bytes of the source.
 Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
-  const std::uint64_t tiles = gpu::divide_up(bytes, cache_tile_bytes);
+  const std::uint64_t tiles = base::divide_up(bytes, cache_tile_bytes);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
-  const auto verify = [=, &bench] {
+  const auto verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
     Words expected = bench.source_sums(std::min(window, cache_tile_bytes) / 4,
-                                       gpu::divide_up(window, cache_tile_bytes));
-    expected.front() *= word(gpu::divide_up(cache_tile_bytes, window));
-    bench.check_equal(sums, expected);
+                                       base::divide_up(window, cache_tile_bytes));
+    expected.front() *= word(base::divide_up(cache_tile_bytes, window));
+    verifier.expect_equal(sums, expected);
   };
   return {
       .commands = {bench.device().prepare(wrapping_reader(), {word(tiles), word(window / 16 - 1)},
@@ -48,7 +48,7 @@ Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
       .verify = verify};
 }
 
-Kernel sized_by_window(Kernel kernel, const std::function<Kernel(std::int64_t)>& make) {
+KernelVariant sized_by_window(KernelVariant kernel, const std::function<KernelVariant(std::int64_t)>& make) {
   kernel.parameters = {{"size", "Bytes of the working set, a power of two from 1 KiB on", 1 << 30}};
   kernel.at = [=](const measure::Fields& point) {
     return make(static_cast<std::int64_t>(window_at(point, 1024, 0)));
@@ -56,19 +56,19 @@ Kernel sized_by_window(Kernel kernel, const std::function<Kernel(std::int64_t)>&
   return kernel;
 }
 
-Kernel bandwidth_kernel(std::int64_t window) {
-  return streamed_kernel({.shader = wrapping_reader(),
+KernelVariant bandwidth_kernel(std::int64_t window) {
+  return streaming_kernel({.shader = wrapping_reader(),
                           .extent =
                               [=](const Workbench& bench) {
                                 bench.require_room(window);
                                 return std::uint64_t{16} << 30;
                               },
-                          .wanted = static_cast<std::uint64_t>(window),
+                          .min_pass_bytes = static_cast<std::uint64_t>(window),
                           .pass = [=](Workbench& bench, const gpu::Shader&,
                                       std::uint64_t bytes) { return laps(bench, window, bytes); }});
 }
 
-Benchmark bandwidth_point(std::int64_t window) {
+Definition bandwidth_point(std::int64_t window) {
   return {.id = "cache-bandwidth",
           .params = {{"working_set_bytes", window}},
           .group = "cache",
@@ -100,20 +100,20 @@ Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
   return {.work = static_cast<double>(steps),
           .tuned = {{"steps", static_cast<std::int64_t>(steps)}},
           .run = bench.timed({chase}, warm_up),
-          .check = [=, &bench] {
+          .check = bench.check_with([=, &bench](Verifier& verifier) {
             std::uint32_t state = start;
             std::uint32_t sum = 0;
             for (std::uint64_t step = 0; step < steps; ++step) {
               state = state * multiplier + increment;
               sum += bench.source_word(state & mask);
             }
-            bench.run_poisoned({chase}, output);
-            bench.check_equal(output, Words{sum});
-          }};
+            verifier.run_poisoned({chase}, output);
+            verifier.expect_equal(output, {sum});
+          })};
 }
 
 /// With no `window`, it is as large as the source allows, up to the largest of the curve.
-Kernel chase_kernel(const std::string& id, std::optional<std::int64_t> window) {
+KernelVariant chase_kernel(const std::string& id, std::optional<std::int64_t> window) {
   const gpu::Shader shader{
       wgsl::chase,
       {{"steps", steps_per_trip}, {"multiplier", multiplier}, {"increment", increment}},
@@ -129,7 +129,7 @@ Kernel chase_kernel(const std::string& id, std::optional<std::int64_t> window) {
       .shader = shader, .sizes = [](const Workbench&) { return GridSizer(1).sizes(); }, .job = job};
 }
 
-Benchmark latency(const std::string& id, std::string summary, std::optional<std::int64_t> window) {
+Definition latency(const std::string& id, std::string summary, std::optional<std::int64_t> window) {
   return {.id = id,
           .params = window ? measure::Fields{{"working_set_bytes", *window}} : measure::Fields{},
           .group = "cache",
@@ -146,7 +146,7 @@ Benchmark latency(const std::string& id, std::string summary, std::optional<std:
 
 }  // namespace
 
-std::vector<Benchmark> cache_probes() {
+std::vector<Definition> cache_probes() {
   std::vector all{
       latency("read-dependent-chain", "Memory latency: one thread chasing a random cycle", {})};
   for (std::int64_t window = smallest_window; window <= largest_window; window *= 2) {

@@ -7,7 +7,7 @@
 
 #include "bench/families.hpp"
 #include "bench/memory/irregular.wgsl.hpp"
-#include "bench/streamed.hpp"
+#include "bench/streaming.hpp"
 #include "gpuassay/error.hpp"
 
 namespace gpuassay::bench {
@@ -63,8 +63,8 @@ Pass gather_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t byte
                  const Access& access) {
   Pass pass = tile_sum_pass(bench, shader, bytes, access.tile_words() * 4);
   pass.working_set.reset();
-  pass.verify = [=, &bench, sums = pass.output] {
-    verify_reads(bench, access, bench.device().download(sums));
+  pass.verify = [=, &bench, sums = pass.output](Verifier& verifier, std::uint64_t /*passes*/) {
+    verifier.expect(sums, [=, &bench](const Words& found) { verify_reads(bench, access, found); });
   };
   return pass;
 }
@@ -76,13 +76,13 @@ Pass scatter_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t byt
     const std::uint64_t tiles = size / 4 / access.tile_words();
     return bench.device().prepare(shader, {word(tiles), bench.seed()}, {window}, tiles);
   };
-  const auto verify = [=, &bench] {
+  const auto verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
     Words expected(pattern_period);
     for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = bench.source_word(4 * i);
-    if (bytes >= window.size) bench.check_equal(window, expected);
+    if (bytes >= window.size) verifier.expect_equal(window, expected);
     // Later laps would fill the gaps of the first, so one lap is checked alone.
-    bench.run_poisoned({dispatch(window.size)}, window);
-    bench.check_equal(window, expected);
+    verifier.run_poisoned({dispatch(window.size)}, window);
+    verifier.expect_equal(window, expected);
   };
   return {.commands = {dispatch(bytes)},
           .work = static_cast<double>(bytes),
@@ -90,8 +90,8 @@ Pass scatter_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t byt
           .verify = verify};
 }
 
-Kernel irregular_kernel(const std::string& id, Access access) {
-  const Streamed streamed{
+KernelVariant irregular_kernel(const std::string& id, Access access) {
+  const StreamingBenchmark benchmark{
       .shader = probe_shader(
           wgsl::irregular, id,
           {{"threads", irregular_threads},
@@ -105,13 +105,13 @@ Kernel irregular_kernel(const std::string& id, Access access) {
             bench.require_room(access.window_bytes);
             return std::uint64_t{4} << 30;
           },
-      .wanted = access.window_bytes,
+      .min_pass_bytes = access.window_bytes,
       .pass =
           [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
             if (bytes > access.window_bytes) bytes -= bytes % access.window_bytes;
             return (access.writes ? scatter_pass : gather_pass)(bench, shader, bytes, access);
           }};
-  Kernel kernel = streamed_kernel(streamed);
+  KernelVariant kernel = streaming_kernel(benchmark);
   kernel.parameters = {{"size", "Bytes of the window, a power of two from 16 KiB on", 1 << 30}};
   if (access.strided)
     kernel.parameters.push_back(
@@ -127,7 +127,7 @@ Kernel irregular_kernel(const std::string& id, Access access) {
   return kernel;
 }
 
-Benchmark irregular(const std::string& id, std::string summary, Access access) {
+Definition irregular(const std::string& id, std::string summary, Access access) {
   return {.id = id,
           .group = "irregular",
           .unit = "B/s",
@@ -144,13 +144,13 @@ Benchmark irregular(const std::string& id, std::string summary, Access access) {
 
 }  // namespace
 
-std::vector<Benchmark> irregular_probes() {
+std::vector<Definition> irregular_probes() {
   struct Window {
     const char* id;
     const char* size;
     std::uint64_t bytes;
   };
-  std::vector<Benchmark> all;
+  std::vector<Definition> all;
   for (const bool writes : {false, true}) {
     for (const Window& window : {Window{"16kb", "16 KiB", 16 << 10},
                                  {"4mb", "4 MiB", 4 << 20},

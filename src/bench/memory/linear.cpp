@@ -4,7 +4,7 @@
 #include "bench/families.hpp"
 #include "bench/memory/read.wgsl.hpp"
 #include "bench/memory/write.wgsl.hpp"
-#include "bench/streamed.hpp"
+#include "bench/streaming.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -30,10 +30,10 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
           .work = static_cast<double>(moved),
           .working_set = moved,
           .output = output,
-          .verify = [=, &bench] { bench.check_equal(output, pattern(seed)); }};
+          .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect_equal(output, pattern(seed)); }};
 }
 
-Streamed linear_pass(const std::string& id, Mode mode, LinearShape shape) {
+StreamingBenchmark linear_pass(const std::string& id, Mode mode, LinearShape shape) {
   const std::uint64_t tile = shape.tile_bytes();
   return {.shader = probe_shader(mode == Mode::read ? wgsl::read : wgsl::write, id,
                                  {{"threads", shape.threads},
@@ -52,9 +52,9 @@ Streamed linear_pass(const std::string& id, Mode mode, LinearShape shape) {
                      [=](std::uint64_t size) { return size / tile * tile; }}};
 }
 
-Benchmark linear(const std::string& id, std::string group, std::string summary, Mode mode,
+Definition linear(const std::string& id, std::string group, std::string summary, Mode mode,
                  const std::vector<LinearShape>& shapes) {
-  Benchmark benchmark{.id = id,
+  Definition benchmark{.id = id,
                       .group = std::move(group),
                       .unit = "B/s",
                       .summary = std::move(summary),
@@ -67,22 +67,22 @@ Benchmark linear(const std::string& id, std::string group, std::string summary, 
         "Each workgroup sums the words that it reads, and every sum must equal the host's.";
   }
   for (const LinearShape shape : shapes)
-    benchmark.kernels.push_back(streamed_kernel(linear_pass(id, mode, shape)));
-  Kernel& first = benchmark.kernels.front();
+    benchmark.kernels.push_back(streaming_kernel(linear_pass(id, mode, shape)));
+  KernelVariant& first = benchmark.kernels.front();
   first.parameters.insert(first.parameters.end(),
                           {workgroup_size_parameter,
                            {"vectors_per_thread", "Vectors of 16 bytes for each thread", 256}});
   first.at = [=, usual = shapes.front()](const measure::Fields& point) {
     const LinearShape shape{value_or(point, "workgroup_size", usual.threads),
                             value_or(point, "vectors_per_thread", usual.items)};
-    return with_workgroup_size(streamed_at(linear_pass(id, mode, shape), point), shape.threads);
+    return with_workgroup_size(streaming_at(linear_pass(id, mode, shape), point), shape.threads);
   };
   return benchmark;
 }
 
 }  // namespace
 
-std::vector<Benchmark> linear_memory_probes() {
+std::vector<Definition> linear_memory_probes() {
   const std::vector<LinearShape> write_shapes{{256, 1}, {128, 2}, {256, 8}};
   return {
       linear("read-linear", "memory", "Reading device memory in order", Mode::read,
@@ -92,8 +92,8 @@ std::vector<Benchmark> linear_memory_probes() {
              write_shapes)};
 }
 
-std::vector<Benchmark> workgroup_size_probes() {
-  std::vector<Benchmark> all;
+std::vector<Definition> workgroup_size_probes() {
+  std::vector<Definition> all;
   for (const std::int64_t threads : {64, 128, 256}) {
     all.push_back(linear(fmt::format("workgroup-{}", threads), "workgroup-size",
                          fmt::format("A copy of one vector a thread, in workgroups of {}", threads),

@@ -1,16 +1,14 @@
-#include "gpu/texture.hpp"
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 
 #include "bench/families.hpp"
-#include "bench/half.hpp"
+#include "base/half.hpp"
 #include "bench/looped.hpp"
 #include "bench/memory/texture_interp.wgsl.hpp"
 #include "bench/memory/texture_read.wgsl.hpp"
-#include "bench/streamed.hpp"
+#include "bench/streaming.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -28,18 +26,18 @@ gpu::Texture small_texture(const Workbench& bench, bool sampler) {
   const Words random = pattern(bench.seed());
   std::vector<std::uint16_t> halves(std::size_t{texture_side} * texture_side * 4);
   for (std::uint32_t i = 0; i < texture_side * texture_side * 4; ++i) {
-    halves[i] = to_half(channel(random, i / 4 % texture_side, i / 4 / texture_side, i % 4));
+    halves[i] = base::to_half(channel(random, i / 4 % texture_side, i / 4 / texture_side, i % 4));
   }
-  return gpu::make_texture(bench.device(), {gpu::TexelFormat::rgba16float, texture_side, sampler},
+  return bench.device().make_texture({gpu::TexelFormat::rgba16float, texture_side, sampler},
                            bench.device().upload(halves));
 }
 
-Words filtered_sums(const Looped::Run& run) {
+Words filtered_sums(const LoopedBenchmark::Run& run) {
   const Words random = pattern(run.seed);
   Words sums(std::size_t{256} * 4);
   for (std::uint32_t i = 0; i < sums.size(); ++i) {
     for (std::uint32_t trip = 0; trip < std::min(run.trips, texture_side); ++trip) {
-      const std::uint32_t repeats = word(gpu::divide_up(run.trips - trip, texture_side));
+      const std::uint32_t repeats = word(base::divide_up(run.trips - trip, texture_side));
       for (std::uint32_t sample = 0; sample < samples_per_trip; ++sample) {
         const auto at = [&](std::uint32_t dx, std::uint32_t dy) {
           return channel(random, i / 4 % 16 + trip + sample + dx, i / 4 / 16 + 2 * sample + dy,
@@ -52,7 +50,7 @@ Words filtered_sums(const Looped::Run& run) {
   return sums;
 }
 
-Benchmark interpolation(const std::string& id, std::string summary, bool manual) {
+Definition interpolation(const std::string& id, std::string summary, bool manual) {
   return {
       .id = id,
       .group = "texture",
@@ -83,12 +81,11 @@ std::uint64_t large_side(const Workbench& bench) {
 Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
   constexpr std::uint64_t tile = 32;
   const std::uint64_t width = large_side(bench);
-  const gpu::Texture texture = gpu::make_texture(
-      bench.device(), {gpu::TexelFormat::rgba32uint, word(width)}, bench.source());
+  const gpu::Texture texture = bench.device().make_texture({gpu::TexelFormat::rgba32uint, word(width)}, bench.source());
   const std::uint64_t across = width / tile;
   const std::uint64_t tiles = bytes / (tile * tile * 16);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
-  const auto verify = [=, &bench] {
+  const auto verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
     Words expected(tiles);
     for (std::uint64_t i = 0; i < tiles; ++i) {
       for (std::uint64_t row = 0; row < tile; ++row) {
@@ -96,7 +93,7 @@ Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
             bench.source_sum(((i / across * tile + row) * width + i % across * tile) * 4, tile * 4);
       }
     }
-    bench.check_equal(sums, expected);
+    verifier.expect_equal(sums, expected);
   };
   return {.commands = {bench.device().prepare(shader, {word(tiles), word(across)}, {sums}, tiles,
                                               texture)},
@@ -108,7 +105,7 @@ Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
 
 }  // namespace
 
-std::vector<Benchmark> texture_probes() {
+std::vector<Definition> texture_probes() {
   return {
       interpolation("texture-interp-builtin", "Bilinear filtering by the sampler", false),
       interpolation("texture-interp-manual", "Bilinear filtering from four textureLoad calls",
@@ -119,12 +116,12 @@ std::vector<Benchmark> texture_probes() {
        .summary = "Reading a large texture with textureLoad",
        .counted = "16 bytes for each rgba32uint texel.",
        .checked = "Each workgroup sums a square of texels, and every sum must equal the host's.",
-       .kernels = {streamed_kernel(
+       .kernels = {streaming_kernel(
            {.shader = probe_shader(wgsl::texture_read, "texture-read"),
             .extent =
                 [](const Workbench& bench) { return large_side(bench) * large_side(bench) * 16; },
             .pass = texel_pass,
-            .heavy = "texture-read"})}}};
+            .evictable_key = "texture-read"})}}};
 }
 
 }  // namespace gpuassay::bench

@@ -1,7 +1,7 @@
 // One skewed histogram, three ways.
 #include "bench/families.hpp"
 #include "bench/patterns/atomic.wgsl.hpp"
-#include "bench/streamed.hpp"
+#include "bench/streaming.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -9,20 +9,19 @@ namespace {
 constexpr std::uint32_t bins = 32;
 constexpr std::int64_t atomic_items = 8;
 
-void verify_counts(const Workbench& bench, const gpu::Bytes& shards, std::uint64_t words) {
+void verify_counts(const Workbench& bench, const Words& counts, std::uint64_t words) {
   constexpr std::uint64_t period = 4 * pattern_period;
   Words expected(bins, gpu::poison);
   for (std::uint64_t i = 0; i < std::min(words, period); ++i) {
     const std::uint32_t item = bench.source_word(i);
-    expected[(item >> 27) & (item >> 22)] += word(gpu::divide_up(words - i, period));
+    expected[(item >> 27) & (item >> 22)] += word(base::divide_up(words - i, period));
   }
   Words found(bins, gpu::poison);
-  const Words counts = bench.device().download(shards);
   for (std::size_t i = 0; i < counts.size(); ++i) found[i % bins] += counts[i] - gpu::poison;
   expect_words(found, expected);
 }
 
-Benchmark histogram(const std::string& id, std::string summary, bool local, std::uint32_t shards) {
+Definition histogram(const std::string& id, std::string summary, bool local, std::uint32_t shards) {
   const auto pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
     const std::uint64_t tiles = bytes / (256 * atomic_items * 16);
     const gpu::Bytes counts = bench.target().slice(0, std::uint64_t{shards} * bins, 4);
@@ -30,7 +29,7 @@ Benchmark histogram(const std::string& id, std::string summary, bool local, std:
                                                     tiles)},
                 .work = static_cast<double>(bytes) / 4,
                 .output = counts,
-                .verify = [=, &bench] { verify_counts(bench, counts, bytes / 4); }};
+                .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect(counts, [=, &bench](const Words& found) { verify_counts(bench, found, bytes / 4); }); }};
   };
   return {.id = id,
           .group = "atomics",
@@ -38,17 +37,17 @@ Benchmark histogram(const std::string& id, std::string summary, bool local, std:
           .summary = std::move(summary),
           .counted = "32-bit items read and counted. Adding up the shards is not counted.",
           .checked = "Every bin must have grown by the host's count.",
-          .kernels = {streamed_kernel(
+          .kernels = {streaming_kernel(
               {.shader = {wgsl::atomic,
                           {{"local", local}, {"shards", shards}, {"items", atomic_items}},
                           id},
-               .wanted = block_bytes,
+               .min_pass_bytes = block_bytes,
                .pass = pass})}};
 }
 
 }  // namespace
 
-std::vector<Benchmark> atomic_probes() {
+std::vector<Definition> atomic_probes() {
   return {histogram("atomic-direct",
                     "A skewed 32-bin histogram, by atomics on one copy in device memory", false, 1),
           histogram("atomic-workgroup", "The same in workgroup memory first", true, 1),

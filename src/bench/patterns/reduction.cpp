@@ -1,12 +1,12 @@
 // Segment sums, three ways.
 #include "bench/families.hpp"
 #include "bench/patterns/reduction.wgsl.hpp"
-#include "bench/streamed.hpp"
+#include "bench/streaming.hpp"
 
 namespace gpuassay::bench {
 namespace {
 
-Benchmark reduction(const std::string& method, std::string summary,
+Definition reduction(const std::string& method, std::string summary,
                     std::vector<Feature> needs = {}) {
   const std::string id = "reduction-" + method;
   return {.id = id,
@@ -16,7 +16,7 @@ Benchmark reduction(const std::string& method, std::string summary,
           .summary = std::move(summary),
           .counted = "Bytes read. The sum of each segment is not counted.",
           .checked = "Every sum must equal the host's.",
-          .kernels = {streamed_kernel(
+          .kernels = {streaming_kernel(
               {.shader = probe_shader(wgsl::reduction, id, {{"method", method}}),
                .pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
                  return tile_sum_pass(bench, shader, bytes, 4096, method == "serial" ? 64 : 1);
@@ -25,7 +25,7 @@ Benchmark reduction(const std::string& method, std::string summary,
 
 }  // namespace
 
-std::vector<Benchmark> reduction_probes() {
+std::vector<Definition> reduction_probes() {
   return {reduction("serial", "Sums of 1024 words, a thread for each"),
           reduction("workgroup", "The same by a tree in workgroup memory"),
           reduction("subgroup", "The same by subgroupAdd", {Feature::subgroups})};

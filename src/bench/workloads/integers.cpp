@@ -23,10 +23,10 @@ Pass scan_pass(Workbench& bench, std::uint64_t bytes) {
       .working_set = 2 * bytes,
       .output = output,
       .verify =
-          [=, &bench] {
+          [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
             Words expected(period_words);
             for (std::uint64_t i = 0; i < period_words; ++i) expected[i] = bench.source_sum(0, i);
-            bench.check_equal(output, expected, bench.source_sum(0, period_words));
+            verifier.expect_equal(output, expected, bench.source_sum(0, period_words));
           },
       .demand = {{.operations = 1.0 / 8, .bytes = 1}}};
 }
@@ -40,7 +40,7 @@ Pass summary_pass(Workbench& bench, Request request, std::uint64_t bytes, const 
           .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = output,
-          .verify = [=, &bench] { bench.check_equal(output, expected); },
+          .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect_equal(output, expected); },
           .demand = {{.operations = 1.0 / 4, .bytes = 1}}};
 }
 
@@ -51,7 +51,7 @@ Pass reduce_pass(Workbench& bench, std::uint64_t bytes) {
 Pass histogram_pass(Workbench& bench, std::uint64_t bytes) {
   Words counts(by_top_byte.bins);
   for (std::uint64_t i = 0; i < std::min(period_words, bytes / 4); ++i) {
-    counts[bench.source_word(i) >> 24] += word(gpu::divide_up(bytes / 4 - i, period_words));
+    counts[bench.source_word(i) >> 24] += word(base::divide_up(bytes / 4 - i, period_words));
   }
   return summary_pass(bench, by_top_byte, bytes, counts);
 }
@@ -64,7 +64,7 @@ gpu::Shader key_generator() {
 
 Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
   const std::uint64_t count = std::bit_floor(bytes / 4);
-  const std::uint32_t rise = word((std::uint64_t{1} << 32) / gpu::divide_up(count, pattern_period));
+  const std::uint32_t rise = word((std::uint64_t{1} << 32) / base::divide_up(count, pattern_period));
   Words expected(pattern_period);
   for (std::uint32_t i = 0; i < pattern_period; ++i) expected[i] = bench.source_word(i) % rise;
   std::ranges::sort(expected);
@@ -75,7 +75,7 @@ Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
           .working_set = 3 * keys.size,
           .output = sorted,
           .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
-          .verify = [=, &bench] { bench.check_equal(sorted, expected, rise); },
+          .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect_equal(sorted, expected, rise); },
           .tuned = {{"keys", static_cast<std::int64_t>(count)}},
           .demand = {{.operations = 4, .bytes = 32}}};
 }
@@ -93,7 +93,7 @@ primitives::Shaders sort_shaders(const Tuning& tuning) {
 
 }  // namespace
 
-std::vector<Benchmark> integer_workloads() {
+std::vector<Definition> integer_workloads() {
   return {
       {.id = "scan",
        .group = "workloads",

@@ -8,7 +8,7 @@
 #include "bench/families.hpp"
 #include "bench/workloads/workload.hpp"
 #include "graph/layout/field.hpp"
-#include "graph/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -49,7 +49,7 @@ struct Rings {
   std::vector<Vec4> exact() {
     if (fields.empty()) {
       fields.resize(rings);
-      graph::in_parallel(rings,
+      base::parallel_for(rings,
                          [&](std::size_t ring) { fields[ring] = graph::host_field(bodies, ring); });
     }
     std::vector<Vec4> all(bodies.size());
@@ -81,18 +81,19 @@ void require_near(const std::vector<Vec4>& found, const std::vector<Vec4>& exact
 }
 
 Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
-  const Context context = context_of(bench);
+  const Context context = bench.context();
   const auto points = std::make_shared<Rings>(nodes);
   nodes = points->bodies.size();
   const graph::Field field(context, context.upload(points->bodies), 2, method);
   const bool exact = method == Repulsion::exact;
   return {.commands = recorded(context, [&](Batch& batch) { field.record(batch); }),
-          .work = static_cast<double>(exact ? nodes * nodes : nodes),
+          .work = static_cast<double>(exact ? std::uint64_t{nodes} * nodes : nodes),
           .output = field.values().bytes(),
           .verify =
-              [=] {
-                (exact ? require_exact : require_near)(context.download(field.values()),
-                                                       points->exact());
+              [=](Verifier& verifier, std::uint64_t /*passes*/) {
+                verifier.expect(field.values().bytes(), [=](const Words& words) {
+                  (exact ? require_exact : require_near)(words_as<Vec4>(words), points->exact());
+                });
               },
           .tuned = {{"nodes", static_cast<std::int64_t>(nodes)}}};
 }
@@ -107,7 +108,7 @@ Sizing by_nodes(std::function<std::uint64_t(std::uint64_t)> bytes, std::uint64_t
 
 }  // namespace
 
-std::vector<Benchmark> layout_workloads() {
+std::vector<Definition> layout_workloads() {
   // Calibration takes time to grow with the bytes, so those of the exact method stand for pairs.
   constexpr std::uint64_t most_nodes = 1 << 18;
   const auto pair_bytes = [](std::uint64_t nodes) { return nodes * nodes / 4; };

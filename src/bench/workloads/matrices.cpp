@@ -34,8 +34,8 @@ gpu::Dispatch make_numbers(const Workbench& bench, std::uint64_t count) {
 }
 
 /// Zero may come out with either sign.
-void check_floats(const Workbench& bench, const gpu::Bytes& output, const Words& expected) {
-  bench.check_periodic(output, expected.size(), [&](Words found) {
+void check_floats(Verifier& verifier, const gpu::Bytes& output, const Words& expected) {
+  verifier.expect_periodic(output, expected.size(), [=](Words found) {
     std::ranges::replace(found, 0x80000000, 0U);
     expect_words(found, expected);
   });
@@ -61,7 +61,7 @@ Words product_rows(const Workbench& bench, MatmulShape shape, std::uint64_t b_fi
     }
     int sum = 0;
     for (std::uint64_t k = 0; k < period; ++k) {
-      sum += static_cast<int>(gpu::divide_up(shape.k - k, period)) *
+      sum += static_cast<int>(base::divide_up(shape.k - k, period)) *
              number(bench, i / shape.n * shape.k + k) *
              number(bench, b_first + k * shape.n + i % shape.n);
     }
@@ -85,7 +85,7 @@ Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
       .work = 2.0 * shape.m * shape.n * shape.k,
       .output = output,
       .setup = {make_numbers(bench, a_count + b_count)},
-      .verify = [=, &bench] { check_floats(bench, output, product_rows(bench, shape, a_count)); },
+      .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) { check_floats(verifier, output, product_rows(bench, shape, a_count)); },
       .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}},
       .demand = {{.operations = 1, .bytes = 2.0 / shape.m + 2.0 / shape.n + 2.0 / shape.k}}};
 }
@@ -150,7 +150,7 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
   const primitives::SparsePlan plan =
       primitives::plan_rows({bench.device(), scratch}, csr, offsets);
   const gpu::Bytes output = bench.device().allocate(offsets.size() - 1, 4);
-  const auto verify = [=, &bench] {
+  const auto verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
     Words expected(pattern_period);
     for (std::size_t row = 0; row < expected.size(); ++row) {
       int sum = 0;
@@ -159,7 +159,7 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
       }
       expected[row] = float_bits(sum);
     }
-    check_floats(bench, output, expected);
+    check_floats(verifier, output, expected);
   };
   return {.commands =
               recorded(bench, primitives::Spmv{&plan, bench.target().slice(0, columns, 4)}, output),
@@ -174,7 +174,7 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
           .demand = {{.operations = 2, .bytes = 8}}};
 }
 
-Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
+Definition spmv(const std::string& id, std::string summary, bool skewed) {
   const auto all_shaders = [=](const primitives::Tuning& tuning) {
     primitives::Shaders all = shaders(tuning, primitives::Spmv{});
     all.insert(all.end(), {repeater(), column_generator(skewed)});
@@ -199,7 +199,7 @@ Benchmark spmv(const std::string& id, std::string summary, bool skewed) {
 
 }  // namespace
 
-std::vector<Benchmark> matrix_workloads() {
+std::vector<Definition> matrix_workloads() {
   return {{.id = "matmul",
            .group = "workloads",
            .unit = "FLOP/s",

@@ -7,35 +7,27 @@
 
 #include "bench/workloads/generate.wgsl.hpp"
 #include "primitives/call.hpp"
-#include "primitives/engine.hpp"
 
 namespace gpuassay::bench {
 
-Kernel workload_kernel(const Workload& workload) {
+KernelVariant workload_kernel(const Workload& workload) {
   // A slow device stops at a short pass, which its row then says may fit in a cache.
-  const Streamed streamed{.extent = workload.extent,
-                          .wanted = 0,
+  const StreamingBenchmark benchmark{.extent = workload.extent,
+                          .min_pass_bytes = 0,
                           .pass = [=](Workbench& bench, const gpu::Shader&,
                                       std::uint64_t bytes) { return workload.pass(bench, bytes); },
-                          .heavy = workload.id,
+                          .evictable_key = workload.id,
                           .sizing = workload.sizing};
-  const auto from_library = [=](Kernel kernel) {
+  const auto from_library = [=](KernelVariant kernel) {
     kernel.shader.reset();
-    kernel.library = [=](const Limits& limits) {
-      return workload.shaders(primitives::tuning_for(limits));
-    };
+    kernel.library = workload.shaders;
     return kernel;
   };
-  Kernel kernel = from_library(streamed_kernel(streamed));
+  KernelVariant kernel = from_library(streaming_kernel(benchmark));
   kernel.at = [=](const measure::Fields& point) {
-    return from_library(streamed_at(streamed, point));
+    return from_library(streaming_at(benchmark, point));
   };
   return kernel;
-}
-
-Context context_of(Workbench& bench) {
-  return bench.shared(
-      "context", [&] { return Context(std::make_shared<primitives::Engine>(bench.device())); });
 }
 
 gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>& calls) {
@@ -64,7 +56,7 @@ gpu::Dispatch generate(const Workbench& bench, const gpu::Shader& generator,
                        std::uint32_t b) {
   return bench.device().prepare(generator, {word(table.size()), a, b},
                                 {array, bench.device().upload(table)},
-                                gpu::divide_up(array.size / 4, 256));
+                                base::divide_up(array.size / 4, 256));
 }
 
 }  // namespace gpuassay::bench

@@ -2,7 +2,9 @@
 // with a prime period, so that the host works out one period and the device compares the rest.
 #pragma once
 
-#include "bench/streamed.hpp"
+#include <cstring>
+
+#include "bench/streaming.hpp"
 #include "primitives/algorithms.hpp"
 
 namespace gpuassay::bench {
@@ -15,13 +17,13 @@ inline Sizing in_words(std::string meaning, std::function<std::uint64_t(std::uin
 struct Workload {
   std::string id;
   std::function<primitives::Shaders(const primitives::Tuning&)> shaders;
-  /// As in Streamed.
+  /// As in StreamingBenchmark.
   std::function<std::uint64_t(const Workbench&)> extent;
   std::function<Pass(Workbench&, std::uint64_t bytes)> pass;
   Sizing sizing = in_words("Elements", [](std::uint64_t size) { return size; });
 };
 
-Kernel workload_kernel(const Workload& workload);
+KernelVariant workload_kernel(const Workload& workload);
 
 template <class Request>
 gpu::Commands recorded(const Workbench& bench, const Request& request, const gpu::Bytes& output) {
@@ -31,9 +33,16 @@ gpu::Commands recorded(const Workbench& bench, const Request& request, const gpu
   return std::move(recorder.commands);
 }
 
-/// The public API on the workbench's device.
-Context context_of(Workbench& bench);
+/// The commands that `calls` of the public API put into a batch.
 gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>& calls);
+
+/// The same bits as an array of another type.
+template <class T>
+std::vector<T> words_as(const Words& words) {
+  std::vector<T> values(words.size() * 4 / sizeof(T));
+  std::memcpy(values.data(), words.data(), values.size() * sizeof(T));
+  return values;
+}
 
 /// Throws device_incorrect unless element `index` is within `bound` of what is expected.
 void require_close(std::uint64_t index, float found, double expected, double bound);

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "graph/files/numbers.hpp"
+#include <map>
 
 namespace gpuassay::graph {
 namespace {
@@ -76,10 +77,10 @@ char find_delimiter(const Source& source, std::span<const Sample> sample, const 
     if (blanks_from > first) return delimiter;
     const bool differs = row_of(*first, delimiter).size() != width;
     if (!std::all_of(differs ? blanks_from : first, sample.end(), fits)) return ' ';
-    if (!differs || !schema.has_flags) return delimiter;
+    if (!differs || !schema.takes_options) return delimiter;
     source.refuse(first->after.number,
-                  fmt::format("{} may be split at blanks or at the {}; say which with --delimiter",
-                              cited(trimmed(first->text)), delimiter == '\t' ? "tab" : "comma"));
+                  fmt::format("{} may be split at blanks or at the {}; say which with {}",
+                              cited(trimmed(first->text)), delimiter == '\t' ? "tab" : "comma", option("delimiter")));
   }
   // A list of nodes alone may have blanks in its names.
   const Row last = row_of(sample.back(), ' ');
@@ -121,7 +122,7 @@ class Finder {
       schema_.names.resize(schema_.required = schema_.nodes);
     if (options_.no_header || !take_header()) {
       if (by_name)
-        source_.refuse(line(0), fmt::format("--columns: no header row has {}",
+        source_.refuse(line(0), fmt::format("{}: no header row has {}", option("columns"),
                                             fmt::join(options_.columns, ", ")));
       lay_out_by_place(!numbered.empty());
     }
@@ -134,7 +135,7 @@ class Finder {
  private:
   std::uint64_t line(std::size_t row) const { return sample_[row].after.number; }
 
-  /// Those of --columns if they are numbers. Names replace the schema's.
+  /// The chosen columns, if they are given as numbers. Names replace those of the schema.
   std::vector<std::size_t> chosen_columns() {
     std::vector<std::size_t> numbered;
     for (const std::string& column : options_.columns) {
@@ -185,10 +186,10 @@ class Finder {
     const Row& next = rows_[std::min(header + 1, rows_.size() - 1)];
     for (std::size_t i = 0; i < std::min(names.size(), next.size()); ++i) {
       if (std::ranges::count(dialect_.columns, i) > 0 || !is_number(next[i])) continue;
-      if (!schema_.has_flags) return dialect_.columns.push_back(i);
+      if (!schema_.takes_options) return dialect_.columns.push_back(i);
       warnings_.push_back(
-          fmt::format("{}:{}: column {} is ignored; --columns can make it the weight",
-                      source_.name(), line(header), cited(names[i])));
+          fmt::format("{}:{}: column {} is ignored; {} can make it the weight",
+                      source_.name(), line(header), cited(names[i]), option("columns")));
     }
   }
 
@@ -198,7 +199,7 @@ class Finder {
     dialect_.columns.resize(std::clamp(first.size(), schema_.required, schema_.names.size()));
     std::iota(dialect_.columns.begin(), dialect_.columns.end(), 0);
     if (!chosen && !options_.unweighted) dialect_.most = dialect_.columns.size();
-    if (!schema_.has_flags || options_.no_header || chosen || rows_.size() < 2 || first.empty())
+    if (!schema_.takes_options || options_.no_header || chosen || rows_.size() < 2 || first.empty())
       return;
     const auto numeric = [](const Row& row) {
       return row.size() >= 2 && is_number(row[0]) && is_number(row[1]);
@@ -212,8 +213,8 @@ class Finder {
           line(0),
           fmt::format(
               "{} is unlike the rows under it, and names no source and target; if it is a title or "
-              "a header, pass over it with --skip {}, and if it is an edge, add --no-header",
-              cited(trimmed(sample_[0].text)), line(0)));
+              "a header, pass over it with {}, and if it is an edge, use {}",
+              cited(trimmed(sample_[0].text)), option("skip", std::to_string(line(0))), option("no_header")));
     }
   }
 
@@ -232,16 +233,21 @@ void Dialect::require_width(std::size_t fields, const Schema& schema) const {
   if (fields >= least && fields <= most) return;
   std::vector<std::string> wanted(columns.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = schema.names[i].front();
-  const std::string_view between =
-      delimiter == ' ' ? "blanks" : (delimiter == '\t' ? "tabs" : std::string_view(&delimiter, 1));
-  std::string_view hint = fields < schema.required ? "; see --delimiter, and --skip for a title"
-                                                   : "; --unweighted ignores weights";
-  if (fields > most)
-    hint = "; quote a name or a number that holds the delimiter, or see --columns and --unweighted";
-  throw Fault(fmt::format("{} field{} split at {}, where line {} calls for {} ({}){}", fields,
-                          fields == 1 ? "" : "s", between, model_line,
-                          fields < least ? least : most, fmt::join(wanted, ", "),
-                          schema.has_flags ? hint : ""));
+  const std::map<char, std::string> names{
+      {' ', "blanks"}, {'\t', "tabs"}, {',', "commas"}, {';', "semicolons"}, {'|', "bars"}};
+  std::string hint = fmt::format("; {} ignores weights", option("unweighted"));
+  if (fields < schema.required)
+    hint = fmt::format("; see {}, and {} for a title", option("delimiter"), option("skip"));
+  if (fields > most) {
+    hint = fmt::format("; quote a name or a number that holds the delimiter, or see {} and {}",
+                       option("columns"), option("unweighted"));
+  }
+  throw Fault(fmt::format(
+      "{} field{} when split at {}, but going by line {} a row {} {} ({}){}", fields,
+      fields == 1 ? "" : "s",
+      names.contains(delimiter) ? names.at(delimiter) : cited({&delimiter, 1}), model_line,
+      fields < least ? "needs" : "has at most", fields < least ? least : most,
+      fmt::join(wanted, ", "), schema.takes_options ? hint : ""));
 }
 
 Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options,

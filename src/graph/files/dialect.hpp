@@ -13,8 +13,8 @@ struct Schema {
   std::size_t nodes = 0;
   /// So many of the first must be there.
   std::size_t required = 0;
-  /// Whether messages may point to the flags of ReadOptions.
-  bool has_flags = false;
+  /// Whether messages may suggest the options of ReadOptions.
+  bool takes_options = false;
 };
 
 struct Dialect {

@@ -12,7 +12,7 @@ GraphFile read_edge_list(Source& source, const ReadOptions& options) {
                                 {"weight"}},
                       .nodes = 2,
                       .required = 2,
-                      .has_flags = true};
+                      .takes_options = true};
   GraphFile file;
   const Dialect dialect = find_dialect(source, schema, options, file.warnings);
   const bool weighted = dialect.columns.size() > 2;
@@ -24,10 +24,10 @@ GraphFile read_edge_list(Source& source, const ReadOptions& options) {
     block.decimals = Decimals(options.decimal_mark);
     std::uint64_t position = index << 32;
     const auto node = [&](std::string_view name) {
-      if (name.empty()) throw Fault("a node's name is empty; see --columns");
+      if (name.empty()) throw Fault("a node's name is empty; see " + option("columns"));
       if (by_blanks && (name.back() == ',' || name.back() == ';'))
         throw Fault(fmt::format(
-            "{} ends in a delimiter that other lines do not use; see --delimiter", cited(name)));
+            "{} ends in a delimiter that other lines do not use; see {}", cited(name), option("delimiter")));
       return table.token(name, position++);
     };
     Fields fields(dialect.delimiter);
@@ -42,8 +42,8 @@ GraphFile read_edge_list(Source& source, const ReadOptions& options) {
       const std::optional<double> weight = block.decimals.parse(text, lines.number);
       if (!weight)
         throw Fault(fmt::format(
-            "the weight {} is not a number; see --unweighted, --decimal, and --skip for a header",
-            cited(text)));
+            "the weight {} is not a number; see {}, {}, and {} for a header",
+            cited(text), option("unweighted"), option("decimal_mark"), option("skip")));
       block.edges.weights.push_back(to_weight(*weight, text, options.allow_negative_weights));
     }
     return block.edges.sources.size();

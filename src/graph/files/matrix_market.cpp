@@ -119,8 +119,8 @@ std::size_t parse_block(EdgeBlock& block, Lines& lines, const Header& header,
                                : fmt::format("the value {} is not a number", cited(text)));
     if (skew && *value != 0 && !any_sign)
       throw Fault(
-          "the matrix is skew-symmetric, so one of this entry's two weights is negative; see "
-          "--unweighted");
+          "the matrix is skew-symmetric, so one of this entry's two weights is negative; see " +
+          option("unweighted"));
     if (keeps_values) edges.weights.push_back(to_weight(*value, text, any_sign));
     require_end(line);
   }

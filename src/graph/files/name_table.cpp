@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "graph/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace gpuassay {
 
@@ -55,14 +55,14 @@ std::uint32_t NameTable::token(std::string_view name, std::uint64_t position) {
 
 NodeNames NameTable::finish(std::span<std::vector<std::uint32_t>* const> lists) {
   std::vector<std::uint32_t> highest(lists.size() + 1);
-  in_parallel(lists.size(), [&](std::size_t list) {
+  base::parallel_for(lists.size(), [&](std::size_t list) {
     std::uint32_t most = 0;
     for (const std::uint32_t token : *lists[list])
       most = std::max(most, token < first_looked_up ? token : 0);
     highest[list] = most;
   });
   std::vector<std::atomic<std::uint64_t>> used(std::ranges::max(highest) / 64 + 1);
-  in_parallel(lists.size(), [&](std::size_t list) {
+  base::parallel_for(lists.size(), [&](std::size_t list) {
     for (const std::uint32_t token : *lists[list]) {
       const std::uint64_t bit = std::uint64_t{1} << (token % 64);
       if (token < first_looked_up && (used[token / 64].load(std::memory_order_relaxed) & bit) == 0)
@@ -87,7 +87,7 @@ NodeNames NameTable::finish(std::span<std::vector<std::uint32_t>* const> lists) 
     entry->node = static_cast<std::uint32_t>(names.size());
     names.push_back(entry->name);
   }
-  in_parallel(lists.size(), [&](std::size_t list) {
+  base::parallel_for(lists.size(), [&](std::size_t list) {
     for (std::uint32_t& token : *lists[list]) {
       if (const std::uint32_t place = token - first_looked_up; token >= first_looked_up) {
         token = shards_[place % shards_.size()].entries[place / shards_.size()].node;

@@ -6,10 +6,9 @@
 #include <unordered_map>
 
 #include "graph/files/dialect.hpp"
-#include "graph/files/numbers.hpp"
+#include "graph/files/read.hpp"
 
-namespace gpuassay {
-namespace graph {
+namespace gpuassay::graph {
 namespace {
 
 struct NodeRow {
@@ -87,25 +86,24 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
 }
 
 }  // namespace
-}  // namespace graph
 
-std::vector<float> read_personalization(const std::filesystem::path& path, const NodeNames& names) {
-  graph::Source source(path);
-  const graph::Schema schema{
+std::vector<float> read_personalization(const base::Files& files, const std::filesystem::path& path, const NodeNames& names) {
+  Source source(files.open_or_standard_input(path));
+  const Schema schema{
       .names = {{"node", "id", "name"}, {"weight", "score", "value"}}, .nodes = 1, .required = 1};
-  std::vector<float> weights = graph::read_values(source, names, schema, false, 0);
+  std::vector<float> weights = read_values(source, names, schema, false, 0);
   if (std::ranges::none_of(weights, [](float weight) { return weight > 0; }))
     source.refuse("no node has a weight over 0");
   return weights;
 }
 
-std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names,
+std::vector<float> read_positions(const base::Files& files, const std::filesystem::path& path, const NodeNames& names,
                                   unsigned dimensions) {
-  graph::Source source(path);
-  graph::Schema schema{.names = {{"node", "id", "name"}, {"x"}, {"y"}}, .nodes = 1};
+  Source source(files.open_or_standard_input(path));
+  Schema schema{.names = {{"node", "id", "name"}, {"x"}, {"y"}}, .nodes = 1};
   if (dimensions == 3) schema.names.push_back({"z"});
   schema.required = schema.names.size();
-  return graph::read_values(source, names, schema, true, std::numeric_limits<float>::quiet_NaN());
+  return read_values(source, names, schema, true, std::numeric_limits<float>::quiet_NaN());
 }
 
-}  // namespace gpuassay
+}  // namespace gpuassay::graph

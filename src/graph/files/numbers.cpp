@@ -90,8 +90,8 @@ void Decimals::require_certain(const Source& source, char delimiter) const {
     if (seen->doubtful_line == 0 || certain) continue;
     source.refuse(seen->doubtful_line,
                   fmt::format("the mark in {} may be decimal or may group thousands; say which is "
-                              "decimal with --decimal point or --decimal comma",
-                              cited(seen->doubtful)));
+                              "decimal with {} or {}",
+                              cited(seen->doubtful), option("decimal_mark", "point"), option("decimal_mark", "comma")));
   }
 }
 

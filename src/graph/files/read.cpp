@@ -1,7 +1,7 @@
 #include "graph/files/read.hpp"
 
 #include "gpuassay/error.hpp"
-#include "graph/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace gpuassay {
 namespace graph {
@@ -18,6 +18,11 @@ void join(std::deque<EdgeBlock>& blocks, std::vector<T> EdgeList::* array, EdgeL
   }
 }
 
+/// The flag is given too, since graph_file.hpp promises it.
+std::string as_read_option(const std::string& name, const std::string& value) {
+  return "ReadOptions::" + base::as_field(name, value) + " (" + base::as_flag(name, value) + ")";
+}
+
 }  // namespace
 
 void EdgeBlock::reserve_for(const Lines& lines, bool weighted) {
@@ -32,7 +37,7 @@ EdgeList joined(std::deque<EdgeBlock>& blocks) {
     return std::ranges::any_of(block.edges.weights, [](float weight) { return weight != 1; });
   });
   EdgeList all;
-  in_parallel(weighted ? 3 : 2, [&](std::size_t array) {
+  base::parallel_for(weighted ? 3 : 2, [&](std::size_t array) {
     if (array == 2) return join(blocks, &EdgeList::weights, all);
     join(blocks, array == 0 ? &EdgeList::sources : &EdgeList::targets, all);
   });
@@ -40,12 +45,12 @@ EdgeList joined(std::deque<EdgeBlock>& blocks) {
   return all;
 }
 
-MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options,
+MatrixFile read_matrix(const base::Files& files, const std::filesystem::path& path, const ReadOptions& options,
                        bool as_graph) {
   if (options.columns.size() == 1 || options.columns.size() > 3)
     throw Error(ErrorCode::invalid_argument,
-                "--columns takes those of the source, the target and perhaps the weight");
-  Source source(path, options.on_progress);
+                option("columns") + " must name 2 or 3 columns: the source, the target and perhaps the weight");
+  Source source(files.open_or_standard_input(path), options.on_progress);
   if (is_matrix_market(source.head())) return read_matrix_market(source, options, as_graph);
   if (path.extension() == ".mtx" || path.stem().extension() == ".mtx")
     source.refuse(1,
@@ -59,7 +64,22 @@ MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& opt
 }  // namespace graph
 
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options) {
-  return graph::read_matrix(path, options, true);
+  GraphFile file = base::naming_options(
+      graph::as_read_option, [&] { return graph::read_matrix({}, path, options, true); });
+  for (std::string& warning : file.warnings)
+    warning = base::with_options_named(warning, graph::as_read_option);
+  return file;
+}
+
+std::vector<float> read_personalization(const std::filesystem::path& path, const NodeNames& names) {
+  return base::naming_options(graph::as_read_option,
+                              [&] { return graph::read_personalization({}, path, names); });
+}
+
+std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names,
+                                  unsigned dimensions) {
+  return base::naming_options(graph::as_read_option,
+                              [&] { return graph::read_positions({}, path, names, dimensions); });
 }
 
 }  // namespace gpuassay

@@ -10,9 +10,16 @@ struct MatrixFile : GraphFile {
   std::size_t columns = 0;
 };
 
+// These three are the readers of graph_file.hpp, for any set of files. Their errors and warnings
+// hold the markers of base/options.hpp.
+
 /// As read_graph, but the matrix need not be square unless `as_graph`.
-MatrixFile read_matrix(const std::filesystem::path& path, const ReadOptions& options,
-                       bool as_graph);
+MatrixFile read_matrix(const base::Files& files, const std::filesystem::path& path,
+                       const ReadOptions& options, bool as_graph);
+std::vector<float> read_personalization(const base::Files& files, const std::filesystem::path& path,
+                                        const NodeNames& names);
+std::vector<float> read_positions(const base::Files& files, const std::filesystem::path& path,
+                                  const NodeNames& names, unsigned dimensions);
 
 bool is_matrix_market(Lines head);
 MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool as_graph);

@@ -1,15 +1,15 @@
 #include "graph/files/source.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
-#include <cerrno>
-#include <cstring>
 #include <map>
+#include <mutex>
 #include <numeric>
 
 #include "gpuassay/error.hpp"
-#include "graph/parallel.hpp"
+#include "base/parallel.hpp"
+#include "base/escape.hpp"
+#include <utility>
 
 namespace gpuassay::graph {
 namespace {
@@ -18,34 +18,14 @@ namespace {
 constexpr unsigned block_bytes = 2 << 20;
 constexpr std::uint64_t most_edges = 1U << 30;
 
-/// Closing standard input is left to the program.
-int keep_open(gzFile /*file*/) { return 0; }
-
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 std::string cited(std::string_view text) {
-  return fmt::format("\"{:.60}{}\"", text, text.size() > 60 ? "…" : "");
+  return fmt::format("\"{:.60}{}\"", base::printable(text.substr(0, 256)), text.size() > 60 ? "…" : "");
 }
 
-Source::Source(const std::filesystem::path& path,
-               std::function<void(const ReadProgress&)> on_progress)
-    : name_(path == "-" ? "standard input" : path.string()),
-      on_progress_(std::move(on_progress)),
-      file_(path == "-" ? gzdopen(0, "rb") : gzopen(name_.c_str(), "rb"),
-            path == "-" ? keep_open : gzclose) {
-  if (!file_)
-    throw Error(ErrorCode::io, fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
-  gzbuffer(file_.get(), 1 << 17);
-  std::error_code is_a_pipe;
-  if (const std::uint64_t size = file_size(path, is_a_pipe); !is_a_pipe && path != "-")
-    stored_bytes_ = size;
-
+Source::Source(base::InputStream input, std::function<void(const ReadProgress&)> on_progress)
+    : file_(std::move(input)), on_progress_(std::move(on_progress)) {
   read(head_text_);
   carried_.swap(head_text_);
   if (carried_.starts_with("PK\3\4"))
@@ -59,22 +39,17 @@ Source::Source(const std::filesystem::path& path,
 }
 
 void Source::refuse(const std::string& cause) const {
-  throw Error(ErrorCode::invalid_argument, fmt::format("{}: {}", name_, cause));
+  throw Error(ErrorCode::invalid_argument, fmt::format("{}: {}", name(), cause));
 }
 
 void Source::refuse(std::uint64_t line, const std::string& cause) const {
-  throw Error(ErrorCode::invalid_argument, fmt::format("{}:{}: {}", name_, line, cause));
+  throw Error(ErrorCode::invalid_argument, fmt::format("{}:{}: {}", name(), line, cause));
 }
 
 void Source::read(std::string& block) {
   block.resize(block_bytes);
-  const int room = static_cast<int>(block_bytes - carried_.size());
-  const int count = gzread(file_.get(), &block[block_bytes - room], room);
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO)
-    throw Error(ErrorCode::io, fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
-  if (status != Z_OK) refuse("the gzip data is truncated or damaged");
+  const std::size_t room = block_bytes - carried_.size();
+  const std::size_t count = file_.read(std::span(block).last(room));
   ended_ = count < room;
   block.resize(block_bytes - room + count);
 }
@@ -106,12 +81,11 @@ bool Source::refill_head() {
 void Source::report(std::uint64_t edges) const {
   edges = std::max(edges, declared_edges_);
   if (edges > most_edges)
-    throw Error(ErrorCode::too_large, fmt::format("{}: over the limit of 2^30 edges", name_));
+    throw Error(ErrorCode::too_large, fmt::format("{}: over the limit of 2^30 edges", name()));
   if (!on_progress_) return;
   ReadProgress progress{.edges = edges};
-  if (stored_bytes_ > 0)
-    progress.share =
-        static_cast<double>(gzoffset(file_.get())) / static_cast<double>(stored_bytes_);
+  if (const std::uint64_t size = file_.input().size().value_or(0); size > 0)
+    progress.share = static_cast<double>(file_.input().bytes_read()) / static_cast<double>(size);
   on_progress_(progress);
 }
 
@@ -123,7 +97,7 @@ std::vector<std::uint64_t> Source::parse_blocks(
   std::map<std::size_t, std::string> faults;
   std::uint64_t edges = 0;
   bool stopped = false;
-  in_parallel(ended_ ? 1 : cores(), [&](std::size_t /*worker*/) {
+  base::parallel_for(ended_ ? 1 : base::thread_count(), [&](std::size_t /*worker*/) {
     std::string block;
     std::unique_lock lock(mutex);
     while (!stopped && (counts.size() == 1 || !ended_ || !carried_.empty())) {

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <deque>
-#include <memory>
-#include <mutex>
 #include <stdexcept>
 
 #include "gpuassay/graph_file.hpp"
-
-struct gzFile_s;  // NOLINT(readability-identifier-naming)
+#include "base/options.hpp"
+#include "base/text.hpp"
+#include "graph/files/decompressor.hpp"
 
 namespace gpuassay::graph {
 
@@ -18,15 +17,11 @@ class Fault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+using base::is_blank;
+using base::lower_case;
+using base::option;
+using base::trimmed;
 
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-std::string lower_case(std::string_view text);
 /// In quotes and cut short, for a message.
 std::string cited(std::string_view text);
 
@@ -56,15 +51,14 @@ struct Lines {
 
 class Source {
  public:
-  explicit Source(const std::filesystem::path& path,
-                  std::function<void(const ReadProgress&)> on_progress = {});
+  explicit Source(base::InputStream input, std::function<void(const ReadProgress&)> on_progress = {});
 
   /// The first block. Lines that are taken from it here are not parsed later.
   Lines& head() { return head_; }
   /// Replaces the head, once it is used up, with the next block. False at the end of the file.
   bool refill_head();
 
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return file_.input().name(); }
   [[noreturn]] void refuse(const std::string& cause) const;
   [[noreturn]] void refuse(std::uint64_t line, const std::string& cause) const;
 
@@ -94,10 +88,8 @@ class Source {
   void read(std::string& block);
   void report(std::uint64_t edges) const;
 
-  std::string name_;
+  Decompressor file_;
   std::function<void(const ReadProgress&)> on_progress_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::uint64_t stored_bytes_ = 0;
   std::uint64_t declared_edges_ = 0;
   bool ended_ = false;
   /// The unfinished line after the last block.

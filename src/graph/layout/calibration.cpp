@@ -3,7 +3,7 @@
 #include <random>
 
 #include "gpuassay/error.hpp"
-#include "graph/layout/field.hpp"
+#include "graph/layout/simulation.hpp"
 
 namespace gpuassay {
 namespace {
@@ -22,11 +22,11 @@ EdgeList random_edges(std::size_t nodes) {
   return edges;
 }
 
-double milliseconds_an_iteration(const Context& context, Layout& layout) {
+double milliseconds_an_iteration(Simulation& simulation) {
   const auto timed = [&](std::size_t iterations) {
     const auto start = Clock::now();
-    layout.step(iterations);
-    context.wait();
+    for (std::size_t i = 0; i < iterations; ++i) simulation.advance();
+    simulation.context.wait();
     return Milliseconds(Clock::now() - start).count() / static_cast<double>(iterations);
   };
   timed(1);
@@ -34,30 +34,6 @@ double milliseconds_an_iteration(const Context& context, Layout& layout) {
   for (int run = 0; run < 3 && best < 100; ++run)
     best = std::min(best, timed(static_cast<std::size_t>(std::clamp(30 / best, 1.0, 256.0))));
   return best;
-}
-
-/// At the positions that the timed iterations reached, for nodes from all over the list.
-void require_right_repulsion(const Context& context, const Layout& layout, unsigned dimensions) {
-  const std::vector<float> positions = layout.positions();
-  std::vector<Vec4> bodies(positions.size() / dimensions, {0, 0, 0, 1});
-  for (std::size_t i = 0; i < positions.size(); ++i)
-    bodies[i / dimensions][i % dimensions] = positions[i];
-  const Field field(context, context.upload(bodies), dimensions, layout.repulsion());
-  Batch batch(context);
-  field.record(batch);
-  batch.submit();
-  const std::vector<Vec4> all = context.download(field.values());
-  std::vector<Vec4> found;
-  std::vector<Vec4> exact;
-  for (std::size_t node = 0; node < bodies.size(); node += bodies.size() / 128 + 1) {
-    found.push_back(all[node]);
-    std::ranges::transform(host_field(bodies, node), exact.emplace_back().begin(),
-                           [](double part) { return static_cast<float>(part); });
-  }
-  if (!field_errors(found, exact).acceptable())
-    throw Error(
-        ErrorCode::device_incorrect,
-        "the repulsion among " + std::to_string(bodies.size()) + " nodes differs from the host's");
 }
 
 }  // namespace
@@ -70,17 +46,20 @@ LayoutCalibration calibrate_layout(const Context& context, const CalibrationOpti
     throw Error(ErrorCode::invalid_argument, "calibration needs sizes from 2 to 1048576");
   LayoutCalibration found{.exact_max_nodes = std::bit_floor(sizes.front() - 1)};
   for (const std::size_t nodes : sizes) {
-    const Graph graph(context, random_edges(nodes));
+    const EdgeList edges = random_edges(nodes);
+    const Graph graph(context, edges);
     const auto timed = [&](Repulsion method) {
       if (options.on_progress) options.on_progress(nodes);
-      Layout layout(graph, {.dimensions = options.dimensions, .repulsion = method});
-      const double milliseconds = milliseconds_an_iteration(context, layout);
-      require_right_repulsion(context, layout, options.dimensions);
+      const LayoutOptions layout{.dimensions = options.dimensions, .repulsion = method};
+      require_possible(graph, layout);
+      Simulation simulation(graph, layout);
+      const double milliseconds = milliseconds_an_iteration(simulation);
+      check_next_iteration(simulation, edges, layout);
       return milliseconds;
     };
     const LayoutCalibration::Size size{nodes, timed(Repulsion::exact), timed(Repulsion::grid)};
     found.sizes.push_back(size);
-    found.exact_pairs_per_second = static_cast<double>(nodes * nodes) / size.exact_ms * 1e3;
+    found.exact_pairs_per_second = static_cast<double>(std::uint64_t{nodes} * nodes) / size.exact_ms * 1e3;
     // 4 ms leaves most of a frame to an application that draws the layout as it goes.
     if (size.exact_ms <= std::min(4.0, size.grid_ms)) found.exact_max_nodes = std::bit_floor(nodes);
   }

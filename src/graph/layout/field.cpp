@@ -10,7 +10,7 @@
 namespace gpuassay::graph {
 namespace {
 
-using gpu::divide_up;
+using base::divide_up;
 using gpu::word;
 
 constexpr primitives::Tile exact_tile{128, 4};
@@ -18,6 +18,25 @@ constexpr primitives::Tile exact_tile{128, 4};
 constexpr std::int64_t walk_items = 4;
 /// A tenth of a second on a phone's GPU.
 constexpr std::uint64_t most_pairs_in_a_dispatch = std::uint64_t{1} << 31;
+
+/// How the exact method divides its work. See exact.wgsl.
+struct ExactPlan {
+  std::uint64_t blocks;
+  std::uint64_t slices;
+  /// The nodes of each slice that one dispatch covers.
+  std::uint64_t span;
+};
+
+ExactPlan exact_plan(std::uint64_t nodes) {
+  const std::uint64_t blocks = divide_up(nodes, exact_tile.size());
+  const std::uint64_t tiles = divide_up(nodes, exact_tile.threads);
+  const std::uint64_t slices = std::min({divide_up(4096, blocks), tiles, std::uint64_t{64}});
+  // 256 tiles keep a thread's loops under the 65,535 turns at which some drivers cut them off.
+  const std::uint64_t max_tiles = std::clamp<std::uint64_t>(
+      most_pairs_in_a_dispatch / (nodes * slices * exact_tile.threads), 1, 256);
+  return {blocks, slices,
+          divide_up(tiles, slices * divide_up(tiles, slices * max_tiles)) * exact_tile.threads};
+}
 
 /// Of each coordinate of a cell, in each of the key's two words.
 std::int64_t half_bits(unsigned dimensions) { return dimensions == 2 ? 12 : 10; }
@@ -48,6 +67,13 @@ gpu::Shader exact_shader(unsigned dimensions) {
           .parts = {wgsl::space}};
 }
 
+double exact_field_roundings(std::uint64_t nodes) {
+  // A thread adds up a span, dispatches add up a slice, and then the slices are added. Each term
+  // takes fewer than 16 roundings of its own.
+  const auto [blocks, slices, span] = exact_plan(nodes);
+  return static_cast<double>(span + divide_up(nodes, slices * span) + slices + 16);
+}
+
 gpu::Shader grid_shader(unsigned dimensions) {
   return shader_of(grid_step("walk", dimensions), walk_arguments({}, {}, {}, 0, 0), false);
 }
@@ -71,14 +97,7 @@ void Field::record(Batch& batch) const {
 
 void Field::record_exact(Batch& batch) const {
   const std::uint64_t nodes = bodies_.size();
-  const std::uint64_t blocks = divide_up(nodes, exact_tile.size());
-  const std::uint64_t tiles = divide_up(nodes, exact_tile.threads);
-  const std::uint64_t slices = std::min({divide_up(4096, blocks), tiles, std::uint64_t{64}});
-  // 256 tiles keep a thread's loops under the 65,535 turns at which some drivers cut them off.
-  const std::uint64_t most_tiles = std::clamp<std::uint64_t>(
-      most_pairs_in_a_dispatch / (nodes * slices * exact_tile.threads), 1, 256);
-  const std::uint64_t span =
-      divide_up(tiles, slices * divide_up(tiles, slices * most_tiles)) * exact_tile.threads;
+  const auto [blocks, slices, span] = exact_plan(nodes);
   const Vectors partials = batch.context().allocate<Vec4>(slices * nodes);
   primitives::Call call(batch, "Layout");
   call.require_bindable("the repulsion", partials.size(), sizeof(Vec4));

@@ -41,6 +41,9 @@ class Field {
 /// terms' lengths.
 std::array<double, 4> host_field(std::span<const Vec4> bodies, std::size_t node);
 
+/// How many roundings deep a sum of the exact method is at most.
+double exact_field_roundings(std::uint64_t nodes);
+
 /// Of the length of `found` less `exact`: the median over the exact length, and the 99th percentile
 /// and the greatest over the RMS of that. NaN counts as infinite.
 struct FieldErrors {

@@ -50,6 +50,7 @@ fn visit(i: u32) -> vec4f { return select(vec4f(), field[i], pinned[i] == 0u); }
 {% else if kernel == "speed" %}
 // The adaptive speed, with the limits that the authors give it in Gephi. The state is the speed, its
 // efficiency, the swing and the traction. NetworkX lets the last two add up over the iterations.
+// The next vector counts the iterations.
 fn visit(i: u32) {
   var speed = state[i].x;
   var efficiency = state[i].y;
@@ -71,6 +72,7 @@ fn visit(i: u32) {
   }
   if swing + traction > 0.0 { speed = clamp(min(wanted, 1.5 * speed), 1e-12, 1e12); }
   state[i] = vec4f(speed, efficiency, sums);
+  state[i + 1u].x += 1.0;
 }
 
 {% else if kernel == "advance" %}

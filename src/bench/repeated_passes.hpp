@@ -1,0 +1,43 @@
+// A short pass is run many times in one sample, and the row is credited with them all. So a check
+// must show that every one of them did its work.
+#pragma once
+
+#include "bench/workbench.hpp"
+
+namespace gpuassay::bench {
+
+/// How the passes before the last show that they ran.
+enum class PassProof {
+  /// Each writes the same bits to the poisoned output as the last pass does.
+  same_output,
+  /// Each writes as many words of the poisoned output as the last pass does. This is for results
+  /// that may differ from pass to pass.
+  rewritten_output,
+  /// Each changes the data in place, so the final data depends on them all.
+  accumulated
+};
+
+class RepeatedPasses {
+ public:
+  /// `setup` runs once before the passes, and is not timed.
+  RepeatedPasses(const gpu::Commands& pass, std::uint64_t count, gpu::Commands setup = {});
+
+  measure::Timing time(const Workbench& bench) const;
+
+  /// Runs the very commands that `time` does, and has `verifier` require `proof` of each pass. The
+  /// outputs then hold what the last pass wrote, which the caller must check.
+  ///
+  /// Unless the passes accumulate, the outputs are filled with `poison` before each.
+  void run_checked(const Workbench& bench, Verifier& verifier, PassProof proof,
+                   const std::vector<gpu::Bytes>& outputs,
+                   std::uint32_t poison = gpu::poison) const;
+
+ private:
+  gpu::Commands setup_;
+  /// The commands of all the passes.
+  gpu::Commands timed_;
+  std::size_t pass_length_;
+  std::uint64_t count_;
+};
+
+}  // namespace gpuassay::bench

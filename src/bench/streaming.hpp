@@ -1,0 +1,72 @@
+// Benchmarks that make one pass over some bytes. Calibration first lengthens the pass, and then
+// repeats it.
+#pragma once
+
+#include "bench/definition.hpp"
+#include "bench/repeated_passes.hpp"
+
+namespace gpuassay::bench {
+
+/// A pass covers a whole number of these, and every kernel's tile divides it.
+inline constexpr std::uint64_t block_bytes = 256 << 10;
+
+struct Pass {
+  gpu::Commands commands;
+  /// In the benchmark's unit.
+  double work = 0;
+  /// The memory that the pass touches, if the figure is meant to be that of device memory.
+  std::optional<std::uint64_t> working_set{};
+  gpu::Bytes output{};
+  PassProof proof = PassProof::same_output;
+  /// Makes the input before every sample, outside the timed span.
+  gpu::Commands setup{};
+  /// Checks the output after the setup and then so many passes.
+  std::function<void(Verifier&, std::uint64_t passes)> verify;
+  measure::Fields tuned{};
+  std::optional<measure::OperationsAndBytes> demand{};
+};
+
+/// What the `size` of a sweep means.
+struct Sizing {
+  std::string meaning = "Bytes of one pass, in steps of 256 KiB";
+  /// The largest size up to this one that can run, or 0.
+  std::function<std::uint64_t(std::uint64_t)> fit = [](std::uint64_t size) {
+    return size / block_bytes * block_bytes;
+  };
+  std::function<std::uint64_t(std::uint64_t)> bytes = [](std::uint64_t size) { return size; };
+};
+
+struct StreamingBenchmark {
+  gpu::Shader shader;
+  measure::Fields shape{};
+  /// The bytes of the longest pass.
+  std::function<std::uint64_t(const Workbench&)> extent = [](const Workbench& bench) {
+    return bench.source().size;
+  };
+  /// A shorter pass would measure something else, so calibration goes on to this, or to the extent.
+  std::uint64_t min_pass_bytes = ~std::uint64_t{0};
+  std::function<Pass(Workbench&, const gpu::Shader&, std::uint64_t bytes)> pass;
+  /// If set, the pass's buffers may be freed between samples and are rebuilt on demand.
+  std::string evictable_key{};
+  Sizing sizing{};
+};
+
+KernelVariant streaming_kernel(const StreamingBenchmark& benchmark);
+/// With passes of the point's `size`, if it has one.
+KernelVariant streaming_at(const StreamingBenchmark& benchmark, const measure::Fields& point);
+/// With passes of exactly `bytes`, which calibration only repeats.
+KernelVariant fixed_kernel(const StreamingBenchmark& benchmark, std::uint64_t bytes);
+
+/// A point's `size` as a working set. Throws unsupported unless it is a power of two from `least`
+/// on.
+std::uint64_t window_at(const measure::Fields& point, std::uint64_t least, std::int64_t otherwise);
+
+/// Records the memory that a job touches, with a caution if a cache might hold it.
+void note_working_set(Job& job, std::uint64_t bytes);
+
+/// A pass in which each workgroup sums a tile of the source, and writes that one word to binding 1.
+/// The source is binding 2, and the uniform starts with the number of tiles.
+Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
+                   std::uint64_t tile_bytes, std::uint64_t tiles_per_workgroup = 1);
+
+}  // namespace gpuassay::bench

@@ -1,0 +1,177 @@
+// What gpuassay needs from a WebGPU runtime. A back end implements this file, and a build links
+// exactly one: gpu/wgpu/ is the back end for wgpu-native.
+//
+// A wait can cost from 0.1 ms to 100 ms in a browser, so only these calls may wait: `open` and
+// `list_adapters`, and a device's `compile`, `map` and `wait`.
+//
+// Every other call returns at once. If its work fails, the back end may throw the Error right
+// there, or keep it and throw it from the next call that waits. Callers hold no lock while they
+// wait, and have checked sizes, limits and that each object belongs to this device.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "gpu/user_code.hpp"
+#include "gpuassay/adapter.hpp"
+#include "gpuassay/interop.hpp"
+
+namespace gpuassay::gpu {
+
+using Extent = std::array<std::uint64_t, 3>;
+
+enum class TexelFormat { rgba8unorm, rgba16float, rgba32uint };
+
+struct TextureOptions {
+  TexelFormat format = TexelFormat::rgba32uint;
+  /// Texels along each side of the square: at most 8192, and a row must be a multiple of 256 bytes.
+  std::uint32_t side = 0;
+  /// Also make a bilinear, repeating sampler, which is bound after the texture.
+  bool sampler = false;
+  /// A shader may bind the texture as a storage texture too.
+  bool writable = false;
+
+  std::uint32_t row_bytes() const { return side * (4U << static_cast<unsigned>(format)); }
+};
+
+namespace backend {
+
+/// Something that a back end has made. Deleting it frees its memory, once the work that was
+/// submitted with it is done.
+struct Object {
+  virtual ~Object() = default;
+};
+
+struct Buffer : Object {
+  /// Equal for two objects that stand for the same memory, as when an application's buffer is
+  /// adopted twice.
+  const void* identity = this;
+  std::uint64_t size = 0;
+};
+struct Texture : Object {};
+struct Pipeline : Object {};
+/// A pipeline with all its resources.
+struct Bindings : Object {};
+/// Commands that are ready to be submitted, once.
+struct Recording : Object {};
+
+enum class Usage {
+  /// Shaders may bind it as storage, and it can be copied to and from.
+  storage,
+  uniform,
+  /// The host can map it for writing, and it can be copied from.
+  upload,
+  /// The host can map it for reading, and it can be copied to.
+  download
+};
+
+/// The offset and the size are multiples of 4.
+struct Range {
+  const Buffer* buffer = nullptr;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+struct Binding {
+  std::uint32_t group = 0;
+  std::uint32_t binding = 0;
+  /// A texture's sampler, if it has one, takes the next binding.
+  std::variant<Range, const Texture*> resource;
+};
+
+struct Dispatch {
+  const Bindings* bindings = nullptr;
+  std::array<std::uint32_t, 3> workgroups{};
+};
+
+struct Copy {
+  Range from;
+  Range to;
+};
+
+/// Dispatches that follow each other share a compute pass.
+using Command = std::variant<Dispatch, Copy>;
+
+struct PipelineSource {
+  std::string name;
+  /// As the WGSL specification has it. The back end adapts it if its runtime differs.
+  std::string wgsl;
+  std::string entry = "main";
+  /// The values of override constants, by their keys.
+  std::vector<std::pair<std::string, double>> constants{};
+  /// The buffers of the pipeline's layout. With none, the layout is automatic and has one group.
+  std::optional<std::vector<Slot>> slots{};
+};
+
+using Compiled = std::variant<std::unique_ptr<Pipeline>, CompileError>;
+
+/// The two timestamps around a compute pass, in the runtime's ticks.
+using Timestamps = std::array<std::uint64_t, 2>;
+
+/// What is known of an open device.
+struct DeviceInfo {
+  /// With the features and limits that the device was opened with.
+  AdapterInfo adapter;
+  Extent max_workgroup_size{};
+  std::uint64_t max_workgroup_threads = 0;
+  double nanoseconds_per_tick = 1;
+};
+
+/// An open device. Where there are threads, any of them may call it. Once the device is lost,
+/// calls throw device_lost.
+class Device : public Object {
+ public:
+  virtual const DeviceInfo& info() const = 0;
+
+  /// The buffer starts with `initial`, and is zero after that. Fails with out_of_memory.
+  virtual std::unique_ptr<Buffer> create_buffer(std::uint64_t size, Usage usage,
+                                                std::span<const std::byte> initial) = 0;
+  /// Takes effect before whatever is submitted next.
+  virtual void write(const Range& to, std::span<const std::byte> from) = 0;
+  /// Makes a texture, and submits a copy of `texels` into it.
+  virtual std::unique_ptr<Texture> create_texture(const TextureOptions& options,
+                                                  const Range& texels) = 0;
+  /// Fails with invalid_argument if the bindings do not fit the pipeline.
+  virtual std::unique_ptr<Bindings> bind(const Pipeline& pipeline,
+                                         std::span<const Binding> bindings) = 0;
+  /// If `timestamps` is not null, the commands are all dispatches, and that download buffer gets
+  /// their Timestamps.
+  virtual std::unique_ptr<Recording> record(std::span<const Command> commands,
+                                            const Buffer* timestamps) = 0;
+  virtual void submit(const Recording& recording) = 0;
+
+  /// Compiles the shaders side by side, and waits for them all. `on_compiled` is called after each,
+  /// from one thread at a time.
+  virtual std::vector<Compiled> compile(std::span<const PipelineSource> sources,
+                                        const std::function<void()>& on_compiled) = 0;
+  /// Waits until the device is done with an upload or download buffer, and maps it for `use`.
+  virtual void map(const Range& range, const std::function<void(std::span<std::byte>)>& use) = 0;
+  /// Waits for all submitted work.
+  virtual void wait() = 0;
+
+  /// An application's own storage buffer. The back end never destroys it.
+  virtual std::unique_ptr<Buffer> adopt_buffer(WGPUBuffer buffer) = 0;
+  /// Adds the commands to an application's own encoder.
+  virtual void record_into(WGPUCommandEncoder encoder, std::span<const Command> commands) = 0;
+};
+
+/// The runtime's name and version.
+std::string runtime_version();
+
+std::vector<AdapterInfo> list_adapters();
+
+/// Throws as choose_adapter does, or unsupported if the adapter cannot be opened.
+std::unique_ptr<Device> open(const AdapterChoice& choice);
+
+/// An application's own device. The back end never destroys it.
+std::unique_ptr<Device> adopt(WGPUAdapter adapter, WGPUDevice device);
+Limits limits_of(WGPUAdapter adapter);
+
+}  // namespace backend
+}  // namespace gpuassay::gpu

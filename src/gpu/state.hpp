@@ -1,0 +1,84 @@
+// What stands behind this layer's classes. Only files in this folder include it.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "gpu/device.hpp"
+#include "gpuassay/error.hpp"
+
+namespace gpuassay::gpu {
+
+struct Pipeline {
+  std::uint64_t source_hash = 0;
+  std::unique_ptr<backend::Pipeline> handle;
+  /// The buffers that a user's shader declares.
+  std::vector<Slot> slots;
+};
+
+struct DeviceState {
+  std::unique_ptr<backend::Device> backend;
+  ShaderRewriter rewrite_shader;
+
+  /// Guards `pipelines` and `defects`, and is never held while the back end is called.
+  std::mutex mutex;
+  /// By Shader::key.
+  std::map<std::string, Pipeline> pipelines;
+  std::set<Defect> defects;
+
+  /// Work has been submitted since the device was last known to be idle.
+  std::atomic<bool> may_be_busy = false;
+  std::atomic<std::uint64_t> live_bytes = 0;
+  std::atomic<std::uint64_t> peak_bytes = 0;
+};
+
+/// From the cache, or compiled now. Throws shader_compile.
+const Pipeline& pipeline_for(DeviceState& device, const Shader& shader);
+
+/// Keeps a device open, and counts `size` bytes toward its memory use.
+struct MemoryClaim {
+  MemoryClaim(std::shared_ptr<DeviceState> owner, std::uint64_t bytes);
+  MemoryClaim(const MemoryClaim&) = delete;
+  MemoryClaim& operator=(const MemoryClaim&) = delete;
+  ~MemoryClaim();
+
+  std::shared_ptr<DeviceState> device;
+  std::uint64_t size;
+};
+
+struct Allocation : MemoryClaim {
+  using MemoryClaim::MemoryClaim;
+
+  std::unique_ptr<backend::Buffer> handle;
+};
+
+struct TextureState : MemoryClaim {
+  using MemoryClaim::MemoryClaim;
+
+  std::unique_ptr<backend::Texture> handle;
+};
+
+/// A pipeline's bindings, with all that must stay alive for them.
+struct BindGroup {
+  std::shared_ptr<DeviceState> device;
+  std::vector<Bytes> buffers;
+  Texture texture;
+  std::unique_ptr<backend::Bindings> handle;
+};
+
+/// `initial` fills the start of the buffer. The buffer's size is rounded up to whole words.
+Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t size,
+                    backend::Usage usage, std::span<const std::byte> initial = {});
+
+/// `bytes`, rounded up to whole words, for the back end. Throws invalid_argument if they have no
+/// buffer, or one of another device.
+backend::Range range_of(const Bytes& bytes, const DeviceState& device);
+
+/// `commands` for the back end. Throws invalid_argument for a command that makes no sense.
+std::vector<backend::Command> backend_commands(const Commands& commands, const DeviceState& device);
+
+}  // namespace gpuassay::gpu

@@ -1,0 +1,145 @@
+// Buffers and textures.
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "gpu/wgpu/device.hpp"
+
+namespace gpuassay::gpu::wgpu {
+namespace {
+
+/// wgpu keeps a copy of all that is written until the next submit is done. A long write is
+/// therefore flushed in pieces of this size.
+constexpr std::size_t write_piece_bytes = 16 << 20;
+
+WGPUBufferUsage native_usage(backend::Usage usage) {
+  switch (usage) {
+    case backend::Usage::uniform: return WGPUBufferUsage_Uniform;
+    case backend::Usage::upload: return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
+    case backend::Usage::download: return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
+    default: return WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
+  }
+}
+
+}  // namespace
+
+Owned<WGPUBuffer> Device::new_buffer(const WGPUBufferDescriptor& descriptor) {
+  Owned<WGPUBuffer> buffer;
+  // Callers have checked the size, so whatever wgpu refuses here is a lack of memory.
+  checked(ErrorCode::out_of_memory, fmt::format("allocating {} bytes", descriptor.size),
+          [&] { buffer.reset(wgpuDeviceCreateBuffer(handle_.get(), &descriptor)); });
+  return buffer;
+}
+
+std::unique_ptr<backend::Buffer> Device::create_buffer(std::uint64_t size, backend::Usage usage,
+                                                       std::span<const std::byte> initial) {
+  if (usage == backend::Usage::download) {
+    std::call_once(anchor_made_,
+                   [&] { anchor_ = new_buffer({.usage = native_usage(usage), .size = 4}); });
+  }
+  auto buffer = std::make_unique<Buffer>(
+      new_buffer({.usage = native_usage(usage),
+                  .size = size,
+                  .mappedAtCreation = initial.empty() ? 0U : 1U})
+          .release());
+  buffer->size = size;
+  if (!initial.empty()) {
+    std::memcpy(wgpuBufferGetMappedRange(buffer->handle.get(), 0, size), initial.data(),
+                initial.size());
+    wgpuBufferUnmap(buffer->handle.get());
+  }
+  return buffer;
+}
+
+std::unique_ptr<backend::Buffer> Device::adopt_buffer(WGPUBuffer buffer) {
+  require_handle(buffer, "buffer");
+  if ((wgpuBufferGetUsage(buffer) & WGPUBufferUsage_Storage) == 0)
+    throw Error(ErrorCode::invalid_argument, "the buffer was created without the Storage usage");
+  wgpuBufferAddRef(buffer);
+  auto adopted = std::make_unique<Buffer>(buffer);
+  adopted->size = wgpuBufferGetSize(buffer);
+  return adopted;
+}
+
+void Device::write(const backend::Range& to, std::span<const std::byte> from) {
+  for (std::size_t done = 0; done < from.size(); done += write_piece_bytes) {
+    if (done > 0) {
+      submit(*record({}, nullptr));
+      wait();
+    }
+    checked(ErrorCode::out_of_memory, "writing a buffer", [&] {
+      wgpuQueueWriteBuffer(queue_.get(), handle_of(to.buffer), to.offset + done, &from[done],
+                           std::min(write_piece_bytes, from.size() - done));
+    });
+  }
+}
+
+void Device::map(const backend::Range& range,
+                 const std::function<void(std::span<std::byte>)>& use) {
+  struct Reply {
+    bool mapped = false;
+    std::string message;
+    std::atomic<bool> done = false;
+  } reply;
+  const auto on_mapped = [](WGPUMapAsyncStatus status, WGPUStringView message, void* out, void*) {
+    auto& to = *static_cast<Reply*>(out);
+    to.mapped = status == WGPUMapAsyncStatus_Success;
+    to.message = text(message);
+    to.done = true;
+  };
+  WGPUBuffer buffer = handle_of(range.buffer);
+  const bool for_writing = (wgpuBufferGetUsage(buffer) & WGPUBufferUsage_MapWrite) != 0;
+  checked(ErrorCode::invalid_argument, "mapping a buffer", [&] {
+    wgpuBufferMapAsync(
+        buffer, for_writing ? WGPUMapMode_Write : WGPUMapMode_Read, range.offset, range.size,
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = &reply});
+  });
+  wait_until(reply.done);
+  if (!reply.mapped) throw Error(ErrorCode::device_lost, "mapping a buffer: " + reply.message);
+
+  const std::unique_ptr<WGPUBufferImpl, void (*)(WGPUBuffer)> unmap(buffer, wgpuBufferUnmap);
+  // webgpu.h gives a buffer that is mapped for reading only through the const function.
+  void* const start =
+      for_writing
+          ? wgpuBufferGetMappedRange(buffer, range.offset, range.size)
+          : const_cast<void*>(wgpuBufferGetConstMappedRange(buffer, range.offset, range.size));
+  use({static_cast<std::byte*>(start), range.size});
+}
+
+std::unique_ptr<backend::Texture> Device::create_texture(const TextureOptions& options,
+                                                         const backend::Range& texels) {
+  const WGPUTextureDescriptor descriptor{
+      .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
+               (options.writable ? WGPUTextureUsage_StorageBinding : 0),
+      .dimension = WGPUTextureDimension_2D,
+      .size = {options.side, options.side, 1},
+      .format = std::array{WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_RGBA16Float,
+                           WGPUTextureFormat_RGBA32Uint}
+                    .at(static_cast<std::size_t>(options.format)),
+      .mipLevelCount = 1,
+      .sampleCount = 1};
+  const WGPUSamplerDescriptor bilinear{.addressModeU = WGPUAddressMode_Repeat,
+                                       .addressModeV = WGPUAddressMode_Repeat,
+                                       .addressModeW = WGPUAddressMode_Repeat,
+                                       .magFilter = WGPUFilterMode_Linear,
+                                       .minFilter = WGPUFilterMode_Linear,
+                                       .mipmapFilter = WGPUMipmapFilterMode_Nearest,
+                                       .maxAnisotropy = 1};
+  auto texture = std::make_unique<Texture>();
+  checked(ErrorCode::invalid_argument, "creating a texture", [&] {
+    texture->handle.reset(wgpuDeviceCreateTexture(handle_.get(), &descriptor));
+    texture->view.reset(wgpuTextureCreateView(texture->handle.get(), nullptr));
+    if (options.sampler) texture->sampler.reset(wgpuDeviceCreateSampler(handle_.get(), &bilinear));
+  });
+
+  const WGPUTexelCopyBufferInfo from{{texels.offset, options.row_bytes(), options.side},
+                                     handle_of(texels.buffer)};
+  const WGPUTexelCopyTextureInfo to{.texture = texture->handle.get(),
+                                    .aspect = WGPUTextureAspect_All};
+  submit(*encode([&](WGPUCommandEncoder encoder) {
+    wgpuCommandEncoderCopyBufferToTexture(encoder, &from, &to, &descriptor.size);
+  }));
+  return texture;
+}
+
+}  // namespace gpuassay::gpu::wgpu

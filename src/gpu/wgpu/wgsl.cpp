@@ -1,0 +1,67 @@
+#include "gpu/wgpu/wgsl.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "base/text.hpp"
+#include "gpu/tokens.hpp"
+
+namespace gpuassay::gpu::wgpu {
+
+// The message holds a position, excerpts of the code with marks under them, and notes. After a
+// parsing error the position is the mistake's. After a validation error it is the whole function's,
+// and the last mark points to the mistake.
+CompileError diagnose(const std::string& message, std::string_view wgsl) {
+  const std::vector<std::string_view> code = base::lines_of(wgsl);
+  static const std::regex headline(R"(.*?(parsing|validation) error:? *(.*))");
+  static const std::regex position(R"( *┌─ \w*:(\d{1,9}):(\d{1,9}))");
+  static const std::regex excerpt(R"( *(\d{1,9}) │.*)");
+  static const std::regex note(R"( *= (.*))");
+  CompileError found{.message = message};
+  bool validates = false;
+  std::size_t line = 0;
+  std::ptrdiff_t margin = 0;
+  const auto characters = [](std::string_view text) {
+    return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+  };
+  for (const std::string_view whole : base::lines_of(message)) {
+    const std::string text(whole.substr(0, 1000));
+    std::smatch match;
+    if (found.cause.empty() && std::regex_match(text, match, headline)) {
+      validates = match[1] == "validation";
+      found.cause = match[2];
+    } else if (!found.position && std::regex_match(text, match, position)) {
+      found.position = {std::stoul(match[1]) - 1, std::stoul(match[2]) - 1};
+    } else if (std::regex_match(text, match, excerpt)) {
+      line = std::min<std::size_t>(std::stoul(match[1]), code.size()) - 1;
+      margin = characters(whole) - characters(code.at(line));
+    } else if (std::regex_match(text, match, note)) {
+      found.cause += (found.cause.empty() ? "" : "; ") + match[1].str();
+    } else if (const std::size_t mark = text.find('^');
+               validates && mark != std::string::npos && text.find("╰") == std::string::npos) {
+      const std::ptrdiff_t column = characters(whole.substr(0, mark)) - margin;
+      found.position = {line, static_cast<std::size_t>(std::max<std::ptrdiff_t>(0, column))};
+    }
+  }
+  return found;
+}
+
+std::string adapted_wgsl(std::string wgsl) {
+  if (wgsl.find("subgroups") == std::string::npos) return wgsl;
+  const std::vector<std::string_view> tokens = tokens_of(wgsl);
+  const bool elects = holds(tokens, "subgroupElect");
+  const auto blank = [&](std::string_view token) {
+    std::fill_n(wgsl.begin() + (token.data() - wgsl.data()), token.size(), ' ');
+  };
+  // WGSL requires subgroups to be enabled, and wgpu-native rejects that.
+  for (const Tokens statement : statements_of(tokens)) {
+    const auto word = std::ranges::find(statement, "subgroups");
+    if (statement[0] != "enable" || word == statement.end()) continue;
+    const bool alone = statement.size() <= 4;
+    std::ranges::for_each(alone ? statement : Tokens(word, word[1] == "," ? 2 : 1), blank);
+  }
+  if (elects) wgsl += "\nfn subgroupElect() -> bool { return subgroupExclusiveAdd(1u) == 0u; }\n";
+  return wgsl;
+}
+
+}  // namespace gpuassay::gpu::wgpu

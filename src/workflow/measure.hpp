@@ -1,0 +1,66 @@
+// The jobs that measure: run, sweep and kernel. See front.hpp for what all jobs share.
+#pragma once
+
+#include "base/files.hpp"
+#include "gpuassay/benchmark.hpp"
+#include "workflow/front.hpp"
+
+namespace gpuassay::bench {
+struct NamedMatrix;
+}
+
+namespace gpuassay::workflow {
+
+struct MeasureOptions {
+  AdapterChoice adapter{};
+  bool quick = false;
+  /// Each changes the default settings, which depend on the adapter and so are not known yet.
+  std::vector<std::function<void(measure::Settings&)>> overrides{};
+  /// How long the device may go without answering.
+  measure::Seconds timeout{60};
+};
+
+/// A user's matrix for spmv-file. It is read once, and can then be measured on several cards.
+std::shared_ptr<const bench::NamedMatrix> read_matrix(const base::Files& files,
+                                                      const std::string& path);
+
+struct RunRequest {
+  /// For the ids or groups of benchmarks. With none, all are run.
+  std::vector<std::string> globs{};
+  std::shared_ptr<const bench::NamedMatrix> matrix{};
+  MeasureOptions options{};
+};
+JobResult run(const RunRequest& request, const Front& front);
+
+struct SweepRequest {
+  /// The benchmark. It may be empty when a sweep is resumed.
+  std::string id{};
+  /// Each as NAME=VALUES.
+  std::vector<std::string> axes{};
+  /// An interrupted sweep, whose axes, settings and finished rows are kept.
+  std::optional<measure::ResultFile> resume{};
+  MeasureOptions options{};
+};
+JobResult sweep(const SweepRequest& request, const Front& front);
+
+struct KernelRequest {
+  /// The path of the spec among `files`.
+  std::string spec{};
+  base::Files files{};
+  /// Each as NAME=VALUES, in place of the spec's own values.
+  std::vector<std::string> axes{};
+  MeasureOptions options{};
+};
+JobResult kernel(const KernelRequest& request, const Front& front);
+
+/// The same for kernels that a program describes in C++.
+struct ProgramKernelsRequest {
+  std::vector<Benchmark> benchmarks{};
+  /// For the names of the benchmarks. With none, all are run.
+  std::vector<std::string> globs{};
+  std::vector<std::string> axes{};
+  MeasureOptions options{};
+};
+JobResult kernel(const ProgramKernelsRequest& request, const Front& front);
+
+}  // namespace gpuassay::workflow

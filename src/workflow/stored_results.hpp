@@ -1,0 +1,18 @@
+// The jobs on result files, which need no device.
+#pragma once
+
+#include "analysis/comparison.hpp"
+#include "base/files.hpp"
+
+namespace gpuassay::workflow {
+
+/// Reads the files on all cores, since a fleet has thousands. Throws io or invalid_argument.
+std::vector<measure::ResultFile> read_results(const base::Files& files,
+                                              const std::vector<std::string>& paths);
+
+/// As analysis::compare. A glob that matches no row of `before`, or a threshold that is not between
+/// 0 and 1, throws invalid_argument.
+analysis::Comparison compare(const measure::ResultFile& before, const measure::Result& after,
+                             double threshold, const std::vector<std::string>& globs);
+
+}  // namespace gpuassay::workflow

@@ -1,0 +1,25 @@
+// Measures benchmarks in a task, and gathers their rows as they arrive.
+#pragma once
+
+#include "bench/definition.hpp"
+#include "workflow/measure.hpp"
+
+namespace gpuassay::workflow {
+
+struct SupervisedRun {
+  const MeasureOptions& options;
+  const Front& front;
+  /// One for each row of the result.
+  const std::vector<bench::Definition>& benchmarks;
+  std::function<measure::Settings(AdapterType)> settings_for;
+  /// Whether to go on in a new task when one row has hung or ended the last task.
+  bool go_on_after_crash = false;
+  /// Called every few seconds while rows are being finished.
+  std::function<void()> checkpoint;
+};
+
+/// Fills in the rows of `result` that have not run, as far as it gets. Returns the first error that
+/// ended a task.
+std::optional<Error> supervise(const SupervisedRun& job, measure::Result& result);
+
+}  // namespace gpuassay::workflow
