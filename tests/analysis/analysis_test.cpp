@@ -4,7 +4,7 @@
 #include "analysis/findings.hpp"
 #include "analysis/memory_levels.hpp"
 
-namespace gpuassay::report {
+namespace gpuassay::analysis {
 namespace {
 
 using measure::Row;
@@ -87,4 +87,4 @@ TEST(Findings, NeverRestOnAWrongRow) {
 }
 
 }  // namespace
-}  // namespace gpuassay::report
+}  // namespace gpuassay::analysis

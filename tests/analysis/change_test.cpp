@@ -4,8 +4,10 @@
 
 #include "support/stored.hpp"
 
-namespace gpuassay::measure {
+namespace gpuassay::analysis {
 namespace {
+
+using measure::Status;
 
 Pace pace(std::vector<double> kept, std::vector<double> set_aside = {}, double work = 1) {
   return pace_of({.status = Status::ok,
@@ -39,4 +41,4 @@ TEST(StoredResults, OpenWhole) {
 }
 
 }  // namespace
-}  // namespace gpuassay::measure
+}  // namespace gpuassay::analysis

@@ -4,7 +4,7 @@
 
 #include "support/stored.hpp"
 
-namespace gpuassay::report {
+namespace gpuassay::analysis {
 namespace {
 
 using test::stored;
@@ -56,4 +56,4 @@ TEST(Comparison, ACheckThatNoLongerPassesIsARegression) {
 }
 
 }  // namespace
-}  // namespace gpuassay::report
+}  // namespace gpuassay::analysis

@@ -3,8 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "support/stored.hpp"
+#include "report/fleet_table.hpp"
 
-namespace gpuassay::report {
+namespace gpuassay::analysis {
 namespace {
 
 using testing::HasSubstr;
@@ -21,7 +22,7 @@ class FleetOf : public testing::Test {
   /// Its table, which ends with whether it passed.
   std::string judged() const {
     const Fleet fleet = judge_fleet(files, options);
-    const std::string table = fleet_table(fleet, {});
+    const std::string table = report::fleet_table(fleet, {});
     EXPECT_EQ(fleet.passes(), table.find("FAILED") == std::string::npos);
     return table;
   }
@@ -84,4 +85,4 @@ TEST_F(FleetOf, RunsAndChecksCountsEachDeviceOnce) {
 }
 
 }  // namespace
-}  // namespace gpuassay::report
+}  // namespace gpuassay::analysis

@@ -2,9 +2,11 @@
 
 #include <gmock/gmock.h>
 
-namespace gpuassay::measure {
+namespace gpuassay::analysis {
 namespace {
 
+using measure::Row;
+using measure::Status;
 using testing::ElementsAre;
 
 Row timed(std::int64_t size, std::vector<double> ns, std::int64_t runs = 1,
@@ -38,4 +40,4 @@ TEST(Ranking, WhatLiesWithinTheWinnersSamplesIsTied) {
 }
 
 }  // namespace
-}  // namespace gpuassay::measure
+}  // namespace gpuassay::analysis

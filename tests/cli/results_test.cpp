@@ -1,6 +1,6 @@
 // report, compare and fleet, and the flags for launchers.
 #include "command.hpp"
-#include "os/os.hpp"
+#include "native/machine.hpp"
 #include "support/stored.hpp"
 
 namespace gpuassay::test {
@@ -48,7 +48,7 @@ TEST(Launching, EachRankWritesItsOwnFilesAndASoftwareFleetFails) {
              folder / "{host}-{rank}-{adapter}.json", "--html", folder / "{rank}.html"});
   ASSERT_EQ(command(arguments, {}, as_rank("0")).code, 0);
   EXPECT_THAT(read_file(folder / "7.html"), HasSubstr("f32-div"));
-  const std::string path = folder / (os::host_name() + "-7-0.json");
+  const std::string path = folder / (native::host_name() + "-7-0.json");
   const auto adapter = nlohmann::json::parse(read_file(path))["adapter"];
   EXPECT_EQ(adapter["uuid"].get<std::string>().size(), 36);
   EXPECT_EQ(command({"fleet", path}).code, adapter["software"] ? 1 : 0);

@@ -1,5 +1,6 @@
 #include "gpu/device.hpp"
 #include "support/errors.hpp"
+#include "gpu/choose_adapter.hpp"
 
 namespace gpuassay::test {
 namespace {

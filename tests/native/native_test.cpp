@@ -1,30 +1,31 @@
-#include "os/os.hpp"
-
 #include <sys/resource.h>
 
 #include <csignal>
 
 #include "support/errors.hpp"
 #include "support/folder.hpp"
+#include "native/child_process.hpp"
+#include "native/signals.hpp"
+#include "native/write_file.hpp"
 
 namespace gpuassay::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<std::string> run_child(const std::function<void(const os::SendMessage&)>& body,
-                                     const os::SendMessage& on_message) {
-  return os::run_children(std::vector<os::Child>{{body, on_message, [](auto) { return true; }}})
+std::optional<std::string> run_child(const std::function<void(const native::SendMessage&)>& body,
+                                     const native::SendMessage& on_message) {
+  return native::run_children(std::vector<native::Child>{{body, on_message, [](auto) { return true; }}})
       .front();
 }
 
 TEST(Files, ReplacingKeepsLinksAndPermissionsAndLeavesNoDraft) {
   const Folder folder;
-  os::replace_file(folder / "real", "old");
+  native::replace_file(folder / "real", "old");
   fs::permissions(folder / "real", fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink(folder / "real", folder / "link");
-  os::require_writable(folder / "link");
-  os::replace_file(folder / "link", "new");
+  native::require_writable(folder / "link");
+  native::replace_file(folder / "link", "new");
   EXPECT_EQ(read_file(folder / "real"), "new");
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
   EXPECT_EQ(fs::status(folder / "real").permissions(),
@@ -34,14 +35,14 @@ TEST(Files, ReplacingKeepsLinksAndPermissionsAndLeavesNoDraft) {
 
 TEST(Files, AWriteThatFailsHalfWayLeavesTheOldFile) {
   const Folder folder;
-  os::replace_file(folder / "result", "old");
+  native::replace_file(folder / "result", "old");
   const auto ending = run_child(
-      [&](const os::SendMessage& send) {
-        os::catch_signals();
+      [&](const native::SendMessage& send) {
+        native::catch_signals();
         const rlimit small{100, 100};
         setrlimit(RLIMIT_FSIZE, &small);
         try {
-          os::replace_file(folder / "result", std::string(1000, 'x'));
+          native::replace_file(folder / "result", std::string(1000, 'x'));
         } catch (const Error& error) {
           send(error.what());
           std::_Exit(7);
@@ -55,21 +56,21 @@ TEST(Files, AWriteThatFailsHalfWayLeavesTheOldFile) {
 
 TEST(Files, UnwritablePathsAreRefusedWithTheCause) {
   const Folder folder;
-  EXPECT_THAT([&] { os::require_writable(folder / "no/file"); },
+  EXPECT_THAT([&] { native::require_writable(folder / "no/file"); },
               throws(ErrorCode::io, "No such file"));
-  EXPECT_THAT([&] { os::require_writable(folder.path); }, throws(ErrorCode::io, "Is a directory"));
-  EXPECT_THAT([&] { os::require_writable(folder / std::string(300, 'x')); },
+  EXPECT_THAT([&] { native::require_writable(folder.path); }, throws(ErrorCode::io, "Is a directory"));
+  EXPECT_THAT([&] { native::require_writable(folder / std::string(300, 'x')); },
               throws(ErrorCode::io, "too long"));
 }
 
 TEST(Files, ADeviceIsWrittenInPlace) {
-  os::require_writable("/dev/null");
-  os::replace_file("/dev/null", "text");
+  native::require_writable("/dev/null");
+  native::replace_file("/dev/null", "text");
   EXPECT_TRUE(fs::is_character_file("/dev/null"));
 }
 
 TEST(Suspension, IsReportedOnceForEachContinuation) {
-  const auto was_suspended = os::watch_suspension();
+  const auto was_suspended = native::watch_suspension();
   EXPECT_FALSE(was_suspended());
   std::raise(SIGCONT);
   EXPECT_TRUE(was_suspended());
@@ -80,7 +81,7 @@ TEST(Child, LinesOfAnyLengthArriveBeforeACrash) {
   const std::vector<std::string> sent{"first", std::string(300000, 'x'), "last"};
   std::vector<std::string> received;
   const auto ending = run_child(
-      [&](const os::SendMessage& send) {
+      [&](const native::SendMessage& send) {
         for (const std::string& line : sent) send(line);
         std::abort();
       },
