@@ -53,10 +53,10 @@ std::vector<Field> parse_range(std::string_view item, std::size_t dots) {
         "step",
         item);
   }
-  // The allowance keeps the end of a range such as 0..0.3:0.1.
+  // Without the 1e-9, rounding would drop the last value of a range such as 0..0.3:0.1.
   const double steps = (doubles ? std::log2(*last / *first) : (*last - *first) / *step) + 1e-9;
-  if (!(steps < most_points))
-    refuse("{} has over {} values; powers of two are written 2^10..2^26", item, most_points);
+  if (!(steps < max_points))
+    refuse("{} has over {} values; powers of two are written 2^10..2^26", item, max_points);
   std::vector<Field> values;
   for (int i = 0; i <= steps; ++i)
     values.push_back(measure::to_field(doubles ? std::ldexp(*first, i) : *first + i * *step));
@@ -82,7 +82,7 @@ std::vector<Field> parse_values(std::string_view text) {
     for (Field& value : parse_item(trimmed(std::string_view(item.begin(), item.end())))) {
       if (seen.insert(value).second) values.push_back(std::move(value));
     }
-    if (values.size() > most_points) refuse("there are over {} values", most_points);
+    if (values.size() > max_points) refuse("there are over {} values", max_points);
   }
   return values;
 }
@@ -120,8 +120,8 @@ void override_axes(std::vector<measure::Axis>& axes, const std::vector<measure::
 std::vector<measure::Fields> points_of(const std::vector<measure::Axis>& axes) {
   double count = 1;
   for (const measure::Axis& axis : axes) count *= static_cast<double>(axis.values.size());
-  if (count > most_points)
-    refuse("the axes span {:.0f} points, and the limit is {}", count, most_points);
+  if (count > max_points)
+    refuse("the axes span {:.0f} points, and the limit is {}", count, max_points);
   std::vector<measure::Fields> points(1);
   for (const measure::Axis& axis : axes) {
     std::vector<measure::Fields> longer;

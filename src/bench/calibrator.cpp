@@ -16,24 +16,25 @@ measure::Reading Trial::read() {
 }
 
 std::pair<Trial, double> Calibrator::sized(const KernelVariant& kernel) {
-  // The host's share of a short run of many dispatches is no sign of false timestamps.
+  // In a short run of many dispatches, the host's own time puts the wall clock well above the
+  // timestamps. The allowance keeps that gap from being taken for false timestamps.
   Trial trial{.kernel = &kernel,
-              .timer = measure::CrossCheckedTimer(timestamps_borne_out_ ? 300e3 : 0)};
+              .timer = measure::CrossCheckedTimer(timestamps_trusted_ ? 300e3 : 0)};
   std::uint64_t made_at = 0;
   std::optional<measure::Timing> last;
   const auto time_ns = [&](std::uint64_t size) {
     if (std::exchange(made_at, size) != size) trial.job = kernel.job(bench_, size);
     const measure::Timing& timing = last.emplace(trial.job.run());
     const double stamp = timing.timestamp_ns.value_or(0);
-    return timestamps_borne_out_ && stamp > 0 ? stamp : timing.net_wall_ns();
+    return timestamps_trusted_ && stamp > 0 ? stamp : timing.net_wall_ns();
   };
   measure::calibrate(kernel.sizes(bench_), nanoseconds(sample_time_), time_ns,
-                     timestamps_borne_out_ ? 64 : 4);
+                     timestamps_trusted_ ? 64 : 4);
   const measure::Reading reading = trial.timer.read([&] {
     const auto unused = std::exchange(last, std::nullopt);
     return unused ? *unused : trial.job.run();
   });
-  if (trial.timer.timer() == measure::Timer::timestamp) timestamps_borne_out_ = true;
+  if (trial.timer.timer() == measure::Timer::timestamp) timestamps_trusted_ = true;
   const double rate = trial.job.work / reading.ns;
   return {std::move(trial), rate};
 }

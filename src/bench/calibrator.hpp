@@ -1,3 +1,4 @@
+// Calibration: finds the size and the kernel variant with which each benchmark will be sampled.
 #pragma once
 
 #include "bench/definition.hpp"
@@ -20,25 +21,27 @@ class Calibrator {
   Calibrator(Workbench& bench, measure::Seconds sample_time)
       : bench_(bench), sample_time_(sample_time) {}
 
-  /// Picks the fastest of `kernels`. Nothing is checked yet.
+  /// Sizes each of `kernels` and returns the fastest. No output is checked here.
   Trial calibrate(std::span<const KernelVariant> kernels);
 
   /// Runs `kernel` until the device's clocks have settled.
   void warm_up(const KernelVariant& kernel);
-  /// Runs it again until it is as fast as it was then.
+  /// Reruns the warm-up kernel until it is as fast as it was at the end of `warm_up`.
   void regain_clocks();
 
  private:
-  /// Also returns the work per nanosecond of its last run.
+  /// Returns `kernel` at its calibrated size, and the work per nanosecond of its last run.
   std::pair<Trial, double> sized(const KernelVariant& kernel);
 
   Workbench& bench_;
   measure::Seconds sample_time_;
   Trial load_;
   double load_ns_ = 0;
-  /// Until then sizing goes by the wall clock, since timestamps that read short would lead it into
-  /// the watchdog. From then on it does not, since a busy host would make it stop short.
-  bool timestamps_borne_out_ = false;
+  /// Set once the device's timestamps have agreed with the wall clock. Before that, sizing uses the
+  /// wall clock, because timestamps that read too short would grow a job until the driver's
+  /// watchdog resets the device. After that it uses timestamps, because a busy host inflates the
+  /// wall clock and would leave jobs too small.
+  bool timestamps_trusted_ = false;
 };
 
 }  // namespace gpuassay::bench

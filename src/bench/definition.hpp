@@ -23,23 +23,23 @@ namespace gpuassay::bench {
 struct Job {
   /// The operations, bytes or whatever the benchmark's unit counts, in one sample.
   double work = 0;
-  /// What calibration chose, for the row.
+  /// The values that calibration chose. They are reported in the result's row.
   measure::Fields tuned{};
   std::vector<std::string> notes{};
   /// Takes one sample.
   std::function<measure::Timing()> run;
-  /// Runs all the work of a sample on poisoned outputs. Throws device_incorrect on a wrong answer,
-  /// or if any of the work was left out.
+  /// Fills the outputs with the poison word, a marker that reveals unwritten output, and runs all
+  /// the work of a sample. Throws device_incorrect on a wrong answer, or if any work was left out.
   std::function<void()> check;
   /// If set, a shorter check that takes the place of `check` before the first sample.
   std::function<void()> first_check{};
   /// If set, adds to the row what the output of the last check tells about the device.
   std::function<void(measure::Row&)> observe{};
-  /// The time of a sample is mostly the host's.
+  /// True if a sample spends most of its time on the host.
   bool host_bound = false;
   /// False if `check` has no right answer to compare with.
   bool verified = true;
-  /// What one unit of `work` takes, for the roofline.
+  /// The operations and bytes that one unit of `work` needs, for the roofline chart.
   std::optional<measure::OperationsAndBytes> demand{};
 };
 
@@ -48,8 +48,8 @@ struct Parameter {
   std::string name;
   std::string meaning;
   std::int64_t max_value = std::int64_t{1} << 40;
-  /// The values of a sweep that does not name this parameter. If there are none, such a sweep
-  /// leaves it as `run` has it.
+  /// The default values, for a sweep that does not name this parameter. If there are none, such a
+  /// sweep keeps the value that the `run` command uses.
   std::vector<measure::Field> values{};
 };
 
@@ -61,34 +61,37 @@ inline std::int64_t value_or(const measure::Fields& point, const std::string& na
   return point.contains(name) ? std::get<std::int64_t>(point.at(name)) : otherwise;
 }
 
-/// One shape of a benchmark. Calibration keeps the shape that is fastest on the device.
+/// One shape of a benchmark, such as a choice of workgroup size and unrolling. Calibration keeps
+/// the shape that is fastest on the device.
 struct KernelVariant {
   /// Missing where the work is done by copies alone, or by the library.
   std::optional<gpu::Shader> shader{};
-  /// What tells this variant from the others.
+  /// The settings that distinguish this variant from the benchmark's other variants.
   measure::Fields shape{};
   std::function<measure::SizeRange(const Workbench&)> sizes = [](const Workbench&) {
     return measure::SizeRange{};
   };
   /// Throws too_large, which skips the row, if the device or the memory budget cannot hold the job.
   std::function<Job(Workbench&, std::uint64_t size)> job;
-  /// In place of `shader`, the shaders of a workload, whose shapes the library picks.
+  /// Set instead of `shader` for a workload, which times a library algorithm. Returns the shaders
+  /// that the library picks for the device.
   std::function<std::vector<gpu::Shader>(const primitives::Tuning&)> library{};
   /// Called before compiling. Throws too_large or unsupported, which skip the row.
   std::function<void(const gpu::Device&)> admit = [](const gpu::Device&) {};
 
   std::vector<Parameter> parameters{};
-  /// The variant with some of its parameters set. Throws unsupported for values that make no sense.
+  /// Returns this variant with the parameters in `point` set. Throws unsupported for invalid
+  /// values.
   std::function<KernelVariant(const measure::Fields& point)> at{};
 
-  /// The shaders that it runs, with the one that matters most first.
+  /// The shaders that this variant runs, with the main shader first.
   std::vector<gpu::Shader> shaders(const primitives::Tuning& tuning) const {
     if (library) return library(tuning);
     return shader ? std::vector{*shader} : std::vector<gpu::Shader>{};
   }
 };
 
-/// `kernel`, skipped on a device whose workgroups cannot have so many threads.
+/// Returns `kernel`, marked to be skipped on a device that cannot run workgroups of `threads`.
 inline KernelVariant with_workgroup_size(KernelVariant kernel, std::uint64_t threads) {
   kernel.admit = [=](const gpu::Device& device) { device.require_workgroup({threads, 1, 1}); };
   return kernel;
@@ -96,26 +99,30 @@ inline KernelVariant with_workgroup_size(KernelVariant kernel, std::uint64_t thr
 
 struct Definition {
   std::string id;
-  /// The points of a curve share an id and differ here.
+  /// The points of a curve, such as latency by working-set size, share an id and differ in
+  /// `params`.
   measure::Fields params{};
-  /// The heading that the benchmark stands under. A glob may name it too.
+  /// The heading under which the benchmark is listed. A glob can select benchmarks by group too.
   std::string group;
   std::string unit;
   measure::Better better = measure::Better::higher;
   std::vector<Feature> needs{};
-  /// These three are the texts of `list` and `explain`.
+  /// The texts that `list` and `explain` print: what is measured, what counts as work, and how the
+  /// output is checked.
   std::string summary;
   std::string counted;
   std::string checked;
+  /// The benchmark that measures the hardware limit on this benchmark's rate.
   std::optional<measure::Ceiling> ceiling{};
   /// Set when the benchmark may be bound by either arithmetic or memory. The job's demand gives the
   /// work ratio.
   std::optional<measure::Ceiling> memory_ceiling{};
-  /// Neighbours with the same number are sampled in turn, and hold their memory at the same time.
+  /// Adjacent benchmarks with the same batch number take turns being sampled, and so hold their
+  /// memory at the same time.
   std::size_t batch = 0;
   /// See Row::auxiliary.
   bool auxiliary = false;
-  /// The first suits most devices, and is the only one that a quick run uses.
+  /// The first variant suits most devices, and a quick run uses no other.
   std::vector<KernelVariant> kernels;
 };
 

@@ -28,7 +28,7 @@ std::vector<Definition> matrix_workloads();
 std::vector<Definition> graph_workloads();
 std::vector<Definition> layout_workloads();
 
-/// It runs only in a sweep.
+/// The multiply-add benchmark, which runs only in a sweep.
 Definition madd();
 
 /// A user's matrix, and the path that it was read from.
@@ -40,7 +40,7 @@ struct NamedMatrix {
 /// With no matrix, the benchmark can be described but not run.
 Definition spmv_file(const std::optional<NamedMatrix>& matrix);
 
-/// Keeps the device busy so that its clocks rise. No figure comes from it.
+/// A kernel that keeps the device busy so that its clocks rise. Its time is not reported.
 KernelVariant warm_up_load();
 
 }  // namespace gpuassay::bench

@@ -1,3 +1,4 @@
+// Fills the output with `poison`, or with the seeded pattern if `poison` is 0.
 struct Parameters { seed: u32, poison: u32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;

@@ -12,7 +12,8 @@ class Forecast {
  public:
   enum Step { compile, calibrate, sample };
 
-  /// `count` steps of this kind remain. `guess` is the cost of one until some have been timed.
+  /// Records that `count` steps of this kind remain. `guess` is the time assumed for each step
+  /// until real timings outweigh it.
   void expect(Step step, double count, measure::Seconds guess) {
     kinds_.at(step).left = count;
     kinds_.at(step).guess = guess;

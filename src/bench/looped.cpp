@@ -5,9 +5,10 @@
 namespace gpuassay::bench {
 namespace {
 
-/// Enough that the last, partly filled wave of workgroups is a small part of a run on a large GPU.
-constexpr std::uint64_t most_threads = std::uint64_t{1} << 22;
-/// Enough that a thread's first loads and last stores are a small part of its work.
+/// With this many threads, the last, partly filled wave of workgroups is a small part of a run even
+/// on a large GPU.
+constexpr std::uint64_t max_grid_threads = std::uint64_t{1} << 22;
+/// With this many trips, a thread's first loads and last stores are a small part of its work.
 constexpr std::uint64_t ample_trips = 16;
 
 gpu::Bytes output_of(const Workbench& bench, const LoopedBenchmark& looped, Grid grid) {
@@ -63,22 +64,22 @@ measure::Fields Grid::describe(int threads) const {
 
 GridSizer::GridSizer(const Workbench& bench, int threads, int words_per_thread,
                      std::uint64_t all_threads)
-    : GridSizer(std::min(bench.target().size / 4 / words_per_thread, most_threads) / threads) {
+    : GridSizer(std::min(bench.target().size / 4 / words_per_thread, max_grid_threads) / threads) {
   if (all_threads == 0) return;
   fixed_ = true;
-  most_workgroups_ = base::divide_up(all_threads, threads);
-  bench.require_room(most_workgroups_ * threads * words_per_thread * 4);
+  max_workgroups_ = base::divide_up(all_threads, threads);
+  bench.require_room(max_workgroups_ * threads * words_per_thread * 4);
 }
 
 measure::SizeRange GridSizer::sizes(std::uint64_t trip_limit) const {
-  return {.max_size = (fixed_ ? 1 : most_workgroups_) * std::min(trip_limit, max_trips)};
+  return {.max_size = (fixed_ ? 1 : max_workgroups_) * std::min(trip_limit, max_trips)};
 }
 
 Grid GridSizer::grid(std::uint64_t size) const {
-  if (fixed_) return {most_workgroups_, size};
-  // Small sizes go to workgroups first.
+  if (fixed_) return {max_workgroups_, size};
+  // While the size is small, growth adds workgroups before it adds trips.
   const std::uint64_t trips =
-      std::max(std::min(1 + size / 256, ample_trips), base::divide_up(size, most_workgroups_));
+      std::max(std::min(1 + size / 256, ample_trips), base::divide_up(size, max_workgroups_));
   return {size / trips, trips};
 }
 

@@ -1,12 +1,13 @@
-// Kernels whose work is a loop in each thread, sized by the number of workgroups and of trips.
+// Kernels whose work is a loop in each thread. A trip is one iteration of that loop, and
+// calibration chooses the number of workgroups and the number of trips.
 #pragma once
 
 #include "bench/definition.hpp"
 
 namespace gpuassay::bench {
 
-inline const Parameter threads_parameter{"threads",
-                                         "Threads in all, rounded up to whole workgroups", 1 << 24};
+inline const Parameter threads_parameter{"threads", "Total threads, rounded up to whole workgroups",
+                                         1 << 24};
 
 /// Some drivers end any loop after 65,535 iterations.
 inline constexpr std::uint64_t max_trips = 1 << 15;
@@ -24,9 +25,9 @@ struct Grid {
 /// Turns calibration's size, which is workgroups times trips, into a grid that fills the device.
 class GridSizer {
  public:
-  explicit GridSizer(std::uint64_t most_workgroups) : most_workgroups_(most_workgroups) {}
-  /// As many workgroups as are useful, and have room for their output; or just enough for
-  /// `all_threads`, if that is not 0.
+  explicit GridSizer(std::uint64_t max_workgroups) : max_workgroups_(max_workgroups) {}
+  /// Allows as many workgroups as are useful and have room for their output. If `all_threads` is
+  /// not 0, the grid always has just enough workgroups for that many threads.
   GridSizer(const Workbench& bench, int threads, int words_per_thread,
             std::uint64_t all_threads = 0);
 
@@ -34,7 +35,7 @@ class GridSizer {
   Grid grid(std::uint64_t size) const;
 
  private:
-  std::uint64_t most_workgroups_;
+  std::uint64_t max_workgroups_;
   bool fixed_ = false;
 };
 
@@ -42,7 +43,7 @@ class GridSizer {
 ///
 /// Its uniform is {trips, workgroups, seed, zero}, and binding 1 is the output.
 struct LoopedBenchmark {
-  /// One run, as the reference sees it.
+  /// What the host needs to know about a run to work out the expected output.
   struct Run {
     std::uint32_t seed;
     std::uint32_t trips;
@@ -52,12 +53,12 @@ struct LoopedBenchmark {
 
   gpu::Shader shader;
   int threads = 256;
-  /// Of one thread.
+  /// The work that one thread does in one trip, in the benchmark's unit.
   double work_per_trip = 0;
   int words_per_thread = 1;
   /// The output repeats after this many threads.
   int period = threads;
-  /// One period of the output.
+  /// Returns the expected output of the first `period` threads.
   std::function<Words(const Run&)> expected;
   std::function<gpu::Texture(Workbench&)> texture{};
   std::function<void(const Words& first_thread, measure::Row&)> observe{};

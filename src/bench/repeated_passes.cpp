@@ -78,7 +78,7 @@ void RepeatedPasses::run_checked(const Workbench& bench, Verifier& verifier, Pas
       if (last) checked.emplace_back(witness.next_entry);
     }
   }
-  // Through the stopwatch, so that the commands take the same way as those of a sample.
+  // Submitted through the stopwatch, so that the commands take the same code path as a sample's.
   bench.time(checked);
   for (const Witness& witness : witnesses) {
     verifier.expect(witness.log, [proof, passes = base::host_size(count_)](const Words& log) {

@@ -1,5 +1,5 @@
-// A short pass is run many times in one sample, and the row is credited with them all. So a check
-// must show that every one of them did its work.
+// A pass is one run of a kernel over its data. A sample repeats a short pass many times and counts
+// the work of every repeat, so a check must show that every repeat did its work.
 #pragma once
 
 #include "bench/workbench.hpp"
@@ -8,12 +8,12 @@ namespace gpuassay::bench {
 
 /// How the passes before the last show that they ran.
 enum class PassProof {
-  /// Each writes the same bits to the poisoned output as the last pass does.
+  /// Every pass writes the same bits to the poisoned output as the last pass does.
   same_output,
-  /// Each writes as many words of the poisoned output as the last pass does. This is for results
-  /// that may differ from pass to pass.
+  /// Every pass writes as many words of the poisoned output as the last pass does. This is for
+  /// results that may differ from pass to pass.
   rewritten_output,
-  /// Each changes the data in place, so the final data depends on them all.
+  /// Every pass changes the data in place, so the final data depends on all the passes.
   accumulated
 };
 
@@ -24,10 +24,10 @@ class RepeatedPasses {
 
   measure::Timing time(const Workbench& bench) const;
 
-  /// Runs the very commands that `time` does, and has `verifier` require `proof` of each pass. The
-  /// outputs then hold what the last pass wrote, which the caller must check.
+  /// Runs the same commands as `time`, and has `verifier` require `proof` of each pass. The outputs
+  /// then hold what the last pass wrote, which the caller must check.
   ///
-  /// Unless the passes accumulate, the outputs are filled with `poison` before each.
+  /// Unless the passes accumulate, the outputs are filled with `poison` before each pass.
   void run_checked(const Workbench& bench, Verifier& verifier, PassProof proof,
                    const std::vector<gpu::Bytes>& outputs,
                    std::uint32_t poison = gpu::poison) const;

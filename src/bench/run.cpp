@@ -15,7 +15,8 @@ namespace {
 using measure::Seconds;
 using measure::Status;
 
-/// Needs no compiling, so a quick run, which uses only the first shape, gives the same hash.
+/// Hashes the templates of all variants without compiling them, so a quick run, which compiles only
+/// the first variant, gets the same hash as a full run.
 std::uint64_t hash_of_shapes(const std::vector<KernelVariant>& variants) {
   std::string text;
   for (const KernelVariant& variant : variants) {
@@ -130,7 +131,7 @@ class Run {
     busy_until_ = clock_.now();
   }
 
-  /// Finishes `row` with `exception`, and passes that on if no benchmark can run any more.
+  /// Finishes `row` as a failure. A lost device is also thrown, since no other benchmark can run.
   void fail(std::size_t i, measure::Row row, const std::exception& exception) const {
     const auto* error = dynamic_cast<const Error*>(&exception);
     const auto is = [&](ErrorCode code) { return error != nullptr && error->code() == code; };
@@ -225,18 +226,19 @@ class Run {
 
     batch_began_ = clock_.now();
     if (!sampling_began_) sampling_began_ = batch_began_;
-    measure::sample(subjects, settings_.sampler, clock,
-                    {.sampled =
-                         [&](std::size_t i, const measure::Series& series) {
-                           const int wanted = min_rounds - static_cast<int>(series.kept.ns.size());
-                           all[i].samples_left = series.finished() ? 0 : std::max(1, wanted);
-                           step_done(Forecast::sample);
-                           auto left = static_cast<double>(in_later_batches_) * min_rounds;
-                           for (const Active& active : all) left += active.samples_left;
-                           forecast_.remaining(Forecast::sample, left);
-                         },
-                     .finished = [&](std::size_t i,
-                                     const measure::Series& series) { finish(all[i], series); }});
+    measure::sample(
+        subjects, settings_.sampler, clock,
+        {.sampled =
+             [&](std::size_t i, const measure::Series& series) {
+               const int rounds_missing = min_rounds - static_cast<int>(series.kept.ns.size());
+               all[i].samples_left = series.finished() ? 0 : std::max(1, rounds_missing);
+               step_done(Forecast::sample);
+               auto left = static_cast<double>(in_later_batches_) * min_rounds;
+               for (const Active& active : all) left += active.samples_left;
+               forecast_.remaining(Forecast::sample, left);
+             },
+         .finished = [&](std::size_t i,
+                         const measure::Series& series) { finish(all[i], series); }});
   }
 
   const gpu::Device& device_;
@@ -249,7 +251,8 @@ class Run {
   KernelVariant load_ = warm_up_load();
   Forecast forecast_;
   std::size_t in_later_batches_ = 0;
-  /// The last warm-up, plus all the time sampled since.
+  /// The time of the last warm-up, plus all the time sampled since. The device has been idle for
+  /// about as long as the clock is ahead of this value.
   Seconds busy_until_{};
   Seconds batch_began_{};
   std::optional<Seconds> sampling_began_;

@@ -1,3 +1,4 @@
+// Runs a list of benchmarks on one device, and reports a row of results for each.
 #pragma once
 
 #include <functional>
@@ -12,14 +13,14 @@ namespace gpuassay::bench {
 struct Progress {
   /// What is about to be done, such as "sampling".
   std::string activity;
-  /// The benchmark that it is done to, if it is one alone.
+  /// The index of the benchmark being worked on, if the activity concerns a single benchmark.
   std::optional<std::size_t> benchmark;
   measure::Seconds left{};
 };
 
 struct RunEvents {
   std::function<void(const Progress&)> progress = [](const Progress&) {};
-  /// Once for each benchmark, as soon as its row is final.
+  /// Called once for each benchmark, as soon as its row is final.
   std::function<void(std::size_t benchmark, const measure::Row&)> finished;
 };
 

@@ -96,9 +96,10 @@ KernelVariant streaming_kernel(const StreamingBenchmark& benchmark) {
 KernelVariant fixed_kernel(const StreamingBenchmark& benchmark, std::uint64_t bytes) {
   const auto job = [=](Workbench& bench, std::uint64_t passes) {
     if (const std::uint64_t max_bytes = benchmark.extent(bench); bytes > max_bytes) {
-      throw Error(ErrorCode::too_large,
-                  fmt::format("{:.3g} times as large as the device and the memory budget allow",
-                              static_cast<double>(bytes) / static_cast<double>(max_bytes)));
+      throw Error(
+          ErrorCode::too_large,
+          fmt::format("one pass is {:.3g} times as large as the device and the memory budget allow",
+                      static_cast<double>(bytes) / static_cast<double>(max_bytes)));
     }
     if (passes == 1) require_short(bench, benchmark, bytes);
     return repeated(bench, benchmark, bytes, passes);
@@ -115,7 +116,9 @@ KernelVariant streaming_at(const StreamingBenchmark& benchmark, const measure::F
   if (asked == 0) return streaming_kernel(benchmark);
   const std::uint64_t size = benchmark.sizing.fit(asked);
   if (size == 0)
-    throw Error(ErrorCode::unsupported, "size is too small. It means: " + benchmark.sizing.meaning);
+    throw Error(
+        ErrorCode::unsupported,
+        "size is too small for this benchmark, whose size axis is: " + benchmark.sizing.meaning);
   KernelVariant kernel = fixed_kernel(benchmark, benchmark.sizing.bytes(size));
   kernel.job = [=, make = kernel.job](Workbench& bench, std::uint64_t passes) {
     Job job = make(bench, passes);
@@ -125,11 +128,12 @@ KernelVariant streaming_at(const StreamingBenchmark& benchmark, const measure::F
   return kernel;
 }
 
-std::uint64_t window_at(const measure::Fields& point, std::uint64_t least, std::int64_t otherwise) {
+std::uint64_t window_at(const measure::Fields& point, std::uint64_t min_bytes,
+                        std::int64_t otherwise) {
   const std::uint64_t window = value_or(point, "size", otherwise);
-  if (window < least || !std::has_single_bit(window))
+  if (window < min_bytes || !std::has_single_bit(window))
     throw Error(ErrorCode::unsupported,
-                fmt::format("size must be a power of two from {} on", least));
+                fmt::format("size must be a power of two, at least {}", min_bytes));
   return window;
 }
 

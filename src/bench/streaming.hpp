@@ -7,29 +7,31 @@
 
 namespace gpuassay::bench {
 
-/// A pass covers a whole number of these, and every kernel's tile divides it.
+/// A pass covers a whole number of blocks of this size. Every kernel's tile, the bytes that one
+/// workgroup handles, divides a block.
 inline constexpr std::uint64_t block_bytes = 256 << 10;
 
 struct Pass {
   gpu::Commands commands;
-  /// In the benchmark's unit.
+  /// The work of one pass, in the benchmark's unit.
   double work = 0;
-  /// The memory that the pass touches, if the figure is meant to be that of device memory.
+  /// The bytes that the pass touches. Set only if the benchmark is meant to measure device memory
+  /// rather than a cache.
   std::optional<std::uint64_t> working_set{};
   gpu::Bytes output{};
   PassProof proof = PassProof::same_output;
   /// Makes the input before every sample, outside the timed span.
   gpu::Commands setup{};
-  /// Checks the output after the setup and then so many passes.
+  /// Checks the output as it should be after the setup and `passes` passes.
   std::function<void(Verifier&, std::uint64_t passes)> verify;
   measure::Fields tuned{};
   std::optional<measure::OperationsAndBytes> demand{};
 };
 
-/// What the `size` of a sweep means.
+/// How a benchmark interprets the `size` axis of a sweep.
 struct Sizing {
   std::string meaning = "Bytes of one pass, in steps of 256 KiB";
-  /// The largest size up to this one that can run, or 0.
+  /// Rounds a requested size down to a size that can run. Returns 0 if the request is too small.
   std::function<std::uint64_t(std::uint64_t)> fit = [](std::uint64_t size) {
     return size / block_bytes * block_bytes;
   };
@@ -43,7 +45,8 @@ struct StreamingBenchmark {
   std::function<std::uint64_t(const Workbench&)> extent = [](const Workbench& bench) {
     return bench.source().size;
   };
-  /// A shorter pass would measure something else, so calibration goes on to this, or to the extent.
+  /// A shorter pass would measure something else, such as a cache. Calibration therefore lengthens
+  /// the pass to at least this many bytes, or to `extent` if that is less.
   std::uint64_t min_pass_bytes = ~std::uint64_t{0};
   std::function<Pass(Workbench&, const gpu::Shader&, std::uint64_t bytes)> pass;
   /// If set, the pass's buffers may be freed between samples and are rebuilt on demand.
@@ -52,14 +55,16 @@ struct StreamingBenchmark {
 };
 
 KernelVariant streaming_kernel(const StreamingBenchmark& benchmark);
-/// With passes of the point's `size`, if it has one.
+/// A kernel whose passes have the `size` in `point`. With no `size`, calibration picks the length.
 KernelVariant streaming_at(const StreamingBenchmark& benchmark, const measure::Fields& point);
-/// With passes of exactly `bytes`, which calibration only repeats.
+/// A kernel whose passes cover exactly `bytes`. Calibration picks only the number of passes.
 KernelVariant fixed_kernel(const StreamingBenchmark& benchmark, std::uint64_t bytes);
 
-/// A point's `size` as a working set. Throws unsupported unless it is a power of two from `least`
-/// on.
-std::uint64_t window_at(const measure::Fields& point, std::uint64_t least, std::int64_t otherwise);
+/// Returns the `size` in `point`, or `otherwise`, as the bytes of a window: the part of a buffer
+/// that a kernel keeps revisiting. Throws unsupported unless it is a power of two and at least
+/// `min_bytes`.
+std::uint64_t window_at(const measure::Fields& point, std::uint64_t min_bytes,
+                        std::int64_t otherwise);
 
 /// Records the memory that a job touches, with a caution if a cache might hold it.
 void note_working_set(Job& job, std::uint64_t bytes);

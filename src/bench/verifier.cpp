@@ -19,8 +19,8 @@ namespace {
 }  // namespace
 
 void expect_words(std::span<const std::uint32_t> found, std::span<const std::uint32_t> expected) {
-  const auto [word, wanted] = std::ranges::mismatch(found, expected);
-  if (word != found.end()) wrong_word(word - found.begin(), *wanted, *word);
+  const auto [word, expected_word] = std::ranges::mismatch(found, expected);
+  if (word != found.end()) wrong_word(word - found.begin(), *expected_word, *word);
 }
 
 void wrong_answer(std::uint64_t index, std::uint32_t bits, const std::string& expected,

@@ -15,7 +15,8 @@ using Words = std::vector<std::uint32_t>;
 
 class Workbench;
 
-/// Throws device_incorrect at the first word that differs. `expected` is at least as long.
+/// Throws device_incorrect at the first word that differs. `expected` must be at least as long as
+/// `found`.
 void expect_words(std::span<const std::uint32_t> found, std::span<const std::uint32_t> expected);
 
 /// Throws device_incorrect for element `index` of an output, whose low word holds `bits`.
@@ -44,7 +45,7 @@ class Verifier {
   void expect_periodic(const gpu::Bytes& output, std::uint64_t period, Judge judge,
                        std::uint32_t rise = 0);
 
-  /// `output` must hold `expected` over and over, each time `rise` higher.
+  /// Requires `output` to be repeats of `expected`, with `rise` added to every word at each repeat.
   void expect_equal(const gpu::Bytes& output, Words expected, std::uint32_t rise = 0);
 
  private:

@@ -82,7 +82,7 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
   device_.precompile(shaders());
   device_.submit({fill_with_pattern(source_), fill_with(target_, gpu::poison)});
 
-  // The least, so that taking it off a wall-clock time cannot flatter the device.
+  // The minimum is used, so that subtracting it from a wall-clock time cannot flatter the device.
   std::array<double, 16> empty_submits{};
   std::ranges::generate(empty_submits, [&] { return stopwatch_.time({}).wall_ns; });
   overhead_ns_ = std::ranges::min(empty_submits);

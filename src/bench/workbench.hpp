@@ -29,10 +29,11 @@ gpu::Shader probe_shader(gpu::ShaderTemplate source, std::string label,
 /// means to check an output.
 class Workbench {
  public:
-  /// Takes two fifths of `budget` for each large buffer, or less if the device allows no more.
-  /// What benchmarks allocate for themselves at one time stays under half of one such buffer.
+  /// Takes two fifths of `budget` for each large buffer, or less if the device allows no more. The
+  /// memory that benchmarks allocate for themselves stays under half of one such buffer at any
+  /// time.
   ///
-  /// `self_check` is the device's verdict, if it has one already.
+  /// `self_check` is the result of the device's self-check, if that has already run.
   Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed,
             std::optional<SelfCheck> self_check = {});
 
@@ -44,9 +45,10 @@ class Workbench {
   const Context& context() const { return context_; }
   std::uint32_t seed() const { return seed_; }
 
-  /// Holds pattern(seed()) over and over. Nothing writes it.
+  /// The large input buffer. It holds repeats of pattern(seed()), and is never written again.
   const gpu::Bytes& source() const { return source_; }
-  /// As large as the source, for any benchmark to write. It keeps nothing between runs.
+  /// The large output buffer, the same size as the source. Any benchmark may write it, so its
+  /// contents do not last from one run to the next.
   const gpu::Bytes& target() const { return target_; }
 
   /// The word of the source at `index`.
@@ -61,8 +63,8 @@ class Workbench {
   /// Throws too_large if the large buffers are smaller than `bytes`.
   void require_room(std::uint64_t bytes) const;
 
-  /// Returns what `make` gives, which is called only once for each `key`. This is for what takes
-  /// too long to make again at each step of calibration.
+  /// Caches the result of `make` under `key`. This is for data that takes too long to rebuild at
+  /// each step of calibration.
   template <class Make>
   auto shared(const std::string& key, const Make& make) {
     std::any& slot = shared_[key];
@@ -70,7 +72,7 @@ class Workbench {
     return std::any_cast<decltype(make())>(slot);
   }
 
-  /// Like `shared`, for what holds much memory. Only the value of the latest key is kept.
+  /// Like `shared`, but for values that hold much memory: only the latest key's value is kept.
   template <class Make>
   auto latest(const std::string& key, const Make& make) {
     if (!latest_.has_value() || latest_key_ != key) {
@@ -86,15 +88,15 @@ class Workbench {
                            const std::vector<gpu::Bytes>& buffers) const;
   /// Writes the same words to `bytes` as the source holds.
   gpu::Dispatch fill_with_pattern(const gpu::Bytes& bytes) const { return fill_with(bytes, 0); }
-  /// Writes `value`, which is not 0, to every word.
+  /// Writes `value` to every word. `value` must not be 0, which selects the pattern instead.
   gpu::Dispatch fill_with(const gpu::Bytes& bytes, std::uint32_t value) const;
 
   /// Submits `untimed`, then times `commands`.
   measure::Timing time(const gpu::Commands& commands, const gpu::Commands& untimed = {}) const;
-  /// A function that does so each time it is called.
+  /// Returns a function that calls `time` with these commands.
   std::function<measure::Timing()> timed(gpu::Commands commands, gpu::Commands untimed = {}) const;
 
-  /// A function that goes through `steps`, and throws device_incorrect if one of them fails.
+  /// Returns a function that runs `steps`, and throws device_incorrect if any step fails.
   std::function<void()> check_with(std::function<void(Verifier&)> steps) const;
 
  private:
@@ -105,10 +107,10 @@ class Workbench {
   std::uint32_t seed_;
   gpu::Bytes source_;
   gpu::Bytes target_;
-  /// What checks read back through.
+  /// The staging buffer through which checks read outputs back.
   gpu::Bytes staging_;
   Words pattern_;
-  /// For each word of the pattern, the sum of those before it.
+  /// Prefix sums of `pattern_`: element i is the sum of the first i words.
   Words sums_before_;
   /// The wall-clock time of an empty submit.
   double overhead_ns_ = 0;

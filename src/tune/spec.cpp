@@ -39,7 +39,7 @@ std::vector<measure::Field> values_of(const toml::node& node) {
   for (const toml::node& element : *node.as_array()) {
     const measure::Field value = value_of(element);
     if (std::ranges::count(values, value) == 0) values.push_back(value);
-    if (values.size() > bench::most_points) break;
+    if (values.size() > bench::max_points) break;
   }
   if (values.empty()) refuse(node, "an axis needs a value");
   return values;

@@ -36,7 +36,8 @@ inline Interval logarithm(const FloatFormat& format, double (*function)(double),
                        x.low <= 2 && x.high >= 0.5 ? near_one : 0);
 }
 
-/// For a sine or cosine, of an argument within pi, whose true value is `exact`.
+/// The allowed results of a sine or cosine whose true value is `exact`. WGSL gives this bound only
+/// for arguments from -pi to pi.
 inline Interval wave(const FloatFormat& format, Interval exact) {
   return format.within(exact, 0, format.precision == 11 ? 0x1p-7 : 0x1p-11);
 }

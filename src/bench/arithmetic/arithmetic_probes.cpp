@@ -32,21 +32,22 @@ Probe multiply_add(Type type, int width) {
                                     : "Multiply-adds in 4-wide vectors",
               .type = type,
               .width = width,
-              // With a third operand, the register file holds an H200's f64 rate 8% down.
+              // A third operand would cost an H200 8% of its f64 rate, in register-file reads.
               .wgsl = "x = x * a + a;",
               .host = [](Value& x, Value&, K k) { x = x * k.a + k.a; },
               .operations = 2 * width,
               .counted = "two for each multiply-add",
               .starts = small_whole};
   if (is_float(type)) {
-    // The first counts the steps exactly, the second shows the product's sign, and the third
-    // rounds at every step. f16 counts exactly only up to 2048.
+    // The first operand set counts the steps exactly, the second shows the product's sign, and the
+    // third rounds at every step. f16 counts exactly only up to 2048.
     probe.operands = {{.a = {type, {1}}}, {.a = {type, {-1}}}, {.a = {type, {1023.0 / 1024}}}};
     probe.steps_per_lap = type == f16 ? 1024 : 0;
     probe.skip_ahead = [=](const Value& x, double steps) { return x + Value(type, {steps}); };
     return probe;
   }
-  // A compiler may merge integer steps that are linear. These are not, and they lose no bits.
+  // A compiler may merge integer steps that are linear. These steps are not linear, and they lose
+  // no bits of the state.
   probe.wgsl = "x += y * y; y += x * x;";
   probe.host = [](Value& x, Value& y, K) {
     x = x + y * y;
@@ -87,10 +88,11 @@ Probe matrix_times_vector(Type type) {
   Probe probe{
       .id = mad_id(type, "mat4"),
       .group = "multiply-add",
-      .summary = "A 4×4 matrix times a vector plus a constant, fed back",
+      .summary = "A 4×4 matrix times a vector plus a constant, outputs fed back as inputs",
       .type = type,
       .width = 4,
-      // Written by columns from the constant on: `m * x + b` would end in four separate adds.
+      // The sum starts from the constant and adds a column at a time, because `m * x + b` would end
+      // in four separate adds.
       .wgsl = "x = b + w0 * x.x + w1 * x.y + w2 * x.z + w3 * x.w;",
       .host = [](Value& x, Value&,
                  K k) { x = k.b + k.w[0] * x[0] + k.w[1] * x[1] + k.w[2] * x[2] + k.w[3] * x[3]; },
@@ -194,28 +196,31 @@ Probe packed_tile() {
           .operations_per_instruction = 8};
 }
 
-/// Error bounds grow with every step of a function, and f16's outgrow a step's effect the soonest.
+/// The longest chain of a function that can be checked. Error bounds grow with every step, and in
+/// f16 they are soonest larger than the effect of one step.
 int function_chain(Type type) { return type == f16 ? 8 : 32; }
 
-/// A function alone would settle on a fixed point and forget its steps. Here it is added to its own
-/// argument, which `a` = 1 makes a sum of all steps. The second `a` shows the multiplication.
+/// Applied only to its own result, a function would settle on a fixed point, and missing steps
+/// would not show. So each result is added to the argument, and with `a` = 1 the chain is the sum
+/// of all its steps. The second operand set, with `a` = 0.75, checks the multiplication.
 Probe function_plus_add(Type type, std::string_view short_name, std::string summary,
                         std::string_view call, Value (*function)(const Value& x, K k),
                         double b = 1) {
-  return {.id = id(type, short_name),
-          .group = "special",
-          .summary = std::move(summary),
-          .type = type,
-          .wgsl = fmt::format("x = a * x + {};", call),
-          .host = [=](Value& x, Value&, K k) { x = k.a * x + function(x, k); },
-          .operations = 2,
-          .counted = "the function and the add, whose fused multiply is not counted",
-          .starts = {1.5, 2.5, 0x1p-8},
-          .operands = {pair(type, 1, b), pair(type, 0.75, b)},
-          .operations_per_instruction = 0.5,
-          .longest_chain = function_chain(type),
-          .steps_per_lap = function_chain(type),
-          .unit = "OP/s"};
+  return {
+      .id = id(type, short_name),
+      .group = "special",
+      .summary = std::move(summary),
+      .type = type,
+      .wgsl = fmt::format("x = a * x + {};", call),
+      .host = [=](Value& x, Value&, K k) { x = k.a * x + function(x, k); },
+      .operations = 2,
+      .counted = "the function and the add; the multiply, which fuses with the add, is not counted",
+      .starts = {1.5, 2.5, 0x1p-8},
+      .operands = {pair(type, 1, b), pair(type, 0.75, b)},
+      .operations_per_instruction = 0.5,
+      .longest_chain = function_chain(type),
+      .steps_per_lap = function_chain(type),
+      .unit = "OP/s"};
 }
 
 std::vector<Probe> functions(Type type) {
@@ -252,22 +257,23 @@ Probe integer_division() {
 }
 
 Probe sine_and_cosine(Type type) {
-  return {.id = id(type, "sincos"),
-          .group = "special",
-          .summary = "Sines and cosines",
-          .type = type,
-          .wgsl = "x = sin(cos(x)); y += x;",
-          .host =
-              [](Value& x, Value& y, K) {
-                x = sin(cos(x));
-                y = y + x;
-              },
-          .operations = 2,
-          .counted = "the sine and the cosine; the sum that remembers them is not counted",
-          .starts = {-1, 1, 0x1p-8},
-          .longest_chain = function_chain(type) / (type == f16 ? 1 : 2),
-          .steps_per_lap = function_chain(type),
-          .unit = "OP/s"};
+  return {
+      .id = id(type, "sincos"),
+      .group = "special",
+      .summary = "Sines and cosines",
+      .type = type,
+      .wgsl = "x = sin(cos(x)); y += x;",
+      .host =
+          [](Value& x, Value& y, K) {
+            x = sin(cos(x));
+            y = y + x;
+          },
+      .operations = 2,
+      .counted = "the sine and the cosine; the add that accumulates their results is not counted",
+      .starts = {-1, 1, 0x1p-8},
+      .longest_chain = function_chain(type) / (type == f16 ? 1 : 2),
+      .steps_per_lap = function_chain(type),
+      .unit = "OP/s"};
 }
 
 // Something always stands between a conversion and its inverse, or a compiler would drop the pair.
@@ -356,7 +362,7 @@ Probe selection(std::string probe_id, std::string group, int width, std::string 
 }
 
 std::vector<Probe> selections() {
-  // Wide bounds count the steps; narrow ones are reached from both sides.
+  // With wide bounds the result counts the steps. Narrow bounds are reached from both sides.
   const std::vector bounds{pair(f32, 1, 0x1p22), pair(f32, 3, 50), pair(f32, -3, 50)};
   return {
       selection("f32-select", "selection", 1, "select() on a comparison",
@@ -440,11 +446,11 @@ std::vector<Probe> vector_branches() {
     branches += fmt::format("{1}if x.{0} > 0.0 {{ x.{0} += b; }} else {{ x.{0} += a; }}", lane,
                             lane == 'x' ? "" : " ");
   }
-  return {
-      selection("branch-vec4-select", "branch", 4,
-                "A choice in each component of a vector, by select()",
-                "x += select(vec4(a), vec4(b), x > vec4(0.0));"),
-      selection("branch-vec4-if", "branch", 4, "The same choices by four if statements", branches)};
+  return {selection("branch-vec4-select", "branch", 4,
+                    "A choice in each component of a vector, by select()",
+                    "x += select(vec4(a), vec4(b), x > vec4(0.0));"),
+          selection("branch-vec4-if", "branch", 4,
+                    "A choice in each component of a vector, by four if statements", branches)};
 }
 
 }  // namespace

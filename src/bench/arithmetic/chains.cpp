@@ -20,7 +20,7 @@ std::string decode(const Value& value, const std::string& words) {
                      std::string_view("xyzw").substr(0, value.width));
 }
 
-/// `x` and `y` as names, not as components after a dot.
+/// Matches the variables `x` and `y`, but not vector components such as the `x` in `w0.x`.
 const std::regex& variable_pattern() {
   static const std::regex pattern(R"((^|[^.\w])([xy])\b)");
   return pattern;

@@ -80,7 +80,7 @@ Interval divide(Interval a, Interval b) {
 }
 
 Interval monotonic(double (*function)(double), Interval a) {
-  // The host's library is good to one step of a double.
+  // The host's maths library is accurate to one unit in the last place of a double.
   const auto at = [&](double x) {
     const double y = function(x);
     if (!std::isfinite(y)) throw std::logic_error("a reference leaves its function's domain");

@@ -1,4 +1,4 @@
-// Interval arithmetic in a floating-point format. Every result contains the true one.
+// Interval arithmetic in a floating-point format. Every interval returned contains the true result.
 #pragma once
 
 namespace gpuassay::bench {
@@ -21,12 +21,13 @@ struct FloatFormat {
   /// The spacing of the format's numbers at `x`.
   double ulp(double x) const;
 
-  /// WGSL lets an operation round either way, and flush subnormals to zero. It promises nothing
-  /// after an overflow, so that throws: a check against such a result could not fail.
+  /// Widens `exact` to every result that WGSL allows: an operation may round either way, and may
+  /// flush subnormals to zero. Throws on overflow, because WGSL then allows any result and a check
+  /// could not fail.
   Interval round(Interval exact) const;
 
-  /// `exact`, wrong by up to `ulps` units in the last place or `absolute`, whichever is more,
-  /// which is at least one unit.
+  /// Widens `exact` by `ulps` units in the last place or by `absolute`, whichever is more. That
+  /// error must be at least one unit in the last place.
   Interval within(Interval exact, double ulps, double absolute = 0) const;
 };
 

@@ -19,7 +19,7 @@ struct Shape {
 };
 
 // Longer trips dilute the loop's cost until they outgrow the instruction cache, and more lanes hide
-// more latency until they cost occupancy. Where each turns depends on the device.
+// more latency until they cost occupancy. Both turning points depend on the device.
 constexpr std::array chain_shapes{Shape{8, 512}, Shape{4, 1024}, Shape{8, 2048}, Shape{16, 1024}};
 
 constexpr std::uint64_t short_trips = 2;
@@ -119,7 +119,7 @@ KernelVariant make_kernel(const Probe& probe, const Shape& shape, const measure:
                       static_cast<std::uint64_t>(chosen("threads", 0))};
   const gpu::Shader shader = chains.shader();
   std::vector<Parameter> parameters{{"steps_per_trip",
-                                     "Steps of each chain in one trip of the loop",
+                                     "Steps that each chain takes in one iteration of the loop",
                                      std::min(probe.longest_chain, 1024)}};
   if (!probe.latency) {
     parameters.insert(parameters.begin(), {workgroup_size_parameter,
@@ -149,12 +149,14 @@ Definition make_benchmark(const Probe& probe) {
       .counted = fmt::format("The step `{}` counts as {} operations: {}.", probe.wgsl,
                              probe.operations, probe.counted),
       .checked = fmt::format(
-          "The timed pipeline runs one and two trips on operands that make the result depend on "
-          "every step, and each chain must {}. In the timed run, {}.",
-          floats ? "end inside the interval that WGSL's accuracy rules allow" : "equal the host's",
+          "The timed shader first runs its loop once and then twice, on operands that make the "
+          "result depend on every step, and each chain of steps must {}. In the timed run, {}.",
+          floats ? "end inside the interval that WGSL's accuracy rules allow"
+                 : "equal the host's result",
           probe.steps_per_lap > 0
-              ? "the chains start again after each short lap. A lap's results must be the host's "
-                "too, and their sum over all laps must be exactly that many times a lap's"
+              ? "the chains restart after a short stretch of steps, called a lap. A lap's results "
+                "must match the host's too, and the sum over all laps must be exactly one lap's "
+                "sum times the number of laps"
               : "every step changes the result exactly, and the host follows a chain to its end")};
   if (probe.latency) {
     benchmark.unit = "s";

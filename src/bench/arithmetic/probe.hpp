@@ -1,5 +1,6 @@
-// An arithmetic probe: many threads, each running a few independent chains of one step. The shader,
-// the work count and the reference all come from this one description.
+// An arithmetic probe measures one small piece of arithmetic, called its step. A chain repeats the
+// step, feeding each result into the next, and each of many threads runs a few independent chains.
+// The shader, the work count and the host's reference all come from this one description.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +21,7 @@ struct Operands {
   std::vector<Value> w{};
 };
 
-/// Chains start from seeded multiples of `step`, from `low` up to `high`.
+/// The initial values of chains are seeded random multiples of `step`, from `low` up to `high`.
 struct Starts {
   double low = 0;
   double high = 0;
@@ -44,9 +45,11 @@ struct Probe {
   /// The first set is timed, and its result must depend on every step of the timed run. The other
   /// sets are only checked on short chains.
   std::vector<Operands> operands{{}};
-  /// Roughly; it only decides how far the step is unrolled.
+  /// An estimate of the operations in one machine instruction. It only decides how far the step is
+  /// unrolled.
   double operations_per_instruction = 2;
-  /// The most steps in a row that the check can tell from one fewer, given the type's error bounds.
+  /// The longest chain in which the check can still detect one missing step, given the type's error
+  /// bounds.
   int longest_chain = 256;
   /// For a type or a function whose chain cannot stay exact for a whole run: the chain starts again
   /// after a lap of about this many steps, and the results of all laps are added up. With 0 there
@@ -54,7 +57,7 @@ struct Probe {
   int steps_per_lap = 0;
   /// With no laps, the most steps for which the timed operands keep a chain exact.
   std::uint64_t max_steps = std::uint64_t{1} << 40;
-  /// If set, gives `x` after many steps on the timed operands, without taking each.
+  /// If set, computes `x` after many steps on the timed operands, without taking every step.
   std::function<Value(const Value& x, double steps)> skip_ahead{};
   /// "FLOP/s" for floats and "OP/s" for integers, if left empty.
   std::string unit{};

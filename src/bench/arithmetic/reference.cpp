@@ -26,8 +26,8 @@ ChainReference follow(const Chains& chains, std::uint64_t trips, std::size_t fir
   return reference;
 }
 
-/// The least and the greatest bits that the size of `value` may have, as an output of this type.
-std::pair<std::uint32_t, std::uint32_t> size_bits(Type type, const Scalar& value) {
+/// The lowest and highest bit patterns that the absolute value of `value` may have as a `type`.
+std::pair<std::uint32_t, std::uint32_t> magnitude_bits(Type type, const Scalar& value) {
   if (!is_float(type)) return {word(std::abs(value.integer)), word(std::abs(value.integer))};
   const auto bits = [](double x) { return std::bit_cast<std::uint32_t>(static_cast<float>(x)); };
   const Interval range = value.range;
@@ -64,7 +64,7 @@ class ThreadOutput {
     return &values[value - first].lanes[component % width];
   }
 
-  /// Every lap runs the same code on the same numbers, so all give the same bits.
+  /// Every lap runs the same code on the same numbers, so every lap must give the same bits.
   void expect_laps() const {
     const std::size_t index = first_ + chains_.components() + 1;
     const std::uint32_t last_lap = words_[index];
@@ -79,7 +79,7 @@ class ThreadOutput {
     for (int component = 0; component < chains_.components(); ++component) {
       const Scalar* const value = followed(reference_.after_lap, component);
       if (value == nullptr) return;
-      const auto [low, high] = size_bits(chains_.output_type(), *value);
+      const auto [low, high] = magnitude_bits(chains_.output_type(), *value);
       lowest += low;
       width += high - low;
     }
@@ -90,7 +90,7 @@ class ThreadOutput {
     }
   }
 
-  /// With nothing `expected`, a float need only be finite.
+  /// If `expected` is null, a float need only be finite and an integer may have any value.
   void expect_scalar(std::size_t index, const Scalar* expected, std::string_view unit) const {
     const Type type = chains_.output_type();
     const std::uint32_t low = words_[index * chains_.words_per_output()];

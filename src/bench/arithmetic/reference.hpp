@@ -1,4 +1,5 @@
-// What a run of an arithmetic probe must give, and the comparison of its output with that.
+// Works out on the host what an arithmetic probe must give, and compares the device's output with
+// that answer. To follow a start is to take a chain's steps on the host from that initial value.
 #pragma once
 
 #include "bench/arithmetic/chains.hpp"
@@ -12,7 +13,7 @@ struct ChainReference {
   std::size_t first_start = 0;
   /// The variables of each followed start at the end of the run.
   std::vector<Value> at_end{};
-  /// The same at the end of a lap, if the run finishes one.
+  /// The variables of each followed start at the end of a lap, if the run finishes a lap.
   std::vector<Value> after_lap{};
 };
 
@@ -20,8 +21,8 @@ struct ChainReference {
 ChainReference follow_all_chains(const Chains& chains, const std::vector<Value>& starts,
                                  const Operands& operands, std::uint64_t trips);
 
-/// For a run of any length on the timed operands. It follows just enough starts that each of a
-/// thread's chains is checked in some thread.
+/// The reference for a run of any length on the timed operands. It follows just enough starts that
+/// each of a thread's chains is checked in some thread.
 ChainReference follow_timed_run(const Chains& chains, const std::vector<Value>& starts,
                                 std::uint64_t trips);
 

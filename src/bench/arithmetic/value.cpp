@@ -42,7 +42,8 @@ template <class OnIntegers, class OnFloats>
 Value binary(const Value& a, const Value& b, const OnIntegers& on_integers,
              const OnFloats& on_floats) {
   if (a.type != b.type || a.width == 0 || b.width == 0) {
-    throw std::logic_error("a reference mixes types, or uses an operand that it lacks");
+    throw std::logic_error(
+        "a reference mixes types, or uses an operand that the probe does not set");
   }
   return each_lane(a.type, a, b, [&](const Scalar& x, const Scalar& y) {
     return is_float(a.type) ? Scalar{on_floats(format_of(a.type), x.range, y.range)}

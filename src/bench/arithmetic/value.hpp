@@ -41,7 +41,7 @@ struct Value {
   Value(Type of, std::initializer_list<double> numbers);
 
   Value operator[](int lane) const;
-  /// Its type as WGSL spells it.
+  /// The value's type as WGSL spells it, such as `vec4<f32>`.
   std::string spelling() const;
 };
 
@@ -72,8 +72,8 @@ Value pow(const Value& a, const Value& b);
 Value sin(const Value& a);
 Value cos(const Value& a);
 
-/// A value constructor such as f32(a). A float becomes an integer only if all of its interval does
-/// so alike.
+/// A WGSL conversion such as f32(a). Converting a float to an integer throws unless every number in
+/// the float's interval truncates to the same integer.
 Value convert(Type type, const Value& a);
 
 }  // namespace gpuassay::bench

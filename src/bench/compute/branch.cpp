@@ -10,10 +10,11 @@ namespace {
 
 constexpr int branch_threads = 128;
 constexpr int branch_chains = 4;
-/// The longest run then moves a chain by under 2^24, so it is exact in f32.
+/// With this many steps in a trip, the longest run moves a chain by under 2^24, which is exact in
+/// f32.
 constexpr int branch_steps = 64;
 
-/// What decides the side, besides the trip. A third of all keys take the first path.
+/// A thread takes the first path on a trip when (trip + its key) is a multiple of 3.
 using Key = std::uint32_t (*)(std::uint32_t thread);
 
 Words final_values(const LoopedBenchmark::Run& run, Key key) {
@@ -39,27 +40,28 @@ Definition branch(const std::string& id, std::string summary, const std::string&
           .summary = std::move(summary),
           .counted = "Two operations for each multiply-add on the path that a thread takes.",
           .checked =
-              "One path adds 3 at each step and the other takes 1 away, which is exact, and every "
-              "chain of the whole run must end where the host's does.",
-          .kernels = {looped_kernel(
-              {.shader = {wgsl::branch,
-                          {{"threads", branch_threads},
-                           {"chains", branch_chains},
-                           {"steps", branch_steps},
-                           {"condition", condition}},
-                          id},
-               .threads = branch_threads,
-               .work_per_trip = 2 * branch_chains * branch_steps,
-               .words_per_thread = branch_chains,
-               .period = 3 * branch_threads,
-               .expected = [=](const LoopedBenchmark::Run& run) { return final_values(run, key); }})}};
+              "One path adds 3 at each step and the other subtracts 1. Both are exact, so every "
+              "result of the whole run must equal the host's.",
+          .kernels = {looped_kernel({.shader = {wgsl::branch,
+                                                {{"threads", branch_threads},
+                                                 {"chains", branch_chains},
+                                                 {"steps", branch_steps},
+                                                 {"condition", condition}},
+                                                id},
+                                     .threads = branch_threads,
+                                     .work_per_trip = 2 * branch_chains * branch_steps,
+                                     .words_per_thread = branch_chains,
+                                     .period = 3 * branch_threads,
+                                     .expected = [=](const LoopedBenchmark::Run& run) {
+                                       return final_values(run, key);
+                                     }})}};
 }
 
 }  // namespace
 
 std::vector<Definition> branch_probes() {
   return {branch("branch-none", "Multiply-adds with no branch", "true", nullptr),
-          branch("branch-uniform", "A branch that all threads take alike",
+          branch("branch-uniform", "A branch that all threads take the same way",
                  "(trip + zero) % 3u == 0u", [](std::uint32_t) { return 0U; }),
           branch("branch-coherent", "A branch that differs between workgroups",
                  "(trip + group) % 3u == 0u",

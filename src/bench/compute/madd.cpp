@@ -17,7 +17,7 @@ using MaddOperands = std::array<float, 4>;
 
 /// The timed operands. Every step adds a quarter, so the result counts the steps of all passes.
 constexpr MaddOperands counting{1, 0.25, 1, 0.25};
-/// Operands that show the multiplications too. Two steps together add a half.
+/// Operands that also reveal a wrong multiplication. Two steps together add a half.
 constexpr MaddOperands scaling{-2, 3, -0.5, 2};
 
 Pass madd_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
@@ -63,7 +63,8 @@ Pass madd_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes,
 KernelVariant madd_at(const measure::Fields& point) {
   const std::int64_t size = value_or(point, "workgroup_size", 64);
   const std::int64_t ops = value_or(point, "ops", 16);
-  if (ops % 2 != 0) throw Error(ErrorCode::unsupported, "ops must be even: a multiply-add is two");
+  if (ops % 2 != 0)
+    throw Error(ErrorCode::unsupported, "ops must be even: a multiply-add is two operations");
   const StreamingBenchmark benchmark{
       .shader = {wgsl::madd, {{"threads", size}, {"steps", ops / 2}}},
       .pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {

@@ -51,7 +51,8 @@ Definition subgroup(const std::string& id, std::string summary, const std::strin
       .summary = std::move(summary),
       .counted = fmt::format("One operation for each thread and each `v = {}`.", wgsl),
       .checked =
-          "The host follows a subgroup of the size that the device reports through the whole run.",
+          "The host simulates the whole run for a subgroup of the size that the device reports, "
+          "and every thread's result must match.",
       .kernels = {looped_kernel(
           {.shader = {wgsl::subgroup,
                       {{"threads", subgroup_threads}, {"steps", subgroup_steps}, {"step", wgsl}},

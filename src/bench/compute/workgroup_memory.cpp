@@ -17,7 +17,7 @@ struct Table {
   /// Elements between neighbouring lanes.
   std::uint32_t stride;
 
-  /// 8 KiB, so that it does not limit how many workgroups run at once.
+  /// The table takes only 8 KiB, so that it does not limit how many workgroups run at once.
   std::uint32_t count() const { return 2048 / width; }
 };
 
@@ -82,9 +82,9 @@ std::vector<Definition> workgroup_memory_probes() {
            .group = "workgroup-memory",
            .unit = "barrier/s",
            .summary = "Barriers in workgroups of 256, each with a store and a load",
-           .counted = "One for each barrier that a whole workgroup passes, over the whole device.",
-           .checked =
-               "Words go from thread to thread across every barrier, and must end as on the host.",
+           .counted = "One for each barrier that a workgroup passes, summed over all workgroups.",
+           .checked = "Threads pass words to each other across every barrier, and the final words "
+                      "must equal the host's.",
            .kernels = {looped_kernel(
                {.shader = {wgsl::workgroup_barrier, {{"steps", barriers}}, "workgroup-barrier"},
                 .work_per_trip = double{barriers} / table_threads,

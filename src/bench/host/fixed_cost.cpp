@@ -1,4 +1,4 @@
-// What a dispatch, a round trip and a new pipeline cost however little they do.
+// The fixed cost of a dispatch, a round trip and a new pipeline, however little work they do.
 #include <chrono>
 #include <memory>
 #include <random>
@@ -80,8 +80,8 @@ Job round_trips(Workbench& bench, const Advance& advance, std::uint64_t count) {
 }
 
 Job compilations(Workbench& bench, const Advance& advance, std::uint64_t /*size*/) {
-  // The salt is not the run's seed: a shader that was ever compiled would come from the driver's
-  // cache.
+  // The salt is random rather than the run's seed, because a shader that had ever been compiled
+  // before would come from the driver's cache.
   const auto latest = std::make_shared<Advance>(advance);
   const auto compile = [=, &bench] {
     latest->salt = std::random_device{}();
@@ -114,18 +114,19 @@ Definition fixed_cost(const Advance& advance, std::string summary, std::string c
 }  // namespace
 
 std::vector<Definition> fixed_cost_probes() {
-  return {fixed_cost({"dispatch-overhead"}, "One more dispatch in a pass",
-                     "The device's time for a dispatch of one thread that waits for the one "
-                     "before. Recording it on the host is not counted.",
-                     4096, dispatches),
-          fixed_cost({"submit-roundtrip"}, "From recording a dispatch to holding its result",
-                     "The host's time to record and submit a dispatch of one thread and a copy, "
-                     "and to map the word that it wrote.",
-                     4096, round_trips),
-          fixed_cost({"pipeline-compile", 64}, "From new WGSL to its first result",
-                     "The host's time to compile a shader of 64 statements that no cache has seen, "
-                     "and to run it once, since some drivers compile only then.",
-                     1, compilations)};
+  return {
+      fixed_cost({"dispatch-overhead"}, "The cost of one more dispatch in a compute pass",
+                 "The device's time for a dispatch of one thread that waits for the previous "
+                 "dispatch. Recording the dispatch on the host is not counted.",
+                 4096, dispatches),
+      fixed_cost({"submit-roundtrip"}, "The time from recording a dispatch to reading its result",
+                 "The host's time to record and submit a dispatch of one thread and a copy, "
+                 "and to map the word that it wrote.",
+                 4096, round_trips),
+      fixed_cost({"pipeline-compile", 64}, "The time from new WGSL to its first result",
+                 "The host's time to compile a shader of 64 statements that no cache has seen, "
+                 "and to run it once, since some drivers compile only then.",
+                 1, compilations)};
 }
 
 }  // namespace gpuassay::bench

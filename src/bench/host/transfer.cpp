@@ -16,7 +16,7 @@ using gpu::Direction;
 constexpr std::size_t copy_step_bytes = 256;
 constexpr std::uint64_t max_copies = 1024;
 
-/// Long enough that the gap between two copies is a small part of one.
+/// The longest copy. It is long enough that the gap between two copies adds little to their time.
 std::uint64_t max_copy_bytes(const Workbench& bench) {
   return std::min<std::uint64_t>(64 << 20, bench.source().size / 16 / block_bytes * block_bytes);
 }
@@ -47,7 +47,7 @@ gpu::Bytes make_staging(const Workbench& bench, Direction direction) {
   return staging;
 }
 
-/// Some copies of the pattern in one direction.
+/// The copies of one sample, which all move the seeded pattern in the same direction.
 class Transfer {
  public:
   Transfer(const Workbench& bench, const gpu::Bytes& staging, Direction direction,
@@ -139,8 +139,9 @@ Definition transfer(const std::string& id, std::string summary, Direction direct
           "Bytes copied between a mappable buffer and device memory. Filling or reading the mapped "
           "buffer on the host is not counted.",
       .checked =
-          "The destination is poisoned, and each copy of a sample lands 256 bytes after the one "
-          "before. The start of every copy, and all of the last, must equal the seeded pattern.",
+          "The destination is first filled with a marker, and each copy of a sample lands 256 "
+          "bytes after the previous copy. The start of every copy, and the whole of the last copy, "
+          "must equal the seeded pattern.",
       .kernels = {
           {.sizes = sizes,
            .job = job,

@@ -49,7 +49,8 @@ Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
 }
 
 KernelVariant sized_by_window(KernelVariant kernel, const std::function<KernelVariant(std::int64_t)>& make) {
-  kernel.parameters = {{"size", "Bytes of the working set, a power of two from 1 KiB on", 1 << 30}};
+  kernel.parameters = {
+      {"size", "Bytes of the working set, a power of two, at least 1 KiB", 1 << 30}};
   kernel.at = [=](const measure::Fields& point) {
     return make(static_cast<std::int64_t>(window_at(point, 1024, 0)));
   };
@@ -73,8 +74,8 @@ Definition bandwidth_point(std::int64_t window) {
           .params = {{"working_set_bytes", window}},
           .group = "cache",
           .unit = "B/s",
-          .summary = "Read bandwidth over the size of the working set",
-          .counted = "Bytes read by all workgroups, which go round and round the same working set.",
+          .summary = "Read bandwidth at each size of working set",
+          .counted = "Bytes read by all workgroups, which read the same working set repeatedly.",
           .checked =
               "Each workgroup sums the words that it reads, and every sum must equal the host's.",
           .kernels = {sized_by_window(bandwidth_kernel(window), bandwidth_kernel)}};
@@ -89,9 +90,10 @@ Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
   const gpu::Dispatch chase =
       bench.device().prepare(shader, {word(trips), mask, start, 0}, {output, bench.source()}, 1);
   const std::uint64_t steps = trips * steps_per_trip;
-  // One thread is too slow to go round a large window in a sample. A few laps by the whole device
-  // leave the caches as a long walk would, in every partition of one that is split, and drive out
-  // the lines of the last sample where they do not fit. The first steps of calibration do without.
+  // One thread is too slow to go round a large window in a sample, so the whole device first reads
+  // the window a few times. That leaves the caches as a long walk would, even a cache that is split
+  // into partitions, and evicts the last sample's lines if the window does not fit. The first,
+  // short steps of calibration skip this warm-up.
   gpu::Commands warm_up;
   if (trips > 16) {
     warm_up = laps(bench, window, std::max(window, std::min(32 * window, bench.source().size / 2)))
@@ -112,7 +114,7 @@ Job chase_job(Workbench& bench, const gpu::Shader& shader, std::uint64_t window,
           })};
 }
 
-/// With no `window`, it is as large as the source allows, up to the largest of the curve.
+/// With no `window`, the window is as large as the source allows, up to `largest_window`.
 KernelVariant chase_kernel(const std::string& id, std::optional<std::int64_t> window) {
   const gpu::Shader shader{
       wgsl::chase,
@@ -137,8 +139,8 @@ Definition latency(const std::string& id, std::string summary, std::optional<std
           .better = measure::Better::lower,
           .summary = std::move(summary),
           .counted =
-              "The time from one load to the next, which cannot start before it. That includes a "
-              "few instructions that form the address and check its bounds.",
+              "The time of one load in a chain where each load waits for the previous load. The "
+              "time includes a few instructions that form the address and check its bounds.",
           .checked = "The sum of all loaded words must equal that of the same walk on the host.",
           .kernels = {sized_by_window(chase_kernel(id, window),
                                       [=](std::int64_t size) { return chase_kernel(id, size); })}};
@@ -153,8 +155,7 @@ std::vector<Definition> cache_probes() {
     all.push_back(bandwidth_point(window));
   }
   for (std::int64_t window = smallest_window; window <= largest_window; window *= 2) {
-    all.push_back(
-        latency("cache-latency", "Load latency over the size of the working set", window));
+    all.push_back(latency("cache-latency", "Load latency at each size of working set", window));
   }
   return all;
 }

@@ -1,4 +1,5 @@
-// Single words read or written out of order, in windows of several sizes.
+// Single words read or written out of order within a window, which is the first part of a buffer. A
+// lap is a series of accesses that visits every word of the window once.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -36,8 +37,8 @@ struct Access {
   }
 };
 
-/// The first tiles are followed word by word, which proves the order. The sum of all proves that
-/// each lap read every word once.
+/// The host recomputes the first tiles word by word, which checks the order of the accesses. The
+/// total of all the sums checks that each lap read every word once.
 void verify_reads(const Workbench& bench, const Access& access, const Words& sums) {
   const std::uint64_t tile = access.tile_words();
   const std::uint64_t window = access.window_bytes / 4;
@@ -112,7 +113,8 @@ KernelVariant irregular_kernel(const std::string& id, Access access) {
             return (access.writes ? scatter_pass : gather_pass)(bench, shader, bytes, access);
           }};
   KernelVariant kernel = streaming_kernel(benchmark);
-  kernel.parameters = {{"size", "Bytes of the window, a power of two from 16 KiB on", 1 << 30}};
+  kernel.parameters = {
+      {"size", "Bytes of the memory accessed, a power of two, at least 16 KiB", 1 << 30}};
   if (access.strided)
     kernel.parameters.push_back(
         {"stride", "Words from one thread's address to the next one's, a power of two", 4096});
@@ -136,9 +138,9 @@ Definition irregular(const std::string& id, std::string summary, Access access) 
               "Four bytes for each access, however much of a cache line it moves. Working out the "
               "addresses is not counted.",
           .checked = access.writes
-                         ? "A single lap must leave the right word at every address of the window."
+                         ? "Writing each address once must leave the right word at every address."
                          : "The first workgroups' sums must equal the host's, and all sums "
-                           "together must be a whole number of laps of the window.",
+                           "together must show that every word was read equally often.",
           .kernels = {irregular_kernel(id, access)}};
 }
 

@@ -48,7 +48,7 @@ StreamingBenchmark linear_pass(const std::string& id, Mode mode, LinearShape sha
                            ? tile_sum_pass(bench, shader, bytes, tile)
                            : write_pass(bench, shader, bytes, shape, mode == Mode::copy);
               },
-          .sizing = {"Bytes of the array, in steps of what one workgroup takes",
+          .sizing = {"Bytes of the array, in multiples of the bytes that one workgroup handles",
                      [=](std::uint64_t size) { return size / tile * tile; }}};
 }
 
@@ -60,7 +60,7 @@ Definition linear(const std::string& id, std::string group, std::string summary,
                       .summary = std::move(summary),
                       .counted = "Bytes read plus bytes written.",
                       .checked = "Every word must equal the seeded, incompressible pattern."};
-  if (mode == Mode::write) benchmark.counted = "Bytes written. Making the words is not counted.";
+  if (mode == Mode::write) benchmark.counted = "Bytes written. Computing the words is not counted.";
   if (mode == Mode::read) {
     benchmark.counted = "Bytes read. The one word that each workgroup writes is not counted.";
     benchmark.checked =
@@ -96,7 +96,7 @@ std::vector<Definition> workgroup_size_probes() {
   std::vector<Definition> all;
   for (const std::int64_t threads : {64, 128, 256}) {
     all.push_back(linear(fmt::format("workgroup-{}", threads), "workgroup-size",
-                         fmt::format("A copy of one vector a thread, in workgroups of {}", threads),
+                         fmt::format("Copying one vector per thread, in workgroups of {}", threads),
                          Mode::copy, {{threads, 1}}));
   }
   return all;

@@ -58,8 +58,8 @@ Definition interpolation(const std::string& id, std::string summary, bool manual
       .summary = std::move(summary),
       .counted = "Bilinear samples of an rgba16float texture that fits the cache.",
       .checked =
-          "The true samples are multiples of 1/16. Each trip's sum of eight is rounded to one, "
-          "and the total must equal the host's.",
+          "The exact samples are multiples of 1/16. Each sum of eight samples is rounded to such a "
+          "multiple, and the total must equal the host's.",
       .kernels = {looped_kernel(
           {.shader = {wgsl::texture_interp,
                       {{"manual", manual}, {"side", texture_side}, {"samples", samples_per_trip}},
@@ -72,7 +72,8 @@ Definition interpolation(const std::string& id, std::string summary, bool manual
            }})}};
 }
 
-/// The largest texture of a quarter of the source's size, in texels across.
+/// The side, in texels, of the largest power-of-two square texture that fits in a quarter of the
+/// source.
 std::uint64_t large_side(const Workbench& bench) {
   const std::uint64_t texels = bench.source().size / 4 / 16;
   return std::bit_floor(static_cast<std::uint64_t>(std::sqrt(texels)));

@@ -31,18 +31,20 @@ Definition histogram(const std::string& id, std::string summary, bool local, std
                 .output = counts,
                 .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect(counts, [=, &bench](const Words& found) { verify_counts(bench, found, bytes / 4); }); }};
   };
-  return {.id = id,
-          .group = "atomics",
-          .unit = "item/s",
-          .summary = std::move(summary),
-          .counted = "32-bit items read and counted. Adding up the shards is not counted.",
-          .checked = "Every bin must have grown by the host's count.",
-          .kernels = {streaming_kernel(
-              {.shader = {wgsl::atomic,
-                          {{"local", local}, {"shards", shards}, {"items", atomic_items}},
-                          id},
-               .min_pass_bytes = block_bytes,
-               .pass = pass})}};
+  return {
+      .id = id,
+      .group = "atomics",
+      .unit = "item/s",
+      .summary = std::move(summary),
+      .counted =
+          "32-bit items read and counted. Adding up the copies of the histogram is not counted.",
+      .checked = "Every bin must have grown by the host's count.",
+      .kernels = {streaming_kernel(
+          {.shader = {wgsl::atomic,
+                      {{"local", local}, {"shards", shards}, {"items", atomic_items}},
+                      id},
+           .min_pass_bytes = block_bytes,
+           .pass = pass})}};
 }
 
 }  // namespace
@@ -50,8 +52,11 @@ Definition histogram(const std::string& id, std::string summary, bool local, std
 std::vector<Definition> atomic_probes() {
   return {histogram("atomic-direct",
                     "A skewed 32-bin histogram, by atomics on one copy in device memory", false, 1),
-          histogram("atomic-workgroup", "The same in workgroup memory first", true, 1),
-          histogram("atomic-sharded", "The same on 256 copies in device memory", false, 256)};
+          histogram("atomic-workgroup",
+                    "A skewed 32-bin histogram, counted in workgroup memory first", true, 1),
+          histogram("atomic-sharded",
+                    "A skewed 32-bin histogram, by atomics on 256 copies in device memory", false,
+                    256)};
 }
 
 }  // namespace gpuassay::bench

@@ -23,7 +23,7 @@ void verify_range(const Workbench& bench, Verifier& verifier, std::uint64_t pass
   verifier.expect_equal(bench.target().slice(first, count, 4), expected);
 }
 
-/// A `run` of 0 stands for all particles.
+/// Particles are stored field by field in runs of `run` particles. 0 puts all particles in one run.
 Definition layout(const std::string& id, std::string summary, std::int64_t run) {
   const auto pass = [=](Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
     const std::uint64_t count = bytes / 4 / field_count;
@@ -62,8 +62,8 @@ Definition layout(const std::string& id, std::string summary, std::int64_t run) 
 
 std::vector<Definition> layout_probes() {
   return {layout("layout-aos", "A particle update on an array of structures", 1),
-          layout("layout-soa", "The same on a structure of arrays", 0),
-          layout("layout-aosoa", "The same on structures of 32-element arrays", 32)};
+          layout("layout-soa", "A particle update on a structure of arrays", 0),
+          layout("layout-aosoa", "A particle update on structures of 32-element arrays", 32)};
 }
 
 }  // namespace gpuassay::bench

@@ -14,7 +14,7 @@ Definition reduction(const std::string& method, std::string summary,
           .unit = "B/s",
           .needs = std::move(needs),
           .summary = std::move(summary),
-          .counted = "Bytes read. The sum of each segment is not counted.",
+          .counted = "Bytes read. Writing each segment's sum is not counted.",
           .checked = "Every sum must equal the host's.",
           .kernels = {streaming_kernel(
               {.shader = probe_shader(wgsl::reduction, id, {{"method", method}}),
@@ -26,9 +26,9 @@ Definition reduction(const std::string& method, std::string summary,
 }  // namespace
 
 std::vector<Definition> reduction_probes() {
-  return {reduction("serial", "Sums of 1024 words, a thread for each"),
-          reduction("workgroup", "The same by a tree in workgroup memory"),
-          reduction("subgroup", "The same by subgroupAdd", {Feature::subgroups})};
+  return {reduction("serial", "Sums of 1024 words, each by a single thread"),
+          reduction("workgroup", "Sums of 1024 words, each by a tree in workgroup memory"),
+          reduction("subgroup", "Sums of 1024 words, each by subgroupAdd", {Feature::subgroups})};
 }
 
 }  // namespace gpuassay::bench

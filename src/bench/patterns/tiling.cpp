@@ -6,7 +6,7 @@
 namespace gpuassay::bench {
 namespace {
 
-/// A row of tiles is then one block.
+/// The image's width in pixels, chosen so that a row of tiles is exactly one block.
 constexpr std::int64_t width = block_bytes / 4 / 64;
 
 Pass filter_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
@@ -48,9 +48,9 @@ Definition tiling(const std::string& id, std::string summary, std::int64_t pitch
 std::vector<Definition> tiling_probes() {
   // 32 neighbouring threads cover two rows of 16. Rows 48 words apart put those in different banks.
   return {tiling("tile-direct", "A 3×3 filter that reads device memory directly", 0),
-          tiling("tile-shared", "The same through a tile in workgroup memory", 18),
+          tiling("tile-shared", "A 3×3 filter that reads through a tile in workgroup memory", 18),
           tiling("tile-shared-padded",
-                 "The same with the tile's rows padded against bank conflicts", 48)};
+                 "A 3×3 filter whose tile has padded rows, to avoid bank conflicts", 48)};
 }
 
 }  // namespace gpuassay::bench

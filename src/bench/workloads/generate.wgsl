@@ -1,3 +1,4 @@
+// Generates a workload's input on the device: word i of the output is an expression of i.
 struct Parameters { period: u32, a: u32, b: u32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;

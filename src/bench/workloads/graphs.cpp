@@ -15,8 +15,9 @@ namespace {
 constexpr std::uint32_t base_nodes = pattern_period;
 constexpr int iterations = 2;
 
-/// The timed graph is many copies of this one, with each arc led to another copy. That mixes the
-/// copies, but leaves every node the rank of its original, divided among them.
+/// The timed graph is many copies of this base graph, with each arc redirected to come from some
+/// other copy. The copies are then connected, yet each node's rank is still the rank of its
+/// original divided by the number of copies.
 struct Base {
   Words offsets{0};
   Words sources;
@@ -55,7 +56,7 @@ struct Base {
   }
 };
 
-/// `a` counts the copies.
+/// Generates the source node of each arc. `a` is the number of copies, and `b` the arcs in a copy.
 gpu::Shader source_generator() {
   return generator(
       fmt::format("(i / b + shuffled(i % b, 0xffffffffu) % a) % a * {}u + entry(i)", base_nodes));
@@ -124,12 +125,14 @@ std::vector<Definition> graph_workloads() {
            .group = "workloads",
            .unit = "arc/s",
            .summary = "Iterations of the library's PageRank, on a graph with a few popular nodes",
-           .counted = "Arcs times iterations. The ceiling is reading the source of each arc.",
-           .checked = "Every rank must equal the host's after all the iterations of a sample, within rounding.",
+           .counted = "Arcs times iterations. The ceiling is the rate at which the source of each "
+                      "arc can be read.",
+           .checked = "Every rank must equal the host's after all the iterations of a sample, "
+                      "within rounding.",
            .ceiling = {{"read-linear", 4}},
            .kernels = {workload_kernel(
                {"pagerank", all_shaders, own_array_bytes, pagerank_pass,
-                in_words("Arcs, from 65,536 on and to within about as many",
+                in_words("Arcs, at least 65,536, rounded to steps of about that many",
                          [](std::uint64_t size) { return size < 65536 ? 0 : size; })})}}};
 }
 

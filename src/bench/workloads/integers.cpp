@@ -56,8 +56,8 @@ Pass histogram_pass(Workbench& bench, std::uint64_t bytes) {
   return summary_pass(bench, by_top_byte, bytes, counts);
 }
 
-/// The keys of each period of ranks are seeded, and `b` higher than those before. Ranks are
-/// shuffled.
+/// Generates a shuffle of a sorted sequence. The sequence repeats the seeded table, adding `b` at
+/// each repeat. `a` is the number of keys minus 1.
 gpu::Shader key_generator() {
   return generator("shuffled(i, a) / parameters.period * b + entry(shuffled(i, a))");
 }
@@ -125,13 +125,14 @@ std::vector<Definition> integer_workloads() {
        .group = "workloads",
        .unit = "key/s",
        .summary = "The library's radix sort of u32 keys",
-       .counted = "Keys sorted. The ceiling is four copies of them, one for each byte.",
+       .counted = "Keys sorted. The ceiling is the rate of copying the keys four times, once for "
+                  "each byte of a key.",
        .checked = "The keys are a shuffle of a known rising sequence, and every one must be "
                   "back in its place.",
        .ceiling = {{"copy-linear", 32}},
        .kernels = {
            workload_kernel({"sort", sort_shaders, own_array_bytes, sort_pass,
-                            in_words("Keys, a power of two from 8192 on", [](std::uint64_t size) {
+                            in_words("Keys, a power of two, at least 8192", [](std::uint64_t size) {
                               return size < 8192 ? 0 : std::bit_floor(size);
                             })})}}};
 }

@@ -1,5 +1,6 @@
-// The layout's two methods of repulsion. The nodes lie evenly on rings around one centre, so the
-// host works out one node of each ring, and every other must feel the same, turned.
+// The graph layout's two methods of repulsion. The nodes lie evenly on rings around one centre, so
+// the host works out the force on one node of each ring, and every other node on that ring must
+// feel the same force, rotated.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -21,7 +22,7 @@ struct Rings {
   /// Neighbours in the list are on different rings, and far apart.
   std::vector<Vec4> bodies;
   std::vector<std::pair<double, double>> turns;
-  /// For the first node of each ring, once a check has asked.
+  /// The exact field at the first node of each ring. It is computed when a check first needs it.
   std::vector<std::array<double, 4>> fields;
 
   explicit Rings(std::size_t nodes) {
@@ -60,9 +61,9 @@ struct Rings {
 };
 
 void require_exact(const std::vector<Vec4>& found, const std::vector<Vec4>& exact) {
-  // A sum is 2,048 roundings deep at most. Rounding the positions also moves a term, by 2^-23 of
-  // the radius over the distance, and no two nodes are nearer than neighbours on a ring or 1/135 of
-  // it.
+  // A sum is 2,048 roundings deep at most. Rounding the positions also changes a term, by 2^-23
+  // times the radius over the distance. No two nodes are nearer than neighbours on a ring, or than
+  // 1/135 of the radius.
   const double roundings =
       2048 + 2 * std::max(135.0, static_cast<double>(found.size()) / rings / 6);
   for (std::size_t i = 0; i < found.size(); ++i) {
@@ -98,31 +99,32 @@ Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
           .tuned = {{"nodes", static_cast<std::int64_t>(nodes)}}};
 }
 
-Sizing by_nodes(std::function<std::uint64_t(std::uint64_t)> bytes, std::uint64_t most) {
-  return {"Nodes, from 1,024 on and to within 127",
+Sizing by_nodes(std::function<std::uint64_t(std::uint64_t)> bytes, std::uint64_t max_size) {
+  return {"Nodes, at least 1,024, rounded down to a multiple of 127",
           [](std::uint64_t size) { return size < 1024 ? 0 : size; },
           [=, bytes = std::move(bytes)](std::uint64_t size) {
-            return bytes(std::min(size, 2 * most));
+            return bytes(std::min(size, 2 * max_size));
           }};
 }
 
 }  // namespace
 
 std::vector<Definition> layout_workloads() {
-  // Calibration takes time to grow with the bytes, so those of the exact method stand for pairs.
-  constexpr std::uint64_t most_nodes = 1 << 18;
+  // Calibration assumes that time grows in proportion to bytes, so the exact method's "bytes" stand
+  // for pairs of nodes.
+  constexpr std::uint64_t max_nodes = 1 << 18;
   const auto pair_bytes = [](std::uint64_t nodes) { return nodes * nodes / 4; };
   const auto node_bytes = [](std::uint64_t nodes) { return nodes * 64; };
   const Workload exact{
       "layout-exact",
       [](const primitives::Tuning&) { return primitives::Shaders{graph::exact_shader(2)}; },
       [=](const Workbench& bench) {
-        return pair_bytes(std::min(most_nodes, own_array_bytes(bench) / 512));
+        return pair_bytes(std::min(max_nodes, own_array_bytes(bench) / 512));
       },
       [](Workbench& bench, std::uint64_t bytes) {
         return field_pass(bench, std::llround(std::sqrt(bytes * 4)), Repulsion::exact);
       },
-      by_nodes(pair_bytes, most_nodes)};
+      by_nodes(pair_bytes, max_nodes)};
   const Workload grid{"layout-grid",
                       [](const primitives::Tuning& tuning) {
                         primitives::Shaders all =
@@ -131,28 +133,31 @@ std::vector<Definition> layout_workloads() {
                         return all;
                       },
                       [=](const Workbench& bench) {
-                        return std::min(node_bytes(4 * most_nodes), own_array_bytes(bench));
+                        return std::min(node_bytes(4 * max_nodes), own_array_bytes(bench));
                       },
                       [](Workbench& bench, std::uint64_t bytes) {
                         return field_pass(bench, bytes / 64, Repulsion::grid);
                       },
-                      by_nodes(node_bytes, 4 * most_nodes)};
-  return {{.id = exact.id,
-           .group = "workloads",
-           .unit = "pair/s",
-           .summary = "The layout's repulsion between all pairs of nodes, in two dimensions",
-           .counted = "Ordered pairs. The ceiling is the one division that each takes.",
-           .checked = "Every node's repulsion must equal the host's within rounding.",
-           .ceiling = {{"f32-div", 2}},
-           .kernels = {workload_kernel(exact)}},
-          {.id = grid.id,
-           .group = "workloads",
-           .unit = "node/s",
-           .summary = "The layout's repulsion through the grid, with the building of it",
-           .counted = "Nodes.",
-           .checked = "Against the host's exact repulsion: within 2% at the median, and within 10% "
-                      "of the RMS at the 99th percentile and 100% at worst.",
-           .kernels = {workload_kernel(grid)}}};
+                      by_nodes(node_bytes, 4 * max_nodes)};
+  return {
+      {.id = exact.id,
+       .group = "workloads",
+       .unit = "pair/s",
+       .summary = "The layout's repulsion between all pairs of nodes, in two dimensions",
+       .counted = "Ordered pairs of nodes. Each pair needs one division, so the ceiling is the "
+                  "rate of division.",
+       .checked = "Every node's repulsion must equal the host's within rounding.",
+       .ceiling = {{"f32-div", 2}},
+       .kernels = {workload_kernel(exact)}},
+      {.id = grid.id,
+       .group = "workloads",
+       .unit = "node/s",
+       .summary = "The layout's repulsion approximated on a grid, including building the grid",
+       .counted = "Nodes.",
+       .checked =
+           "The error against the host's exact repulsion must be within 2% at the median. Relative "
+           "to the RMS repulsion, it must be within 10% at the 99th percentile and 100% at worst.",
+       .kernels = {workload_kernel(grid)}}};
 }
 
 }  // namespace gpuassay::bench

@@ -1,5 +1,5 @@
-// Matmul and SpMV. Their numbers are whole and under 16 in size, so every sum is exact in any
-// order.
+// Dense matrix products (matmul) and sparse matrix-vector products (SpMV). The inputs are whole
+// numbers from -16 to 15, so every sum is exact in any order.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -41,7 +41,7 @@ void check_floats(Verifier& verifier, const gpu::Bytes& output, const Words& exp
   });
 }
 
-/// A block of the driver's stands for a product of 128 cubed.
+/// Calibration sizes a pass in bytes, so one block stands for one 128×128×128 product.
 std::uint64_t cube_bytes(std::uint64_t side) {
   return side / 128 * (side / 128) * (side / 128) * block_bytes;
 }
@@ -91,15 +91,15 @@ Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
 }
 
 Sizing by_side() {
-  return {"The side of the matrices, a power of two from 128 on",
+  return {"The side of the matrices, a power of two, at least 128",
           [](std::uint64_t side) {
             return side < 128 ? 0 : std::bit_floor(std::min<std::uint64_t>(side, 1 << 20));
           },
           cube_bytes};
 }
 
-/// A sparse matrix is this stretch of rows over and over, about 16 entries each. Only an entry's
-/// column modulo the period repeats, which is all that decides the value of x there.
+/// The sparse matrix repeats this stretch of rows, which have about 16 entries each. An entry's
+/// column repeats only modulo `period`, but that residue alone decides the value of x there.
 struct Stretch {
   Words offsets;
   Words residues;
@@ -119,8 +119,8 @@ Stretch stretch_of(const Workbench& bench, bool skewed) {
   return stretch;
 }
 
-/// `a` counts the periods in x, and `b` is a mask over that. Skewed columns pile up on a few of
-/// them.
+/// Generates the column of each entry. `a` is the number of periods in x, and `b` is a bit mask of
+/// about that size. Skewed columns pile up in a few of the periods.
 gpu::Shader column_generator(bool skewed) {
   const std::string place = skewed ? "shuffled(shuffled(i, 0xffffffffu) >> 8u >> (24u - "
                                      "countOneBits(b) + shuffled(~i, 0xffffffffu) % 12u), b)"
@@ -186,34 +186,36 @@ Definition spmv(const std::string& id, std::string summary, bool skewed) {
       .unit = "entry/s",
       .summary = std::move(summary),
       .counted =
-          "Entries of the matrix. The ceiling is reading the index and the weight of each; the "
-          "scattered reads of x come on top.",
+          "Entries of the matrix. The ceiling is the rate at which each entry's index and weight "
+          "can be read; it leaves out the scattered reads of the vector.",
       .checked = "Every row's sum must equal the host's.",
       .ceiling = {{"read-linear", 8}},
       .kernels = {workload_kernel(
           {id, all_shaders, own_array_bytes,
            [=](Workbench& bench, std::uint64_t bytes) { return spmv_pass(bench, bytes, skewed); },
-           in_words("Entries, from 65,536 on and to within about as many",
+           in_words("Entries, at least 65,536, rounded to steps of about that many",
                     [](std::uint64_t size) { return size < 65536 ? 0 : size; })})}};
 }
 
 }  // namespace
 
 std::vector<Definition> matrix_workloads() {
-  return {{.id = "matmul",
-           .group = "workloads",
-           .unit = "FLOP/s",
-           .summary = "The library's f32 matrix product, up to 4096 cubed",
-           .counted = "Two operations for each multiply-add.",
-           .checked = "Every element must equal the host's.",
-           .ceiling = {{"f32-fma-scalar"}},
-           .kernels = {workload_kernel(
-               {"matmul",
-                [](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); },
-                matmul_extent, matmul_pass, by_side()})}},
-          spmv("spmv-uniform", "The library's sparse product, with even rows and random columns",
-               false),
-          spmv("spmv-powerlaw", "The same with a few long rows and a few popular columns", true)};
+  return {
+      {.id = "matmul",
+       .group = "workloads",
+       .unit = "FLOP/s",
+       .summary = "The library's f32 matrix product, up to 4096×4096 matrices",
+       .counted = "Two operations for each multiply-add.",
+       .checked = "Every element must equal the host's.",
+       .ceiling = {{"f32-fma-scalar"}},
+       .kernels = {workload_kernel(
+           {"matmul",
+            [](const primitives::Tuning& tuning) { return shaders(tuning, detail::Matmul{}); },
+            matmul_extent, matmul_pass, by_side()})}},
+      spmv("spmv-uniform", "The library's sparse product, with even rows and random columns",
+           false),
+      spmv("spmv-powerlaw",
+           "The library's sparse product, with a few long rows and a few popular columns", true)};
 }
 
 }  // namespace gpuassay::bench

@@ -102,11 +102,15 @@ Definition spmv_file(const std::optional<NamedMatrix>& matrix) {
       .group = "on-request",
       .unit = "entry/s",
       .summary = "The library's sparse product on your own matrix: `run spmv-file --matrix FILE`",
-      .counted = "Entries of the matrix, once repeats are merged and a symmetric one is filled in.",
+      .counted =
+          "Entries of the matrix, after repeats are merged and the other half of a symmetric "
+          "matrix is filled in.",
       .checked =
-          "With x = 1, 2, 3, …, every row must equal the host's within rounding. The row's `tuned` "
-          "has the sum and the norm of the product.",
-      .kernels = {{.library = [](const primitives::Tuning& tuning) { return product_shaders(tuning, true); }}}};
+          "With x = 1, 2, 3, …, every row must equal the host's within rounding. The result's "
+          "`tuned` field has the sum and the norm of the product.",
+      .kernels = {{.library = [](const primitives::Tuning& tuning) {
+        return product_shaders(tuning, true);
+      }}}};
   if (!matrix) return benchmark;
   const auto file = matrix->file;
   if (file->edges.sources.empty())

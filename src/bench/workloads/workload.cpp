@@ -11,7 +11,8 @@
 namespace gpuassay::bench {
 
 KernelVariant workload_kernel(const Workload& workload) {
-  // A slow device stops at a short pass, which its row then says may fit in a cache.
+  // There is no minimum pass, so a slow device stops at a short pass. Its row then notes that the
+  // data may fit in a cache.
   const StreamingBenchmark benchmark{.extent = workload.extent,
                           .min_pass_bytes = 0,
                           .pass = [=](Workbench& bench, const gpu::Shader&,

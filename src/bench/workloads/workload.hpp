@@ -13,11 +13,12 @@ inline Sizing in_words(std::string meaning, std::function<std::uint64_t(std::uin
   return {std::move(meaning), std::move(fit), [](std::uint64_t size) { return size * 4; }};
 }
 
-/// Its inputs lie in the source, or are made in the target by the set-up of its pass.
+/// A benchmark of one library algorithm. Its inputs are in the workbench's source buffer, or are
+/// generated in the target buffer by the setup of its pass.
 struct Workload {
   std::string id;
   std::function<primitives::Shaders(const primitives::Tuning&)> shaders;
-  /// As in StreamingBenchmark.
+  /// The bytes of the longest pass.
   std::function<std::uint64_t(const Workbench&)> extent;
   std::function<Pass(Workbench&, std::uint64_t bytes)> pass;
   Sizing sizing = in_words("Elements", [](std::uint64_t size) { return size; });
@@ -36,7 +37,7 @@ gpu::Commands recorded(const Workbench& bench, const Request& request, const gpu
 /// The commands that `calls` of the public API put into a batch.
 gpu::Commands recorded(const Context& context, const std::function<void(Batch&)>& calls);
 
-/// The same bits as an array of another type.
+/// Returns the bits of `words` as an array of `T`.
 template <class T>
 std::vector<T> words_as(const Words& words) {
   std::vector<T> values(words.size() * 4 / sizeof(T));
