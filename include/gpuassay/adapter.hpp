@@ -1,3 +1,5 @@
+// Listing adapters, and choosing one to open. An adapter is a GPU, or a software stand-in for a
+// GPU, as one graphics API (a back end) sees it. The same GPU may appear once for each back end.
 #pragma once
 
 #include <algorithm>
@@ -58,7 +60,7 @@ struct Limits {
 };
 
 struct AdapterInfo {
-  std::size_t index = 0;  ///< Its place in list_adapters().
+  std::size_t index = 0;  ///< The adapter's position in list_adapters().
   std::string name;
   Backend backend = Backend::unknown;
   AdapterType type = AdapterType::unknown;
@@ -75,7 +77,7 @@ struct AdapterInfo {
   }
 };
 
-/// Which adapter to open. Left empty, it is the best one that runs compute shaders: discrete, then
+/// Which adapter to open. The default is the best adapter that runs compute shaders: discrete, then
 /// integrated, then unknown, then software.
 struct AdapterChoice {
   /// An index, or a part of one adapter's name in any letter case.
@@ -83,7 +85,8 @@ struct AdapterChoice {
   std::optional<Backend> backend{};
   /// Refuse a software adapter.
   bool require_gpu = false;
-  /// Open it with WebGPU's default limits and no optional feature, as the least capable device has.
+  /// Open the adapter with WebGPU's default limits and no optional features, so that it behaves
+  /// like the least capable device.
   bool default_limits = false;
 };
 

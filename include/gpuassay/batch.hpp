@@ -1,15 +1,15 @@
-// Where a computation goes, and what all computations promise.
+// How computations are submitted, alone or in a Batch, and what all computations promise.
 //
 // - A call checks its arguments and records work; it does not wait for the device. The exceptions
 //   are the first call on a context (the self-check) and the first use of each kernel (compiling
 //   it), and prepare() does both ahead of time.
 // - Every length works, 0 included. A buffer past the device's binding limit throws too_large, and
 //   shapes that do not match throw invalid_argument. A call that throws has recorded nothing.
-// - Buffers may be slices that start anywhere. Those that start at a multiple of 256 bytes are the
-//   fastest.
+// - Buffers may be slices that start anywhere. Slices that start at a multiple of 256 bytes are
+//   the fastest.
 // - Inputs may overlap each other. An output may share a buffer with an input or another output,
-//   but if it overlaps one the call throws invalid_argument.
-// - Any threads may call on one Context at once. A Batch is for one thread at a time.
+//   but if their bytes overlap the call throws invalid_argument.
+// - Several threads may use one Context at once. A Batch is for one thread at a time.
 // - No kernel needs an optional feature or assumes a subgroup size.
 #pragma once
 
@@ -25,7 +25,7 @@ class Call;
 struct Recording;
 }  // namespace primitives
 
-/// Several calls for one submit. Each sees the results of those before it.
+/// Collects several computations to submit together. Each sees the results of the earlier ones.
 class Batch {
  public:
   explicit Batch(Context context);
@@ -46,7 +46,8 @@ class Batch {
   std::unique_ptr<primitives::Recording> recording_;
 };
 
-/// The first argument of every computation: a Context, which submits it at once, or a Batch.
+/// The first argument of every computation. A Context submits the computation at once, and a Batch
+/// keeps it until Batch::submit.
 class Target {
  public:
   Target(const Context& context) : context_(&context) {}
@@ -61,9 +62,9 @@ class Target {
   Batch* batch_ = nullptr;
 };
 
-/// Runs the self-check, and compiles the kernels that `calls` records without running them. The
-/// same calls then never wait, whatever the lengths of their buffers. The buffers that `calls` uses
-/// may be small, but not empty.
+/// Runs the self-check and compiles the kernels that `calls` records, but does not run those
+/// kernels. Afterwards the same calls never wait, whatever the lengths of their buffers. The
+/// buffers that `calls` uses may be small, but not empty.
 void prepare(const Context& context, const std::function<void(Batch&)>& calls);
 
 }  // namespace gpuassay

@@ -14,14 +14,16 @@
 
 namespace gpuassay {
 
-/// A value of each axis.
+/// One point of a sweep, which holds a value for each axis. An axis is a named parameter that the
+/// benchmark varies.
 class Point {
  public:
   using Values = std::map<std::string, std::variant<bool, std::int64_t, double, std::string>>;
 
   explicit Point(Values values) : values_(std::move(values)) {}
 
-  /// Text as std::string, and a number or a bool as any arithmetic type. Throws invalid_argument.
+  /// Returns the value of `axis`: text as std::string, and a number or a bool as any arithmetic
+  /// type. Throws invalid_argument if there is no such axis, or its value does not convert to T.
   template <class T = std::size_t>
   T get(const std::string& axis) const {
     const auto value = values_.find(axis);
@@ -45,7 +47,7 @@ class Point {
   Values values_;
 };
 
-/// Any Buffer.
+/// A Buffer of any element type that a benchmark writes.
 class Output {
  public:
   template <class T>
@@ -57,36 +59,38 @@ class Output {
   detail::Bytes bytes_;
 };
 
-/// A benchmark at one point. Its functions outlive the call that makes it, so they capture by
-/// value.
+/// A benchmark at one Point. The functions here outlive the call to Benchmark::make, so they must
+/// capture by value.
 struct Case {
   /// Records the work that is timed.
   std::function<void(Batch&)> run;
-  /// Poisoned before each run that is checked.
+  /// These buffers are filled with a marker value before each checked run, so that an element that
+  /// was never written shows.
   std::vector<Output> outputs{};
-  /// Whether the outputs are right after one run. With none, the row is unverified.
+  /// Returns whether the outputs are right after one run. If not set, the row is "unverified".
   std::function<bool()> check{};
-  /// Records what restores the inputs of work that changes them. It is not timed.
+  /// If `run` changes its inputs, this records the work that restores them. It is not timed.
   std::function<void(Batch&)> reset{};
 };
 
 struct Benchmark {
-  /// Names, with values as `--axis` takes them: "64,128", "1..8" or "2^10..2^26".
+  /// Each axis is a name and its values, written as for `--axis`: "64,128", "1..8" or "2^10..2^26".
   using Axes = std::vector<std::pair<std::string, std::string>>;
 
   std::string name;
-  /// Each combination of sizes is a problem, with its own winner among those of the other axes.
+  /// `sizes` define the problem, and `axes` are the ways to solve it. Each combination of sizes
+  /// gets its own winner among the combinations of `axes`.
   Axes sizes{};
   Axes axes{};
-  /// Of one run.
+  /// These two return how many operations one run does, and how many bytes it moves.
   std::function<double(const Point&)> operations{};
   std::function<double(const Point&)> bytes{};
-  /// To skip a point, throw Error with the code unsupported.
+  /// Sets up the benchmark at one point. To skip the point, throw Error with the code unsupported.
   std::function<Case(const Context&, const Point&)> make;
 };
 
-/// The whole of a main(); returns the exit code. It measures in a child process, so call it before
-/// anything opens a device or starts a thread.
+/// Does all the work of main(), and returns the exit code. It measures in a child process, so call
+/// it before anything opens a device or starts a thread.
 int benchmark_main(int argc, const char* const* argv, const std::vector<Benchmark>& benchmarks);
 
 }  // namespace gpuassay

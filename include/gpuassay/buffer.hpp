@@ -21,14 +21,15 @@ struct Bytes {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
 
-  /// Throws invalid_argument unless these `count` items of `item_size` bytes lie inside.
+  /// Returns `count` items of `item_size` bytes, starting at item `first`. Throws invalid_argument
+  /// if they do not fit.
   Bytes slice(std::uint64_t first, std::uint64_t count, std::uint64_t item_size = 1) const;
 };
 
 }  // namespace detail
 
-/// An array in device memory. Copies and slices share the memory, which lives as long as any of
-/// them, or any work that uses it.
+/// An array in device memory. Copies and slices share the memory, which stays alive while any copy,
+/// slice or recorded work uses it.
 template <class T>
 class Buffer {
   static_assert(std::is_trivially_copyable_v<T>);

@@ -1,5 +1,6 @@
-// Centralities as NetworkX defines them, with the graph's weights. Each waits for the device, has
-// the same bits in every run on it, and throws invalid_argument for a negative weight.
+// Centralities, which score how important each node is. They follow NetworkX's definitions and use
+// the graph's weights. Each function waits for the device, gives the same bits in every run on the
+// same device, and throws invalid_argument for a negative weight.
 #pragma once
 
 #include <functional>
@@ -12,7 +13,7 @@ namespace gpuassay {
 
 enum class Outcome {
   converged,
-  /// Rounding holds the change above the tolerance. The scores are as good as they will get.
+  /// Rounding keeps the change above the tolerance. More iterations would not improve the scores.
   stalled,
   out_of_iterations,
   diverged,
@@ -21,14 +22,15 @@ enum class Outcome {
 struct Convergence {
   Outcome outcome = Outcome::out_of_iterations;
   std::size_t iterations = 0;
-  /// The last iteration's L1 change, over the L1 norm of the scores.
+  /// The L1 norm of the last iteration's change, divided by the L1 norm of the scores.
   double change = 0;
 
   bool ok() const { return outcome == Outcome::converged || outcome == Outcome::stalled; }
 };
 
 struct IterationOptions {
-  /// For the change, which is read back every few iterations.
+  /// The iteration stops once Convergence::change is below this. The change is read back only every
+  /// few iterations.
   double tolerance = 1e-6;
   std::size_t max_iterations = 1000;
   std::function<void(const Convergence&)> on_progress{};
@@ -41,7 +43,8 @@ struct Centrality {
 
 struct PageRankOptions {
   double damping = 0.85;
-  /// A weight for each node, which the rank of nodes with no arcs out follows too. Even if empty.
+  /// A weight for each node, which sets where random jumps land and where the rank of nodes with no
+  /// outgoing arcs goes. If empty, all nodes have the same weight.
   std::vector<float> personalization{};
   IterationOptions iteration{};
 };
@@ -49,7 +52,7 @@ struct PageRankOptions {
 /// The scores sum to 1.
 Centrality pagerank(const Graph& graph, const PageRankOptions& options = {});
 
-/// Each sums to 1.
+/// The hub scores sum to 1, and so do the authority scores.
 struct Hits {
   Buffer<float> hubs;
   Buffer<float> authorities;
@@ -58,7 +61,7 @@ struct Hits {
 
 Hits hits(const Graph& graph, const IterationOptions& options = {});
 
-/// Over incoming arcs, with unit length.
+/// A node's score comes from its incoming arcs. The vector of scores has unit length.
 Centrality eigenvector_centrality(const Graph& graph, const IterationOptions& options = {});
 
 struct KatzOptions {
@@ -67,11 +70,12 @@ struct KatzOptions {
 };
 
 struct Katz : Centrality {
-  /// One that converges on this graph, if the one given is too large for that.
+  /// Set when the given alpha is too large for this graph, or nearly so: an alpha that converges.
   std::optional<double> usable_alpha{};
 };
 
-/// Over incoming arcs, with unit length, which leaves beta without effect.
+/// A node's score comes from its incoming arcs. The vector of scores has unit length, so NetworkX's
+/// beta would have no effect and is not an option.
 Katz katz_centrality(const Graph& graph, const KatzOptions& options = {});
 
 }  // namespace gpuassay

@@ -29,22 +29,23 @@ struct ContextOptions {
   ShaderRewriter rewrite_shader{};
 };
 
-/// An open device. Copies share it. Calls may come from several threads.
+/// An open device. Copies of a Context share the device. Calls may come from several threads.
 ///
 /// Every mistake that can be detected throws Error. wgpu-native itself can still abort the process
-/// when the device is lost, and blocks for good on a kernel that never ends.
+/// when the device is lost, and blocks forever on a kernel that never ends.
 class Context {
  public:
-  /// Opens the adapter with every Feature that it has and its highest limits, unless told not to.
+  /// Opens the adapter with all its features and its highest limits, unless
+  /// AdapterChoice::default_limits is set.
   explicit Context(const ContextOptions& options = {});
 
   const AdapterInfo& adapter() const;
 
-  /// Runs the self-check unless it has run already. A wrong answer is reported, not thrown; every
-  /// computation on a device that gave one throws device_incorrect.
+  /// Runs the self-check unless it has run already. A wrong answer is reported here, not thrown. On
+  /// a device that fails the self-check, every computation throws device_incorrect.
   const SelfCheck& self_check() const;
 
-  /// `count` elements, all bits zero.
+  /// Returns a new buffer of `count` elements, with all bits zero.
   template <class T>
   Buffer<T> allocate(std::size_t count) const {
     return Buffer<T>(allocate_bytes(count, sizeof(T)));
@@ -69,9 +70,10 @@ class Context {
   /// Waits for the work that was submitted.
   void wait() const;
 
-  /// Computations share scratch memory, which grows to the largest need so far and is kept.
+  /// The size of the scratch memory that computations share. The scratch memory grows to the
+  /// largest need so far, and is kept between calls.
   std::size_t scratch_bytes() const;
-  /// Lets it go, once the work that was recorded with it is done.
+  /// Frees the scratch memory, once the recorded work that uses it is done.
   void release_scratch() const;
 
   /// The internals. Not for direct use.

@@ -5,7 +5,7 @@
 
 namespace gpuassay {
 
-/// What scan, reduce, histogram and sort work on.
+/// The element types that scan, reduce, histogram and sort accept.
 template <class T>
 concept Element =
     std::same_as<T, std::uint32_t> || std::same_as<T, std::int32_t> || std::same_as<T, float>;

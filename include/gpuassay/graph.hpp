@@ -1,4 +1,5 @@
-// A graph on the device. It is uploaded once, and serves every algorithm.
+// A graph on the device. It is uploaded once, and serves every algorithm. An arc is a link in one
+// direction: a directed edge is one arc, and an undirected edge is two.
 #pragma once
 
 #include <cstdint>
@@ -17,22 +18,22 @@ class Store;
 enum class Repeats { keep_last, add };
 
 struct EdgeList {
-  /// They are numbered from 0.
+  /// The number of nodes. Nodes are numbered from 0.
   std::size_t nodes = 0;
   std::vector<std::uint32_t> sources{};
   std::vector<std::uint32_t> targets{};
-  /// Finite. Every edge has weight 1 if this is empty.
+  /// One finite weight for each edge. If this is empty, every edge has weight 1.
   std::vector<float> weights{};
-  /// Each edge is an arc in both directions, and a self-loop is one arc.
+  /// If set, each edge is an arc in both directions, except that a self-loop is one arc.
   bool undirected = false;
   Repeats repeats = Repeats::keep_last;
 };
 
-/// Copies share it. Calls may come from several threads.
+/// Copies of a Graph share the same data. Calls may come from several threads.
 class Graph {
  public:
-  /// Sorts the edges on the device, and waits for that. Throws invalid_argument for a node out of
-  /// range or a weight that is not finite, and too_large as require_room does.
+  /// Sorts the edges on the device, and waits for the sort. Throws invalid_argument for a node out
+  /// of range or a weight that is not finite, and too_large as require_room does.
   Graph(const Context& context, const EdgeList& edges);
 
   /// Throws too_large unless the device can bind 4 bytes for each node, and for each arc.
@@ -40,9 +41,9 @@ class Graph {
 
   const Context& context() const;
   std::size_t nodes() const;
-  /// Each counts once, however often it was listed.
+  /// The number of distinct edges. An edge that was listed several times counts once.
   std::size_t edges() const;
-  /// The edges that were listed, less those.
+  /// How many of the listed edges were repeats of another edge.
   std::size_t repeated_edges() const;
 
   /// The internals. Not for direct use.
@@ -52,7 +53,7 @@ class Graph {
   std::shared_ptr<graph::Store> store_;
 };
 
-/// Numbers of arcs, whatever their weights.
+/// How many arcs enter and leave each node. Weights are ignored.
 struct Degrees {
   Buffer<std::uint32_t> in;
   Buffer<std::uint32_t> out;
@@ -61,12 +62,13 @@ struct Degrees {
 Degrees degrees(const Graph& graph);
 
 struct Components {
-  /// Each node's, from 0 for the largest. Of two of one size, that with the lower node comes first.
+  /// The component of each node. Components are numbered from 0, largest first. If two have the
+  /// same size, the component with the lowest-numbered node comes first.
   Buffer<std::uint32_t> labels;
   std::size_t count = 0;
 };
 
-/// Weakly connected. Waits for the device.
+/// Finds the weakly connected components, which ignore the direction of arcs. Waits for the device.
 Components components(const Graph& graph);
 
 }  // namespace gpuassay

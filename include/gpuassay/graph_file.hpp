@@ -13,6 +13,7 @@
 
 namespace gpuassay {
 
+/// The name that each node has in a graph file, looked up by node number.
 class NodeNames {
  public:
   /// The names 1 to `count`.
@@ -29,38 +30,39 @@ class NodeNames {
 };
 
 struct ReadProgress {
-  /// Of the file as it is stored. Unknown for a pipe.
+  /// The fraction of the file that has been read, before any decompression. Unknown for a pipe.
   std::optional<double> share;
-  /// So far, or as many as the file declares.
+  /// The edges read so far, or the number of edges that the file declares.
   std::uint64_t edges = 0;
 };
 
-/// A message that suggests one of these names both the field and the command's flag for it, as in
-/// "ReadOptions::skip = 1 (--skip 1)".
+/// An error or a warning that suggests one of these options names both the field and the command's
+/// flag, as in "ReadOptions::skip = 1 (--skip 1)".
 struct ReadOptions {
   bool undirected = false;
   bool unweighted = false;
   bool allow_negative_weights = false;
 
-  /// The rest settle what an edge list leaves in doubt. A space stands for any run of blanks.
+  /// The options from here on are for edge lists whose format cannot be guessed. As a delimiter, a
+  /// space stands for any run of blanks.
   std::optional<char> delimiter{};
   std::optional<char> decimal_mark{};
-  /// Lines to pass over at the start.
+  /// How many lines to skip at the start.
   std::size_t skip = 0;
-  /// The first row is an edge, whatever it looks like.
+  /// Read the first row as an edge, even if it looks like a header.
   bool no_header = false;
-  /// Those of the source, the target and perhaps the weight: names in the header, or numbers
-  /// from 1.
+  /// The columns of the source, the target and optionally the weight. Each is a name in the header,
+  /// or a number counted from 1.
   std::vector<std::string> columns{};
 
-  /// Called from one thread at a time. What it throws ends the reading.
+  /// Called from one thread at a time. An exception from this callback ends the reading.
   std::function<void(const ReadProgress&)> on_progress{};
 };
 
 struct GraphFile {
   EdgeList edges;
   NodeNames names;
-  /// What was passed over: a title, or a column that might have been meant as the weight.
+  /// Notes on what was ignored: a title, or a column that might have been meant as the weight.
   std::vector<std::string> warnings;
 };
 
@@ -68,10 +70,12 @@ struct GraphFile {
 /// file, the line and the cause.
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// From rows of a node and a weight, or of a node alone. Returns a weight for every node.
+/// Reads a file whose rows hold a node and a weight, or a node alone, which gets weight 1. Returns
+/// a weight for every node, which is 0 for a node that has no row.
 std::vector<float> read_personalization(const std::filesystem::path& path, const NodeNames& names);
 
-/// From rows of a node and its coordinates. Returns those of every node, NaN where there is no row.
+/// Reads a file whose rows hold a node and its coordinates. Returns the coordinates of every node,
+/// which are NaN for a node that has no row.
 std::vector<float> read_positions(const std::filesystem::path& path, const NodeNames& names,
                                   unsigned dimensions);
 

@@ -14,9 +14,9 @@ template <Element T>
 struct HistogramOptions {
   std::uint32_t bins = 256;
   T lower = 0;
-  /// Over zero. Integers are binned fastest when it is a power of two.
+  /// Must be greater than zero. Integers are binned fastest when the width is a power of two.
   T width = 1;
-  /// `bins` elements, which are overwritten. A new buffer if left out.
+  /// Where to write the `bins` counts, replacing what is there. If not set, a buffer is allocated.
   std::optional<Buffer<std::uint32_t>> output{};
 };
 
@@ -35,9 +35,9 @@ Bytes histogram(Target target, const Histogram& histogram);
 
 }  // namespace detail
 
-/// The count of each bin. Values outside all bins, and NaN, are counted nowhere. Integers are
-/// binned exactly. A float's bin is `(value - lower) * (1 / width)` in f32, so one within rounding
-/// of an edge may fall on either side of it, though on the same side in every run.
+/// Returns the count of each bin. NaN and values outside all bins are not counted. Integers are
+/// binned exactly. A float's bin is `(value - lower) * (1 / width)` in f32, so a float within
+/// rounding of a bin's edge may fall on either side, though on the same side in every run.
 template <Element T>
 Buffer<std::uint32_t> histogram(Target target, const Buffer<T>& input,
                                 const HistogramOptions<T>& options = {}) {

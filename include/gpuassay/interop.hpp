@@ -1,10 +1,10 @@
-// For an application that already uses wgpu-native: computing on its device, in its buffers and in
-// its command encoder. The library holds a reference of its own to each handle that it keeps, and
-// never destroys one. The application must not destroy one either while the library or recorded
-// work still uses it, since wgpu-native then aborts.
+// Lets an application that already uses wgpu-native compute on its own device, in its own buffers
+// and in its own command encoder. The library takes a reference to each handle that it keeps, and
+// never destroys a handle. The application must not destroy a handle while the library or recorded
+// work still uses it, because wgpu-native then aborts.
 //
-// The library uses the device's error scopes, which belong to the device and not to a thread. An
-// error of the application's, on another thread during one of our calls, is caught by that call.
+// The library uses the device's error scopes, which belong to the device and not to a thread. So if
+// the application causes an error on another thread during a library call, that call catches it.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 #include "gpuassay/batch.hpp"
 
-// As webgpu.h declares them. It is not included here, since packages put it in different folders.
+// These match webgpu.h, which is not included here because packages put it in different folders.
 using WGPUAdapter = struct WGPUAdapterImpl*;
 using WGPUDevice = struct WGPUDeviceImpl*;
 using WGPUBuffer = struct WGPUBufferImpl*;
@@ -32,8 +32,9 @@ struct DeviceRequest {
 
 DeviceRequest recommended_request(WGPUAdapter adapter);
 
-/// A context on `device`, which uses only the features and limits that it was created with. The
-/// self-check runs before its first computation, as on any other. `options.adapter` is ignored.
+/// Returns a context on `device`, which uses only the features and limits that `device` was created
+/// with. The self-check runs before the first computation, as on any context. `options.adapter` is
+/// ignored.
 Context adopt(WGPUAdapter adapter, WGPUDevice device, const ContextOptions& options = {});
 
 namespace detail {
@@ -41,15 +42,16 @@ Bytes wrap(const Context& context, WGPUBuffer buffer, std::uint64_t offset, std:
            std::uint64_t item_size);
 }
 
-/// `count` elements of `buffer` from byte `offset` on, which is a multiple of the element's size.
-/// The buffer needs the Storage usage, and CopySrc as well to be downloaded.
+/// Views `count` elements of `buffer` as a Buffer. `offset` is in bytes, and must be a multiple of
+/// the element's size. `buffer` needs the Storage usage, and also CopySrc to be downloaded.
 template <class T>
 Buffer<T> wrap(const Context& context, WGPUBuffer buffer, std::uint64_t offset,
                std::uint64_t count) {
   return Buffer<T>(detail::wrap(context, buffer, offset, count, sizeof(T)));
 }
 
-/// Moves the batch's work into `encoder`, which has no pass open, for the application to submit.
+/// Moves the batch's work into `encoder` for the application to submit. `encoder` must have no pass
+/// open.
 void encode(Batch& batch, WGPUCommandEncoder encoder);
 
 }  // namespace gpuassay

@@ -1,5 +1,5 @@
-// A kernel made from the WGSL for one cell of its output. See batch.hpp for what all computations
-// promise.
+// A custom kernel: you write the WGSL that computes one cell (element) of the output, and the
+// library runs it for every cell. See batch.hpp for what all computations promise.
 #pragma once
 
 #include <concepts>
@@ -13,13 +13,13 @@
 
 namespace gpuassay {
 
-/// A number or a bool for WGSL. A number has no suffix there, so it takes the type that it is used
-/// with.
+/// A number or a bool to pass to WGSL as a constant. A number is written with no type suffix, so it
+/// takes the type of the expression that uses it.
 class Constant {
  public:
   Constant(bool value) : wgsl_(value ? "true" : "false") {}
   Constant(std::integral auto value) : wgsl_(std::to_string(value)) {}
-  /// Throws invalid_argument unless it is finite.
+  /// Throws invalid_argument unless `value` is finite.
   Constant(double value);
 
   const std::string& wgsl() const { return wgsl_; }
@@ -31,12 +31,13 @@ class Constant {
 struct KernelOptions {
   /// The names of the arrays that the kernel is called with, each of f32, u32 or i32.
   std::vector<std::string> inputs{};
-  /// Of the output, in one to three dimensions. Cells that differ in the last are neighbours.
+  /// The size of the output in each of its one to three dimensions. The output is row-major.
   std::vector<std::size_t> shape;
   std::map<std::string, Constant> constants{};
-  /// WGSL statements that return the cell at `i`, `j` and `k`: a u32 for each dimension.
+  /// WGSL statements that return the value of one cell. The cell's indices are the u32 values `i`,
+  /// `j` and `k`, one for each dimension.
   std::string body;
-  /// Functions for the body. Names that start with `gpuassay_` are taken.
+  /// WGSL functions that the body may call. Names that start with `gpuassay_` are reserved.
   std::string declarations{};
 };
 
@@ -52,22 +53,22 @@ Bytes run_kernel(Target target, const KernelOptions& options, ElementType type,
 
 }  // namespace detail
 
-/// It is compiled by the first call, which throws shader_compile with the line and column in the
-/// body. Each input is a Buffer, or a contiguous range, which is uploaded.
+/// The first call compiles the kernel. A mistake throws shader_compile, with its line and column in
+/// the body. Each input is a Buffer, or a contiguous range, which is uploaded.
 template <Element Cell = float>
 class Kernel {
  public:
   Kernel(Context context, KernelOptions options)
       : context_(std::move(context)), options_(std::move(options)) {}
 
-  /// The result stays on the device.
+  /// Runs the kernel into a new buffer, which stays on the device.
   template <class... Inputs>
   Buffer<Cell> operator()(const Inputs&... inputs) const {
     return Buffer<Cell>(detail::run_kernel(context_, options_, detail::element_type<Cell>,
                                            {input(inputs)...}, std::nullopt));
   }
 
-  /// The same as a part of a batch, or with an output that exists already.
+  /// Runs the kernel into an existing buffer. `target` may be a Batch.
   template <class... Inputs>
   void into(Target target, const Buffer<Cell>& output, const Inputs&... inputs) const {
     detail::run_kernel(target, options_, detail::element_type<Cell>, {input(inputs)...},

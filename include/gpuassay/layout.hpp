@@ -1,4 +1,5 @@
-// ForceAtlas2 (Jacomy, Venturini, Heymann and Bastian, 2014) in two or three dimensions.
+// Graph layout in two or three dimensions with ForceAtlas2 (Jacomy, Venturini, Heymann and Bastian,
+// 2014), in which nodes repel each other and edges pull their ends together.
 //
 // A directed graph is laid out as undirected. The same seed and calls on the same device give the
 // same positions, which are always finite.
@@ -18,18 +19,20 @@ namespace graph {
 class Simulation;
 }
 
+/// Which definition of ForceAtlas2 to follow.
 enum class LayoutCompat {
   paper,
-  /// As NetworkX 3.7's forceatlas2_layout with weight="weight".
+  /// Behaves like NetworkX 3.7's forceatlas2_layout with weight="weight".
   networkx,
 };
 
+/// How the repulsion between nodes is computed.
 enum class Repulsion {
-  /// Exact up to `exact_max_nodes`, and the grid from there on.
+  /// Uses `exact` for a graph of up to `exact_max_nodes` nodes, and `grid` for a larger graph.
   automatic,
-  /// All pairs.
+  /// Computes the force between every pair of nodes.
   exact,
-  /// Far nodes in groups, to within a percent or so.
+  /// Treats each group of distant nodes as one body, which is accurate to about a percent.
   grid,
 };
 
@@ -37,13 +40,14 @@ struct LayoutOptions {
   unsigned dimensions = 2;
   LayoutCompat compat = LayoutCompat::paper;
   Repulsion repulsion = Repulsion::automatic;
-  /// calibrate_layout finds the best for a device.
+  /// calibrate_layout finds the best value for a device.
   std::size_t exact_max_nodes = 16384;
 
   /// The strength of repulsion.
   double scaling = 2;
-  /// Unless given, √(nodes + 2 edges) / 6 and at least 1, which keeps small components in sight of
-  /// the largest at any size. With NetworkX, strong gravity or LinLog it is 1.
+  /// The strength of the pull toward the centre. The default is √(nodes + 2 edges) / 6 and at least
+  /// 1, which keeps small components near the largest component at any graph size. With
+  /// LayoutCompat::networkx, `strong_gravity` or `linlog`, the default is 1.
   std::optional<double> gravity{};
   /// Gravity grows with distance.
   bool strong_gravity = false;
@@ -51,31 +55,31 @@ struct LayoutOptions {
   bool linlog = false;
   /// A node's attraction is divided by its mass, which pushes hubs to the rim.
   bool distributed_attraction = false;
-  /// How much swinging is put up with for the sake of speed.
+  /// How much the nodes may swing back and forth. A higher value is faster but less precise.
   double jitter_tolerance = 1;
 
-  /// The coordinates of each node in turn, within ±1e12. A node with a NaN, or every node if this
-  /// is empty, starts at random.
+  /// The starting coordinates, node after node, each within ±1e12. A coordinate that is NaN is
+  /// chosen at random. If this is empty, all coordinates are chosen at random.
   std::vector<float> start{};
   std::uint32_t seed = 1;
 };
 
 struct LayoutState {
   std::size_t iterations = 0;
-  /// The mean step of a recent iteration, over the layout's RMS radius.
+  /// The mean distance that a node moved in a recent iteration, divided by the layout's RMS radius.
   double movement = 0;
   bool settled = false;
 };
 
 struct SettleOptions {
-  /// It has settled once the movement stays under this.
+  /// The layout has settled once LayoutState::movement stays below this.
   double tolerance = 1e-4;
-  /// Of this call.
+  /// The limit for this call alone. Earlier iterations do not count toward it.
   std::size_t max_iterations = 1000;
   std::function<void(const LayoutState&)> on_progress{};
 };
 
-/// A simulation, for one thread at a time. Any call may follow any other.
+/// A running layout simulation, for one thread at a time. Its methods may be called in any order.
 class Layout {
  public:
   /// Throws invalid_argument for a negative weight, or an option that is out of range.
@@ -84,18 +88,18 @@ class Layout {
   Layout& operator=(Layout&&) noexcept;
   ~Layout();
 
-  /// Does not wait for the last of them.
+  /// Submits the iterations, and returns without waiting for the last ones to finish.
   void step(std::size_t iterations = 1);
   LayoutState settle(const SettleOptions& options = {});
 
-  /// As in LayoutOptions::start. Waits for the device.
+  /// Returns the coordinates, node after node, as in LayoutOptions::start. Waits for the device.
   std::vector<float> positions() const;
 
   /// Holds a node where it is, or at `position`. It still pushes and pulls the others.
   void pin(std::size_t node, std::span<const float> position = {});
   void unpin(std::size_t node);
 
-  /// Exact or the grid.
+  /// The method in use: `exact` or `grid`, never `automatic`.
   Repulsion repulsion() const;
 
  private:
@@ -103,6 +107,7 @@ class Layout {
 };
 
 struct CalibrationOptions {
+  /// The numbers of nodes to time.
   std::vector<std::size_t> sizes{8192, 16384, 32768, 65536};
   unsigned dimensions = 2;
   /// Called before each size and method is timed.
@@ -112,22 +117,23 @@ struct CalibrationOptions {
 struct LayoutCalibration {
   struct Size {
     std::size_t nodes = 0;
-    /// For one whole iteration.
+    /// The time of one whole iteration with each method of repulsion.
     double exact_ms = 0;
     double grid_ms = 0;
   };
 
-  /// From the smallest up.
+  /// The timings, smallest graph first.
   std::vector<Size> sizes;
-  /// At the largest.
+  /// The rate of the exact method on the largest graph.
   double exact_pairs_per_second = 0;
+  /// How long the calibration took.
   double seconds = 0;
-  /// For LayoutOptions.
+  /// The value to use for LayoutOptions::exact_max_nodes on this device.
   std::size_t exact_max_nodes = 0;
 };
 
-/// Times both methods on seeded graphs with 10 edges a node. Throws device_incorrect if either's
-/// repulsion differs from the host's.
+/// Times the exact and grid methods on seeded random graphs with 10 edges per node. Throws
+/// device_incorrect if the repulsion from either method differs from the host's.
 LayoutCalibration calibrate_layout(const Context& context, const CalibrationOptions& options = {});
 
 }  // namespace gpuassay

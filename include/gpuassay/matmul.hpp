@@ -23,7 +23,7 @@ struct MatmulShape {
 
 template <class T>
 struct MatmulOptions {
-  /// m times n elements. A new buffer if left out.
+  /// Where to write the m times n elements of the product. If not set, a buffer is allocated.
   std::optional<Buffer<T>> output{};
 };
 
@@ -41,9 +41,9 @@ Bytes matmul(Target target, const Matmul& matmul);
 
 }  // namespace detail
 
-/// A times B. Each element is summed in f32 in order of k, so it has the same bits in every run,
-/// and a Half is rounded once, at the end; one that overflows is left open by WGSL. It is fastest
-/// when k is a multiple of 32 and n of 4.
+/// Returns A times B. Each element is summed in f32 in order of k, so it has the same bits in every
+/// run. A Half is rounded once, at the end, and WGSL does not define the result if it overflows.
+/// The product is fastest when k is a multiple of 32 and n is a multiple of 4.
 template <class T>
   requires std::same_as<T, float> || std::same_as<T, Half>
 Buffer<T> matmul(Target target, const Buffer<T>& a, const Buffer<T>& b, MatmulShape shape,

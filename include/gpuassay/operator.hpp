@@ -1,3 +1,4 @@
+// The operators with which scan and reduce combine elements.
 #pragma once
 
 #include <string>
@@ -5,18 +6,20 @@
 
 namespace gpuassay {
 
-/// Integer sums wrap. The identity of min and max is the type's far end, which for float is
-/// infinity. With a NaN among the inputs, WGSL leaves the result open.
+/// Integer sums wrap. The identity of min is the type's highest value and the identity of max is
+/// its lowest, which for float are the infinities. WGSL does not define the result if an input is
+/// NaN.
 enum class Builtin { add, min, max };
 
-/// An operator in WGSL. It must be associative and need not commute. `T` names the element type. If
-/// it does not compile, the call throws shader_compile.
+/// An operator written in WGSL. It must be associative, but need not be commutative. `T` names the
+/// element type. If the WGSL does not compile, the scan or reduce throws shader_compile.
 struct CustomOperator {
   /// An expression in `a`, the earlier value, and `b`.
   std::string combine;
-  /// An expression for the value that changes nothing, on either side.
+  /// An expression for the identity: combined with any value, on either side, it gives that value.
   std::string identity;
-  /// Functions and constants for those two. Names that start with `user_` never clash with ours.
+  /// Functions and constants that `combine` and `identity` may use. Names that start with `user_`
+  /// never clash with the library's.
   std::string declarations{};
 };
 

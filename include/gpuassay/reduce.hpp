@@ -12,7 +12,7 @@ namespace gpuassay {
 template <Element T>
 struct ReduceOptions {
   Operator op = Builtin::add;
-  /// One element. A new buffer if left out.
+  /// Where to write the one element of the result. If not set, a buffer is allocated.
   std::optional<Buffer<T>> output{};
 };
 
@@ -29,8 +29,9 @@ Bytes reduce(Target target, const Reduce& reduce);
 
 }  // namespace detail
 
-/// One element that combines all of the input's; the identity if it has none. Floats are summed as
-/// a tree of fixed shape, so the same input on the same device gives the same bits in every run.
+/// Combines all the input's elements into one element. An empty input gives the identity. Floats
+/// are summed as a tree of fixed shape, so the same input on the same device gives the same bits in
+/// every run.
 template <Element T>
 Buffer<T> reduce(Target target, const Buffer<T>& input, const ReduceOptions<T>& options = {}) {
   return Buffer<T>(detail::reduce(target, {detail::element_type<T>, options.op, input.bytes(),

@@ -15,9 +15,10 @@ namespace gpuassay {
 template <Element T>
 struct ScanOptions {
   Operator op = Builtin::add;
-  /// As long as the input, and not the input itself. A new buffer if left out.
+  /// Where to write the result. It must be as long as the input, and must not overlap the input. If
+  /// not set, a buffer is allocated.
   std::optional<Buffer<T>> output{};
-  /// One element, which gets the result over the whole input.
+  /// If set, this one-element buffer gets all the input's elements combined.
   std::optional<Buffer<T>> total{};
 };
 

@@ -1,3 +1,5 @@
+// The self-check runs two scans on the device and compares them with the host's. Each Context runs
+// it once, before the first computation, to catch a driver that computes wrong answers.
 #pragma once
 
 #include <chrono>
@@ -17,7 +19,7 @@ struct SelfCheck {
     std::uint64_t index = 0;
     std::uint32_t expected = 0;
     std::uint32_t actual = 0;
-    /// The word still held the 0xdeadbeef that it was filled with.
+    /// Set if the word still held the 0xdeadbeef that the output was filled with beforehand.
     bool never_written = false;
   };
 

@@ -1,7 +1,7 @@
 // A stable radix sort, in place. See batch.hpp for what all computations promise.
 //
-// Equal keys keep their order in both directions. Floats are in IEEE 754's total order, and keep
-// their bits: NaN with the sign bit, -infinity, …, -0, +0, …, infinity, NaN.
+// Equal keys keep their order, whether the sort is ascending or descending. Floats keep their bits,
+// and follow IEEE 754's total order: NaN with the sign bit, -infinity, …, -0, +0, …, infinity, NaN.
 #pragma once
 
 #include <optional>
@@ -13,9 +13,9 @@ namespace gpuassay {
 
 struct SortOptions {
   bool descending = false;
-  /// Only the bits from `begin_bit` up to, but not including, `end_bit` are compared; each 8 cost a
-  /// pass. They are taken from the key as an ordered u32: with the sign bit flipped for i32 and
-  /// f32, and all bits flipped for a negative f32.
+  /// Only the bits from `begin_bit` up to, but not including, `end_bit` are compared. Every 8 bits
+  /// cost one pass. The key is first mapped to a u32 of the same order: the sign bit is flipped for
+  /// i32 and f32, and all bits are flipped for a negative f32.
   unsigned begin_bit = 0;
   unsigned end_bit = 32;
 };
@@ -38,7 +38,7 @@ void sort(Target target, const Buffer<Key>& keys, const SortOptions& options = {
   detail::sort(target, {detail::element_type<Key>, options, keys.bytes()});
 }
 
-/// Moves each value, which is of any 4-byte type, with its key.
+/// Sorts `keys`, and moves each value along with its key. Values may be of any 4-byte type.
 template <Element Key, class Value>
   requires(sizeof(Value) == 4)
 void sort_by_key(Target target, const Buffer<Key>& keys, const Buffer<Value>& values,

@@ -17,16 +17,18 @@ struct SparsePlan;
 /// any order of columns.
 struct Csr {
   std::uint32_t columns = 0;
-  /// One more than there are rows: from 0, never falling, to the number of entries.
+  /// Has one element more than there are rows. The offsets start at 0, never decrease, and end at
+  /// the number of entries.
   Buffer<std::uint32_t> row_offsets;
   Buffer<std::uint32_t> column_indices;
-  /// Every entry is 1 if left out.
+  /// The value of each entry. If not set, every entry is 1.
   std::optional<Buffer<float>> weights{};
 };
 
-/// A matrix that has been checked, with its rows grouped by length. Copies share it. It keeps the
-/// buffers of its Csr, of which only the weights may change afterwards. With more than 2^20 columns
-/// it also holds the column indices in an order that loads faster, in about 5 bytes an entry.
+/// A matrix that has been checked, with its rows grouped by length. Copies share the same data. The
+/// matrix keeps using the buffers of its Csr, so only the weights may change afterwards. With more
+/// than 2^20 columns it also stores the column indices in an order that loads faster, which takes
+/// about 5 bytes per entry.
 class SparseMatrix {
  public:
   /// Waits for the device. Throws invalid_argument, naming the fault, if `csr` is malformed.
@@ -51,22 +53,24 @@ enum class SpmvMethod {
   thread_per_row,
 };
 
-/// The result is `beta * p[r] + alpha * (sum[r] + dangling * p[r])`, which is PageRank's update.
-/// With the defaults it is the plain product.
+/// Row r of the result is `beta * p[r] + alpha * (sum[r] + dangling * p[r])`, where `sum` is the
+/// matrix times x and `p` is the personalization. This is PageRank's update. With the defaults, the
+/// result is the plain product.
 struct SpmvOptions {
-  /// One element a row. A new buffer if left out.
+  /// Where to write the result, one element per row. If not set, a buffer is allocated.
   std::optional<Buffer<float>> output{};
   float alpha = 1;
   float beta = 0;
-  /// p, one element a row. If left out, it is `uniform` for every row.
+  /// `p` in the formula, one element per row. If not set, `p` is `uniform` for every row.
   std::optional<Buffer<float>> personalization{};
   float uniform = 1;
-  /// One element. Zero if left out.
+  /// `dangling` in the formula, as a one-element buffer. If not set, it is zero.
   std::optional<Buffer<float>> dangling{};
   SpmvMethod method = SpmvMethod::tiered;
 };
 
-/// Sums are in f32, in levels so that long rows stay accurate, and have the same bits in every run.
+/// Multiplies `matrix` by `x`. Sums are in f32, and have the same bits in every run. Long rows are
+/// summed in stages, which keeps them accurate.
 Buffer<float> spmv(Target target, const SparseMatrix& matrix, const Buffer<float>& x,
                    const SpmvOptions& options = {});
 
