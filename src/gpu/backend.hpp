@@ -5,8 +5,9 @@
 // `list_adapters`, and a device's `compile`, `map` and `wait`.
 //
 // Every other call returns at once. If its work fails, the back end may throw the Error right
-// there, or keep it and throw it from the next call that waits. Callers hold no lock while they
-// wait, and have checked sizes, limits and that each object belongs to this device.
+// there, or keep the Error and throw it from the next call that waits. Callers hold no lock while
+// they wait. They have already checked sizes and limits, and that each object belongs to this
+// device.
 #pragma once
 
 #include <array>
@@ -100,12 +101,12 @@ using Command = std::variant<Dispatch, Copy>;
 
 struct PipelineSource {
   std::string name;
-  /// As the WGSL specification has it. The back end adapts it if its runtime differs.
+  /// Standard WGSL. The back end adapts the text if its runtime departs from the specification.
   std::string wgsl;
   std::string entry = "main";
   /// The values of override constants, by their keys.
   std::vector<std::pair<std::string, double>> constants{};
-  /// The buffers of the pipeline's layout. With none, the layout is automatic and has one group.
+  /// The buffers of the pipeline's layout. If not set, the layout is automatic and has one group.
   std::optional<std::vector<Slot>> slots{};
 };
 
@@ -116,20 +117,19 @@ using Timestamps = std::array<std::uint64_t, 2>;
 
 /// What is known of an open device.
 struct DeviceInfo {
-  /// With the features and limits that the device was opened with.
+  /// The adapter, with the features and limits that the device was opened with.
   AdapterInfo adapter;
   Extent max_workgroup_size{};
   std::uint64_t max_workgroup_threads = 0;
   double nanoseconds_per_tick = 1;
 };
 
-/// An open device. Where there are threads, any of them may call it. Once the device is lost,
-/// calls throw device_lost.
+/// An open device. Any thread may call it. Once the device is lost, calls throw device_lost.
 class Device : public Object {
  public:
   virtual const DeviceInfo& info() const = 0;
 
-  /// The buffer starts with `initial`, and is zero after that. Fails with out_of_memory.
+  /// The buffer begins with the bytes of `initial`, and the rest is zero. Fails with out_of_memory.
   virtual std::unique_ptr<Buffer> create_buffer(std::uint64_t size, Usage usage,
                                                 std::span<const std::byte> initial) = 0;
   /// Takes effect before whatever is submitted next.
@@ -140,14 +140,14 @@ class Device : public Object {
   /// Fails with invalid_argument if the bindings do not fit the pipeline.
   virtual std::unique_ptr<Bindings> bind(const Pipeline& pipeline,
                                          std::span<const Binding> bindings) = 0;
-  /// If `timestamps` is not null, the commands are all dispatches, and that download buffer gets
-  /// their Timestamps.
+  /// If `timestamps` is not null, it is a download buffer that gets the Timestamps around the
+  /// commands, which must then all be dispatches.
   virtual std::unique_ptr<Recording> record(std::span<const Command> commands,
                                             const Buffer* timestamps) = 0;
   virtual void submit(const Recording& recording) = 0;
 
-  /// Compiles the shaders side by side, and waits for them all. `on_compiled` is called after each,
-  /// from one thread at a time.
+  /// Compiles the shaders in parallel, and waits for them all. `on_compiled` is called after each
+  /// shader, from one thread at a time.
   virtual std::vector<Compiled> compile(std::span<const PipelineSource> sources,
                                         const std::function<void()>& on_compiled) = 0;
   /// Waits until the device is done with an upload or download buffer, and maps it for `use`.
@@ -155,7 +155,7 @@ class Device : public Object {
   /// Waits for all submitted work.
   virtual void wait() = 0;
 
-  /// An application's own storage buffer. The back end never destroys it.
+  /// Wraps a storage buffer that the application owns. The back end never destroys the buffer.
   virtual std::unique_ptr<Buffer> adopt_buffer(WGPUBuffer buffer) = 0;
   /// Adds the commands to an application's own encoder.
   virtual void record_into(WGPUCommandEncoder encoder, std::span<const Command> commands) = 0;
@@ -169,7 +169,7 @@ std::vector<AdapterInfo> list_adapters();
 /// Throws as choose_adapter does, or unsupported if the adapter cannot be opened.
 std::unique_ptr<Device> open(const AdapterChoice& choice);
 
-/// An application's own device. The back end never destroys it.
+/// Wraps a device that the application owns. The back end never destroys the device.
 std::unique_ptr<Device> adopt(WGPUAdapter adapter, WGPUDevice device);
 Limits limits_of(WGPUAdapter adapter);
 

@@ -19,7 +19,7 @@ backend::Range bindable_range(const DeviceState& device, const Bytes& bytes) {
   }
   if (bytes.offset % limits.storage_offset_alignment != 0) {
     throw Error(ErrorCode::invalid_argument,
-                fmt::format("a slice starts at byte {}, and this device needs a multiple of {}",
+                fmt::format("a slice starts at byte {}, but this device needs a multiple of {}",
                             bytes.offset, limits.storage_offset_alignment));
   }
   // wgpu-native aborts on a binding of no bytes.
@@ -27,7 +27,7 @@ backend::Range bindable_range(const DeviceState& device, const Bytes& bytes) {
   return range_of(bytes, device);
 }
 
-/// `group` holds all that `bindings` point to.
+/// `group` must own every resource that `bindings` point to, which keeps those resources alive.
 Dispatch dispatch_of(BindGroup group, const Pipeline& pipeline,
                      const std::vector<backend::Binding>& bindings, const Extent& workgroups) {
   group.handle = group.device->backend->bind(*pipeline.handle, bindings);
@@ -39,7 +39,7 @@ Dispatch dispatch_of(BindGroup group, const Pipeline& pipeline,
 
 Extent Device::fold(std::uint64_t workgroups) const {
   const std::uint64_t side = adapter().limits.workgroups_per_dimension;
-  // group_index() is a u32, and folding adds less than one workgroup a row.
+  // group_index() is a u32, and folding adds less than one extra workgroup per row.
   const std::uint64_t limit = std::min<std::uint64_t>(side * side, 0xffff0000);
   if (workgroups > limit) {
     throw Error(ErrorCode::too_large,

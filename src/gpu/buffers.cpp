@@ -14,8 +14,8 @@ detail::Bytes detail::Bytes::slice(std::uint64_t first, std::uint64_t count,
   const std::uint64_t items = size / item_size;
   if (first > items || count > items - first) {
     throw Error(ErrorCode::invalid_argument,
-                fmt::format("a slice of {} elements from {} does not fit a buffer of {}", count,
-                            first, items));
+                fmt::format("a slice of {} elements at index {} does not fit a buffer of {}",
+                            count, first, items));
   }
   return {allocation, offset + first * item_size, count * item_size};
 }

@@ -29,27 +29,27 @@ bool contains_in_any_case(std::string_view text, std::string_view part) {
 }
 
 const AdapterInfo& named(const Candidates& adapters, std::size_t adapter_count,
-                         const std::string& wanted) {
+                         const std::string& query) {
   // A number past the last index, such as 4090, is a part of a name.
   std::size_t index = 0;
-  const char* const end = wanted.data() + wanted.size();
-  const auto parsed = std::from_chars(wanted.data(), end, index);
+  const char* const end = query.data() + query.size();
+  const auto parsed = std::from_chars(query.data(), end, index);
   const bool is_index =
-      parsed.ec == std::errc{} && parsed.ptr == end && (index < adapter_count || wanted.size() < 3);
+      parsed.ec == std::errc{} && parsed.ptr == end && (index < adapter_count || query.size() < 3);
 
   Candidates matches = adapters;
   std::erase_if(matches, [&](const AdapterInfo* adapter) {
-    return is_index ? adapter->index != index : !contains_in_any_case(adapter->name, wanted);
+    return is_index ? adapter->index != index : !contains_in_any_case(adapter->name, query);
   });
   if (matches.empty()) {
     throw Error(
         ErrorCode::invalid_argument,
-        fmt::format("no adapter matches \"{}\"; the choices are{}", wanted, listing(adapters)));
+        fmt::format("no adapter matches \"{}\"; the choices are{}", query, listing(adapters)));
   }
   if (matches.size() > 1) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("\"{}\" matches several adapters; give an index or a back end{}",
-                            wanted, listing(matches)));
+                            query, listing(matches)));
   }
   return *matches.front();
 }

@@ -20,7 +20,8 @@ struct Dispatch {
   std::uint32_t z = 1;
 };
 
-/// Offsets and sizes are whole words, the sizes are equal, and the buffers differ.
+/// A copy between two different buffers. The sizes are equal, and the offsets and sizes are whole
+/// 4-byte words.
 struct Copy {
   Bytes from;
   Bytes to;

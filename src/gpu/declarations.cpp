@@ -1,3 +1,4 @@
+// Finds the buffers, overrides and functions that a user's WGSL declares, by scanning its tokens.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -24,25 +24,25 @@ namespace gpuassay::gpu {
 struct DeviceState;
 struct TextureState;
 
-/// From Device::make_texture.
+/// A texture on the device, made by Device::make_texture.
 using Texture = std::shared_ptr<const TextureState>;
 
 /// Outputs are filled with this word before a run that is checked, so that an unwritten word shows.
 inline constexpr std::uint32_t poison = 0xdeadbeef;
 
-/// A count as a 32-bit parameter of a shader.
+/// Narrows a count to the 32-bit word that a shader takes as a parameter.
 constexpr std::uint32_t word(std::uint64_t count) { return static_cast<std::uint32_t>(count); }
 
 /// Whether two runs of bytes, neither of them empty, lie in the same buffer.
 bool share_a_buffer(const Bytes& a, const Bytes& b);
 
-/// Something that a device has been seen to compute wrongly, and that the library can do without.
+/// A feature that a device has been seen to compute wrongly, and that the library can avoid.
 enum class Defect { single_pass_scan };
 
-/// An open device. Copies share it.
+/// An open device. Copies of a Device share the same device.
 class Device {
  public:
-  /// Opens the adapter, which waits.
+  /// Opens the adapter, and waits for it.
   explicit Device(const ContextOptions& options = {});
   Device(std::unique_ptr<backend::Device> backend, ShaderRewriter rewrite_shader);
 
@@ -51,19 +51,19 @@ class Device {
   void note_defect(Defect defect) const;
   bool has_defect(Defect defect) const;
 
-  /// Storage that starts as zeros, and can also be copied to and from.
+  /// Returns a storage buffer filled with zeros, which can also be copied to and from.
   Bytes allocate(std::uint64_t count, std::uint64_t item_size = 1) const;
   /// A uniform buffer that holds `words`.
   Bytes uniform(std::span<const std::uint32_t> words) const;
-  /// All of an application's own buffer. It does not count toward peak_bytes.
+  /// Wraps the whole of a buffer that the application owns. It does not count toward peak_bytes.
   Bytes adopt_buffer(WGPUBuffer buffer) const;
   /// A 2D texture that holds a copy of `texels`, row by row.
   Texture make_texture(const TextureOptions& options, const Bytes& texels) const;
   /// The most bytes that this device's buffers and textures have held at one time.
   std::uint64_t peak_bytes() const;
 
-  /// Takes effect before whatever is submitted next. `to` must start on a word boundary, and end on
-  /// one or at the end of its allocation.
+  /// The write takes effect before whatever is submitted next. `to` must start on a 4-byte
+  /// boundary, and end on such a boundary or at the end of its allocation.
   void write(const Bytes& to, std::span<const std::byte> from) const;
   /// Waits for all submitted work, then copies to the host.
   void read(const Bytes& from, std::span<std::byte> to) const;
@@ -83,14 +83,14 @@ class Device {
     return values;
   }
 
-  /// Compiles the shaders side by side into the pipeline cache, and waits for that. `on_compiled`
-  /// is called after each, from one thread at a time. A shader that does not compile is left out,
-  /// and throws when it is used.
+  /// Compiles the shaders in parallel into the pipeline cache, and waits for them. `on_compiled` is
+  /// called after each shader, from one thread at a time. A shader that does not compile is left
+  /// out of the cache, and throws when it is used.
   void precompile(std::span<const Shader> shaders,
                   const std::function<void()>& on_compiled = [] {}) const;
   /// A hash of the WGSL that was compiled for `shader`.
   ///
-  /// This call and the two `prepare` calls compile a shader that is not in the cache, which waits.
+  /// If the shader is not in the cache, this call and the two `prepare` calls compile it and wait.
   std::uint64_t source_hash(const Shader& shader) const;
 
   /// Makes a dispatch of one of our own shaders. `parameters` are the uniform at binding 0, and
@@ -101,7 +101,8 @@ class Device {
   /// Makes a dispatch of a user's shader, with one buffer for each slot that it declares, in order.
   Dispatch prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
                         const Extent& workgroups) const;
-  /// A grid of at least `workgroups`, in two dimensions if one is too short. See common.wgsl.
+  /// Returns a grid of at least `workgroups` workgroups. A count over the limit for one dimension
+  /// is folded into two dimensions. See common.wgsl.
   Extent fold(std::uint64_t workgroups) const;
   /// Throws too_large for a workgroup past the limits, which wgpu-native does not always notice.
   void require_workgroup(const Extent& size, std::uint64_t memory_bytes = 0) const;

@@ -17,7 +17,7 @@ std::string locate_error(const UserCode& code, const Rendered& rendered,
   const std::string_view written = base::lines_of(code.text).at(line);
   const std::string_view compiled = base::lines_of(rendered.wgsl).at(position->line);
   std::size_t column = std::min(position->column, compiled.size());
-  // A template value earlier in the line has moved what follows it.
+  // A template value earlier in the line may have shifted the column, so count from the line's end.
   if (written.ends_with(compiled.substr(column)))
     column = written.size() - (compiled.size() - column);
   column = std::min(column, written.size());

@@ -5,8 +5,9 @@
 namespace gpuassay::gpu {
 namespace {
 
-/// A user's shader gets a layout of all that it declares. The automatic layout would leave out what
-/// the entry point does not use, and there is no way to ask what that is.
+/// Gives a user's shader an explicit layout with every buffer that it declares. The automatic
+/// layout would leave out the buffers that the entry point does not use, and WebGPU cannot list
+/// those.
 void add_user_layout(const UserCode& code, backend::PipelineSource& source) {
   const Declarations declared = declarations_of(source.wgsl);
   for (const Slot& slot : declared.slots) {
@@ -35,7 +36,7 @@ const Pipeline* find_cached(DeviceState& device, const std::string& key) {
   return found == device.pipelines.end() ? nullptr : &found->second;
 }
 
-/// If another thread has compiled the same shader meanwhile, its pipeline stays.
+/// If another thread has cached the same shader meanwhile, that thread's pipeline is kept.
 const Pipeline& add_to_cache(DeviceState& device, const std::string& key,
                              const backend::PipelineSource& source,
                              std::unique_ptr<backend::Pipeline> handle) {

@@ -17,8 +17,8 @@ class ReadQueue {
   ReadQueue(Device device, Bytes staging)
       : device_(std::move(device)), staging_(std::move(staging)) {}
 
-  /// Takes a copy of `words` as the work that was submitted so far leaves them, for `finish` to
-  /// hand to `reader`. It waits only if the staging memory runs out.
+  /// Copies `words` as they stand after the work submitted so far. `finish` later hands the copy to
+  /// `reader`. This call waits only if the staging memory runs out.
   void add(const Bytes& words, Reader reader);
 
   /// Waits for the copies, and calls their readers in order.

@@ -25,24 +25,25 @@ using ShaderValue = std::variant<bool, std::int64_t, double, std::string, std::v
 struct Shader {
   ShaderTemplate source{};
   std::map<std::string, ShaderValue> values{};
-  /// For messages and the shader rewriter; the template's name if empty.
+  /// The name that messages and the shader rewriter see. If empty, the template's name is used.
   std::string label{};
-  /// Templates that follow the source, and get the same values.
+  /// More templates, which are appended to `source` and get the same values.
   std::vector<ShaderTemplate> parts{};
   /// Binds even the read-only storage as writable.
   bool inputs_writable = false;
-  /// In place of the source and its conventions.
+  /// If set, this code is compiled in place of `source`, and the conventions above do not apply.
   std::optional<UserCode> user{};
 
   std::string name() const { return label.empty() ? std::string(source.name) : label; }
 
-  /// Equal for two shaders only if their name and WGSL are.
+  /// The key for the pipeline cache. Two shaders have the same key only if they have the same name
+  /// and WGSL.
   std::string key() const;
 
   /// The WGSL, with the helpers of common.wgsl after it.
   std::string render() const;
 
-  /// Of user code. A mistake in its template throws invalid_argument.
+  /// Renders `user`. A mistake in its template throws invalid_argument.
   Rendered render_user() const;
 };
 

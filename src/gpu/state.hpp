@@ -1,4 +1,5 @@
-// What stands behind this layer's classes. Only files in this folder include it.
+// The internal state behind Device, Bytes, Texture and Dispatch. Only files in this folder include
+// this header.
 #pragma once
 
 #include <atomic>
@@ -26,17 +27,17 @@ struct DeviceState {
 
   /// Guards `pipelines` and `defects`, and is never held while the back end is called.
   std::mutex mutex;
-  /// By Shader::key.
+  /// The pipeline cache, keyed by Shader::key.
   std::map<std::string, Pipeline> pipelines;
   std::set<Defect> defects;
 
-  /// Work has been submitted since the device was last known to be idle.
+  /// Set if work has been submitted since the device was last known to be idle.
   std::atomic<bool> may_be_busy = false;
   std::atomic<std::uint64_t> live_bytes = 0;
   std::atomic<std::uint64_t> peak_bytes = 0;
 };
 
-/// From the cache, or compiled now. Throws shader_compile.
+/// Returns the shader's pipeline, compiling it if it is not in the cache. Throws shader_compile.
 const Pipeline& pipeline_for(DeviceState& device, const Shader& shader);
 
 /// Keeps a device open, and counts `size` bytes toward its memory use.
@@ -62,7 +63,7 @@ struct TextureState : MemoryClaim {
   std::unique_ptr<backend::Texture> handle;
 };
 
-/// A pipeline's bindings, with all that must stay alive for them.
+/// A pipeline's bindings, with the device and the resources that must outlive them.
 struct BindGroup {
   std::shared_ptr<DeviceState> device;
   std::vector<Bytes> buffers;
@@ -74,11 +75,12 @@ struct BindGroup {
 Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t size,
                     backend::Usage usage, std::span<const std::byte> initial = {});
 
-/// `bytes`, rounded up to whole words, for the back end. Throws invalid_argument if they have no
-/// buffer, or one of another device.
+/// Converts `bytes` to a range for the back end, rounded up to whole words. Throws invalid_argument
+/// if `bytes` has no buffer, or its buffer belongs to another device.
 backend::Range range_of(const Bytes& bytes, const DeviceState& device);
 
-/// `commands` for the back end. Throws invalid_argument for a command that makes no sense.
+/// Converts `commands` for the back end. Throws invalid_argument for a dispatch or a buffer from
+/// another device, and for a copy whose sizes differ or are not whole words.
 std::vector<backend::Command> backend_commands(const Commands& commands, const DeviceState& device);
 
 }  // namespace gpuassay::gpu

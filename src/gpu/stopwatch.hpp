@@ -8,10 +8,10 @@ namespace gpuassay::gpu {
 
 /// The time of one piece of work, by both timers.
 struct Elapsed {
-  /// From just before the submit until the host learns that the work is done.
+  /// The host's time from just before the submit until it learns that the work is done.
   double wall_ns = 0;
-  /// Between the timestamps around the compute pass, as the driver gave them. Missing on a device
-  /// with no timestamp queries, and for work that holds a copy.
+  /// The time between the driver's timestamps around the compute pass. Missing on a device with no
+  /// timestamp queries, and for work that includes a copy.
   std::optional<double> timestamp_ns;
 };
 

@@ -1,5 +1,5 @@
-// WGSL that a user wrote. WebGPU has no way to ask what a shader declares, so that is read from the
-// shader's text.
+// WGSL that a user wrote. WebGPU has no way to ask what a shader declares, so the declarations are
+// read from the shader's text.
 #pragma once
 
 #include <cstdint>
@@ -13,14 +13,14 @@
 namespace gpuassay::gpu {
 
 struct UserCode {
-  /// For messages.
+  /// The file name that error messages show.
   std::string file;
   std::string text;
   std::string entry = "main";
   std::map<std::string, double> overrides{};
-  /// The text is an Inja template for the shader's values.
+  /// Set if `text` is an Inja template, to be filled in with Shader::values.
   bool templated = false;
-  /// What messages call the text's first line.
+  /// The line number that error messages give to the first line of `text`.
   int first_line = 1;
 };
 
@@ -32,16 +32,17 @@ struct Slot {
   std::uint32_t group = 0;
   std::uint32_t binding = 0;
   Kind kind = Kind::other;
-  /// Such as "f32". Empty if the type is a struct or an alias.
+  /// The buffer's scalar type, such as "f32". Empty if the type is a struct or an alias.
   std::string scalar{};
 };
 
 struct Declarations {
-  /// Of two at one group and binding, the first.
+  /// If two buffers have the same group and binding, only the first is listed.
   std::vector<Slot> slots;
-  /// From each name to the key that sets it, which is its @id if it has one.
+  /// Maps each override's name to the key that sets it: its @id if it has one, or else its name.
   std::map<std::string, std::string> overrides;
   std::set<std::string> functions;
+  /// The extensions that `enable` directives name.
   std::set<std::string> enabled;
   bool uses_workgroup_memory = false;
 };
@@ -57,7 +58,7 @@ struct Position {
 
 /// Why a runtime rejected a shader.
 struct CompileError {
-  /// All that the runtime said.
+  /// The runtime's full message.
   std::string message;
   /// Where the mistake is and what it is, if the back end could tell.
   std::optional<Position> position{};
@@ -70,7 +71,7 @@ struct Rendered {
   std::vector<std::size_t> origins;
 };
 
-/// The error as "file:line:column: cause", with the line as the user wrote it.
+/// Formats the error as "file:line:column: cause", followed by the line as the user wrote it.
 std::string locate_error(const UserCode& code, const Rendered& rendered, const CompileError& error);
 
 }  // namespace gpuassay::gpu

@@ -48,8 +48,8 @@ Rendered without_line_markers(std::string_view marked) {
   return rendered;
 }
 
-/// Limits the work of rendering one template. Inja has no limit of its own, so this changes the
-/// parsed template: each `range` checks its length first, and each loop counts its turns.
+/// Limits the work of rendering one template. Inja has no limit of its own, so this class changes
+/// the parsed template: each `range` checks its length first, and each loop counts its iterations.
 class LoopLimit {
  public:
   explicit LoopLimit(std::string file) : file_(std::move(file)) {}

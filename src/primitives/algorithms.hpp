@@ -1,5 +1,6 @@
-// The algorithms behind the public calls, for the self-check and the benchmarks to record as well.
-// Each list of shaders starts with the one that matters most.
+// The algorithms behind the public calls, exposed so that the self-check and the benchmarks can
+// record them too. For each algorithm, `record` adds its dispatches to a Recorder, and `shaders`
+// lists its shaders with the main shader first.
 #pragma once
 
 #include "gpuassay/error.hpp"
@@ -24,7 +25,7 @@ Shaders shaders(const Tuning& tuning, const detail::Reduce& reduce);
 void record(Recorder& recorder, const detail::Histogram& histogram, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Histogram& histogram);
 
-/// The keys end up in `sorted`, which may be where they start. Values are sorted in place.
+/// The sorted keys are written to `sorted`, which may be `sort.keys`. Values are sorted in place.
 void record(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes& sorted);
 Shaders shaders(const Tuning& tuning, const detail::Sort& sort);
 
@@ -32,11 +33,11 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
 Shaders shaders(const Tuning& tuning, const detail::Matmul& matmul);
 
 struct Spmv {
-  /// With none, `shaders` gives those of a matrix that has rows of every length.
+  /// `shaders` needs no plan: it lists the shaders for a matrix that has rows of every length.
   const SparsePlan* plan = nullptr;
   gpu::Bytes x{};
   SpmvOptions options{};
-  /// For `shaders` alone.
+  /// Only `shaders` reads this. `record` looks at the plan's weights instead.
   bool weighted = true;
 };
 void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output);

@@ -12,7 +12,7 @@ namespace primitives {
 
 namespace {
 
-/// Once each is widened to start at a multiple of `alignment`.
+/// Whether `a` and `b` overlap once the start of each is rounded down to a multiple of `alignment`.
 bool overlap(const gpu::Bytes& a, const gpu::Bytes& b, std::uint64_t alignment) {
   return a.size > 0 && b.size > 0 && gpu::share_a_buffer(a, b) &&
          a.offset / alignment * alignment < b.offset + b.size &&
@@ -74,7 +74,7 @@ gpu::Bytes Call::output(std::string_view name, const std::optional<gpu::Bytes>& 
     require_bindable(name, count, item_size);
     return device().allocate(count, item_size);
   }
-  // Halves are written by a dispatch of their own, which binds no input.
+  // An output of halves needs no detour: a separate dispatch writes it, and binds no input.
   if (!add_output(name, *array, count, item_size) || item_size != 4) return *array;
   if (!any_bindings_overlap()) {
     inputs_writable = true;

@@ -11,11 +11,13 @@ namespace gpuassay::primitives {
 /// What a Batch holds.
 struct Recording {
   gpu::Commands commands;
+  /// Set by `prepare`: the commands are recorded only to compile their kernels, and never run.
   bool rehearsal = false;
 };
 
-/// One call of the public API. It refuses a device that failed the self-check, checks the buffers,
-/// and passes on what was recorded only when it is finished.
+/// One call of the public API. It refuses a device that failed the self-check and checks the
+/// buffers. The recorded work is passed on only in `finish`, so a call that throws leaves nothing
+/// behind.
 class Call : public Recorder {
  public:
   Call(Target target, std::string_view function);
@@ -23,18 +25,18 @@ class Call : public Recorder {
   /// Throws invalid_argument unless `holds`.
   void require(bool holds, std::string_view message) const;
 
-  /// Checks an input, which must have `count` elements if that is given. Inputs come before
-  /// outputs.
+  /// Checks an input, which must have `count` elements if `count` is given. Check all inputs before
+  /// any output.
   void input(std::string_view name, const std::optional<gpu::Bytes>& array,
              std::optional<std::uint64_t> count = {}, std::uint64_t item_size = 4);
 
   /// Checks an output, or allocates it, and returns where to write. WebGPU forbids writable
-  /// bindings that overlap, as those of close neighbours in a buffer would, so that may be a copy
-  /// of the output, which `finish` copies back.
+  /// bindings that overlap, and the bindings of two nearby slices of one buffer can overlap. In
+  /// that case the result is a detour: a temporary copy of the output, which `finish` copies back.
   gpu::Bytes output(std::string_view name, const std::optional<gpu::Bytes>& array,
                     std::uint64_t count, std::uint64_t item_size = 4);
 
-  /// The same for a shader that overwrites every element, counts them from 0 and binds its inputs
+  /// Like `output`, for a shader that overwrites every element, indexes from 0 and binds its inputs
   /// as read-only. The result starts at an aligned offset, in a buffer that no input shares.
   gpu::Bytes separate_output(std::string_view name, const std::optional<gpu::Bytes>& array,
                              std::uint64_t count);
@@ -54,7 +56,7 @@ class Call : public Recorder {
   /// Checks an output, and returns whether it shares a buffer with an earlier argument.
   bool add_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
                   std::uint64_t item_size);
-  /// A new buffer to write in place of `array`, which `finish` copies to it.
+  /// Returns a new buffer to write in place of `array`. `finish` copies the new buffer to `array`.
   gpu::Bytes detour_for(const gpu::Bytes& array);
   bool any_bindings_overlap() const;
 

@@ -8,7 +8,8 @@ namespace gpuassay {
 const SelfCheck& primitives::Engine::self_check() {
   std::unique_lock lock(mutex_);
   if (verdict_) return *verdict_;
-  // The check waits for the device, so it runs unlocked. If threads race, the first verdict stays.
+  // The check waits for the device, so it runs unlocked. If threads race, the first verdict is
+  // kept.
   lock.unlock();
   SelfCheck verdict = run_self_check(device_);
   lock.lock();

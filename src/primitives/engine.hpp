@@ -9,7 +9,7 @@
 
 namespace gpuassay::primitives {
 
-/// What a Context holds: the device, the verdict on it, and the scratch memory.
+/// What a Context holds: the device, the result of its self-check, and the scratch memory.
 class Engine {
  public:
   /// `verdict` is the device's self-check, if another Engine has run it already.
@@ -18,13 +18,14 @@ class Engine {
 
   ScratchPool& scratch() { return scratch_; }
 
-  /// For moving data, which needs no verdict.
+  /// Returns the device for moving data, which does not need the self-check.
   const gpu::Device& device() const { return device_; }
 
-  /// For computing. Throws device_incorrect if the device fails the self-check.
+  /// Returns the device for computing. Throws device_incorrect if the device fails the self-check.
   const gpu::Device& checked_device();
 
-  /// Runs once. If it throws, no verdict is kept and the next call runs it again.
+  /// Runs the self-check once. If the check throws, no verdict is kept and the next call tries
+  /// again.
   const SelfCheck& self_check();
 
  private:
@@ -34,7 +35,7 @@ class Engine {
   std::optional<SelfCheck> verdict_;
 };
 
-/// If only the single-pass scan is wrong, this also notes that defect on the device.
+/// Runs the self-check. If only the single-pass scan is wrong, notes that defect on the device.
 SelfCheck run_self_check(const gpu::Device& device);
 
 }  // namespace gpuassay::primitives

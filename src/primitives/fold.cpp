@@ -19,7 +19,8 @@ using gpu::word;
 /// The words of state for each tile of a single-pass scan.
 constexpr std::int64_t state_words = 32;
 
-/// It is passed at run time, because WGSL has no way to write infinity.
+/// The bits of the operator's identity. They are passed at run time, because WGSL has no way to
+/// write infinity.
 std::uint32_t identity_bits(ElementType type, const Operator& op) {
   const auto* builtin = std::get_if<Builtin>(&op);
   if (builtin == nullptr || *builtin == Builtin::add) return 0;
@@ -68,8 +69,8 @@ void record_tile_totals(Recorder& recorder, const detail::Reduce& reduce, Tile t
                     {in.bulk, in.rest.bytes, out.bytes}, tiles);
 }
 
-/// Scans each tile. `earlier_tiles` is how a tile learns of those before it: the cleared states of
-/// a single-pass scan, or the prefixes of a multi-pass scan.
+/// Scans each tile. `earlier_tiles` tells a tile about the tiles before it: it holds the cleared
+/// states of a single-pass scan, or the prefixes of a multi-pass scan.
 void record_tile_scans(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output,
                        const gpu::Bytes& earlier_tiles) {
   const Tile tile = recorder.tuning.scan;
@@ -84,8 +85,8 @@ void record_tile_scans(Recorder& recorder, const detail::Scan& scan, const gpu::
       {in.bulk, in.rest.bytes, out.bulk, out.rest.bytes, total.bytes, earlier_tiles}, tiles);
 }
 
-/// Sums each tile, scans those totals, and then scans each tile from its prefix. It reads the input
-/// twice, but uses no atomics, and no workgroup hears from another.
+/// Sums each tile, scans those totals, and then scans each tile from its prefix. This reads the
+/// input twice, but uses no atomics and passes no values between workgroups within a dispatch.
 void record_multi_pass_scan(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output,
                             bool scans_totals = false) {
   // A tile has at least 2^13 elements and an input at most 2^30, so two levels of totals suffice.
@@ -132,8 +133,8 @@ Shaders shaders(const Tuning& tuning, const detail::Reduce& reduce) {
   return {fold_shader(wgsl::reduce, tuning.reduce, reduce.type, reduce.op)};
 }
 
-// The input is read once, into one element a tile, and those few are reduced in turn. No workgroup
-// waits for another.
+// Each tile of the input is reduced to one element, and those elements are reduced in the same way
+// until one is left. The input is read once, and no workgroup waits for another.
 void record(Recorder& recorder, const detail::Reduce& reduce, const gpu::Bytes& output) {
   const Tile tile = recorder.tuning.reduce;
   gpu::Bytes input = reduce.input;

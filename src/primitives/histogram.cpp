@@ -12,8 +12,9 @@ namespace {
 
 using detail::ElementType;
 
-/// With the spare bin, this fills the 16 KiB that WebGPU promises.
-constexpr std::int64_t most_local_bins = 4095;
+/// With the extra bin for values out of range, this many bins fill the 16 KiB of workgroup memory
+/// that WebGPU guarantees.
+constexpr std::int64_t max_local_bins = 4095;
 
 bool divides(const detail::Histogram& histogram) {
   return histogram.type != ElementType::f32 && !std::has_single_bit(histogram.width_bits);
@@ -29,8 +30,8 @@ std::uint32_t scale(const detail::Histogram& histogram) {
 }  // namespace
 
 Shaders shaders(const Tuning& tuning, const detail::Histogram& histogram) {
-  std::int64_t local_bins = histogram.bins <= 1024 ? 1024 : most_local_bins;
-  if (histogram.bins > most_local_bins) local_bins = 0;
+  std::int64_t local_bins = histogram.bins <= 1024 ? 1024 : max_local_bins;
+  if (histogram.bins > max_local_bins) local_bins = 0;
   return {{wgsl::histogram,
            {{"type", std::string(wgsl_name(histogram.type))},
             {"divides", divides(histogram)},
@@ -46,8 +47,8 @@ void record(Recorder& recorder, const detail::Histogram& histogram, const gpu::B
   recorder.clear(output);
   const SplitBinding in = recorder.split(histogram.input, Access::read, tile_words);
   const Binding out = recorder.bind(output, Access::write);
-  // Every workgroup ends with an atomic on every bin, so once there are enough workgroups to fill a
-  // large GPU, each takes more tiles.
+  // Every workgroup ends with an atomic on every bin. So once there are enough workgroups to fill a
+  // large GPU, each workgroup takes more tiles.
   const std::uint64_t tiles = base::divide_up(count, tile_words);
   const std::uint64_t workgroups =
       std::min(tiles, std::clamp<std::uint64_t>(tiles / 16, 512, 32768));
@@ -63,11 +64,11 @@ detail::Bytes detail::histogram(Target target, const Histogram& histogram) {
   primitives::Call call(target, "histogram");
   call.require(histogram.bins > 0, "there must be at least one bin");
   const bool negative = histogram.type != ElementType::u32 && (histogram.width_bits >> 31) != 0;
-  call.require(histogram.width_bits != 0 && !negative, "the width must be over zero");
+  call.require(histogram.width_bits != 0 && !negative, "the width must be greater than zero");
   if (histogram.type == ElementType::f32) {
     call.require(std::isfinite(std::bit_cast<float>(histogram.lower_bits)) &&
                      std::isnormal(1 / std::bit_cast<float>(histogram.width_bits)),
-                 "lower, the width and its reciprocal must be finite");
+                 "lower, width and 1 / width must all be finite");
   }
   call.input("the input", histogram.input);
   const Bytes output = call.output("the output", histogram.output, histogram.bins);

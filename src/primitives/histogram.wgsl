@@ -14,7 +14,7 @@ const NOWHERE = 0xffffffffu;
 
 fn bin_of(bits: u32) -> u32 {
   {% if type == "f32" %}
-  // NaN is told by its bits, since a compiler may assume that no comparison meets one.
+  // NaN is detected from its bits, since a compiler may assume that comparisons never see NaN.
   let value = bitcast<f32>(bits);
   let lower = bitcast<f32>(parameters.lower);
   let inside = (bits & 0x7fffffffu) < 0x7f800000u && value >= lower;
@@ -26,7 +26,7 @@ fn bin_of(bits: u32) -> u32 {
 }
 
 {% if local_bins > 0 %}
-// The one bin more takes what is out of range, which saves a branch.
+// One extra bin takes the values that are out of range, which saves a branch.
 var<workgroup> counts: array<atomic<u32>, {{ local_bins + 1 }}>;
 
 fn count(bits: u32) {

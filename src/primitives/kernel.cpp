@@ -62,9 +62,9 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
   primitives::Call call(target, "Kernel");
   call.require(!options.shape.empty() && options.shape.size() <= 3,
                "the shape must have one to three dimensions");
-  call.require(
-      inputs.size() == options.inputs.size(),
-      fmt::format("it has {} inputs and was called with {}", options.inputs.size(), inputs.size()));
+  call.require(inputs.size() == options.inputs.size(),
+               fmt::format("the kernel declares {} inputs, but was called with {}",
+                           options.inputs.size(), inputs.size()));
   std::uint64_t cells = 1;
   for (const std::size_t side : options.shape) {
     call.require_bindable("the output", side, 4 * std::max<std::uint64_t>(cells, 1));
@@ -78,9 +78,10 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
   const gpu::Device& device = call.device();
   std::vector buffers{result};
   for (const auto& [element, bytes] : inputs) {
-    const bool as_it_is = bytes.size > 0 && call.is_aligned(bytes);
-    buffers.push_back(as_it_is ? bytes : device.allocate(std::max<std::uint64_t>(bytes.size, 4)));
-    if (!as_it_is && bytes.size > 0) call.copy(bytes, buffers.back());
+    const bool binds_directly = bytes.size > 0 && call.is_aligned(bytes);
+    buffers.push_back(binds_directly ? bytes
+                                     : device.allocate(std::max<std::uint64_t>(bytes.size, 4)));
+    if (!binds_directly && bytes.size > 0) call.copy(bytes, buffers.back());
   }
   call.commands.emplace_back(device.prepare_user(cell_shader(options, type, inputs), buffers,
                                                  device.fold(base::divide_up(cells, threads))));

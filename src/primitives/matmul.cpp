@@ -11,8 +11,8 @@ namespace {
 
 using gpu::word;
 
-/// With fewer tiles than this, smaller ones keep more of a large GPU busy.
-constexpr std::uint64_t ample_tiles = 192;
+/// A product with fewer tiles than this uses a smaller tile, to keep more of a large GPU busy.
+constexpr std::uint64_t min_tiles_to_fill_gpu = 192;
 
 gpu::Shader product_shader(const MatmulTile& tile, bool halves, bool aligned) {
   const std::int64_t down = tile.rows / tile.thread_rows;
@@ -49,17 +49,18 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
   const auto [m, n, k] = matmul.shape;
   const std::uint64_t count = std::uint64_t{m} * n;
   if (count == 0) return;
-  // Without the f16 feature two halves share a word, which two threads must not both write.
+  // Without the f16 feature two halves share a word, and two threads must not write the same word.
+  // So the product goes to f32 scratch memory, and a second dispatch packs it.
   const gpu::Bytes product = matmul.halves ? recorder.scratch(Scratch::product, count) : output;
   const std::uint64_t item_size = matmul.halves ? 2 : 4;
   const Binding a = recorder.bind(matmul.a, Access::read, item_size);
   const Binding b = recorder.bind(matmul.b, Access::read, item_size);
   const Binding c = recorder.bind(product, Access::write);
 
-  const MatmulTile& tile = *std::find_if(tuning.matmul.begin(), tuning.matmul.end() - 1,
-                                         [&](const MatmulTile& candidate) {
-                                           return tiles_of(matmul.shape, candidate) >= ample_tiles;
-                                         });
+  const MatmulTile& tile = *std::find_if(
+      tuning.matmul.begin(), tuning.matmul.end() - 1, [&](const MatmulTile& candidate) {
+        return tiles_of(matmul.shape, candidate) >= min_tiles_to_fill_gpu;
+      });
   const bool wide_loads = k > 0 && k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0;
   const std::uint64_t tiles = tiles_of(matmul.shape, tile);
   recorder.dispatch(

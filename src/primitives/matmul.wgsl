@@ -1,8 +1,10 @@
-// Each workgroup makes a tile of the product, and each thread a block of that in registers. Slices of
-// A and B go through workgroup memory in two buffers, so that the next is loaded while one is used.
+// Each workgroup computes a tile of the product, and each thread computes a block of the tile in
+// registers. Slices of A and B go through workgroup memory in two buffers, so that the next slice
+// is loaded while the current slice is used.
 //
-// wgpu clamps every index that is not a constant. The arrays are therefore nested so that a thread's
-// own position is one index, clamped once, and all that the unrolled loop varies is constant.
+// wgpu clamps every index that is not a constant. The arrays are therefore nested so that a
+// thread's own position is one index, clamped once, and every index that the unrolled loop varies
+// is a constant.
 struct Parameters { m: u32, n: u32, k: u32, tiles_across: u32, tiles: u32, a_skip: u32, b_skip: u32, c_skip: u32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -81,7 +83,7 @@ fn main({{ builtins }}) {
   let b_vector = lane % ROW_VECTORS;
   const A_STEP = THREADS / (DEPTH / 4u);
   const B_STEP = THREADS / ROW_VECTORS;
-  // Rows and columns past the edge load the last ones again, into sums that are never stored.
+  // Rows and columns past the edge load the last row or column again. Their sums are never stored.
   {% for i in range(a_loads) %}
   let a_first{{ i }} = min(top + a_row + {{ i }}u * A_STEP, parameters.m - 1u) * parameters.k;
   {% endfor %}
@@ -100,8 +102,8 @@ fn main({{ builtins }}) {
   var b{{ i }} = vec4f();
   {% endfor %}
   var buffer = 0u;
-  // The first trip only loads. Were that done before the loop, the compiler would merge the two loads
-  // into one at the top, and nothing would be fetched ahead.
+  // The first iteration only loads. If that load came before the loop, the compiler would merge it
+  // with the loop's load at the top of the loop, and nothing would be fetched ahead.
   for (var k = 0u; k < parameters.k + DEPTH; k += DEPTH) {
     {% for i in range(a_loads) %}
     {
@@ -114,9 +116,10 @@ fn main({{ builtins }}) {
     {% for i in range(b_loads) %}
     bs[buffer][b_row + {{ i }}u * B_STEP][b_vector / ACROSS][b_vector % ACROSS] = b{{ i }};
     {% endfor %}
-    // The next loads stand before the barrier, or the compiler moves them down to where they are used.
+    // The next slice is loaded before the barrier. Otherwise the compiler moves the loads down to
+    // where they are used.
     {% if aligned %}
-    // The last trip has nothing left to fetch, and loads the last slice again.
+    // The last iteration has nothing left to fetch, and loads the last slice again.
     let next = min(k, parameters.k - DEPTH);
     {% else %}
     let next = k;

@@ -1,5 +1,5 @@
-// Rounds floats to halves, a word a thread. A half of the first or last word that lies outside the
-// output is kept.
+// Rounds floats to halves. Each thread writes one word, which holds two halves. If the first or
+// last word has a half that lies outside the output, that half is left unchanged.
 struct Parameters { count: u32, skip: u32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;

@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::uint64_t move_tile = 1024;
 constexpr std::uint64_t stand_in_bytes = 256;
-/// More than any dispatch has writable bindings, which must not overlap.
+/// More than the number of writable bindings in any dispatch, because each writable binding needs a
+/// stand-in that overlaps no other.
 constexpr std::uint64_t stand_in_count = 8;
 
 }  // namespace

@@ -1,3 +1,5 @@
+// What the algorithms use to record their dispatches: scratch memory, and bindings for arrays that
+// may start at any offset.
 #pragma once
 
 #include <array>
@@ -8,7 +10,8 @@
 
 namespace gpuassay::primitives {
 
-/// A dispatch cannot read one part of a buffer and write another, so each role has its own.
+/// The roles of scratch memory. A dispatch cannot read one part of a buffer and write another, so
+/// each role has its own buffer.
 enum class Scratch {
   tile_states,
   tile_totals,
@@ -41,14 +44,16 @@ class ScratchPool {
   std::array<gpu::Bytes, static_cast<std::size_t>(Scratch::unwritten) + 1> buffers_;
 };
 
-/// An array as a shader binds it: from an aligned offset, `skip` elements before its start.
+/// An array as a shader binds it. A binding must start at an aligned offset, so `bytes` starts
+/// `skip` elements before the array does.
 struct Binding {
   gpu::Bytes bytes;
   std::uint32_t skip = 0;
 };
 
-/// An array of words in two bindings: whole tiles as vec4, for wide accesses, and the rest as
-/// scalars. One that does not start at an aligned offset is all rest.
+/// An array of words in two bindings. `bulk` holds whole tiles as vec4, for wide accesses, and
+/// `rest` holds the remaining words as scalars. If the array does not start at an aligned offset,
+/// all of it is in `rest`.
 struct SplitBinding {
   gpu::Bytes bulk;
   std::uint32_t bulk_tiles = 0;
@@ -57,7 +62,7 @@ struct SplitBinding {
 
 enum class Access { read, write };
 
-/// Collects the dispatches of the algorithms, whose arguments have been checked.
+/// Collects the dispatches of the algorithms. The caller has already checked their arguments.
 class Recorder {
  public:
   Recorder(gpu::Device device, ScratchPool& pool)
@@ -74,7 +79,7 @@ class Recorder {
     return array.offset % device_.adapter().limits.storage_offset_alignment == 0;
   }
 
-  /// A stand-in is bound for an array that is empty or missing.
+  /// WebGPU cannot bind zero bytes, so an empty or missing array gets a small stand-in buffer.
   Binding bind(const std::optional<gpu::Bytes>& array, Access access, std::uint64_t item_size = 4);
   SplitBinding split(const gpu::Bytes& array, Access access, std::uint64_t tile_words);
 
@@ -88,10 +93,11 @@ class Recorder {
   void copy(const gpu::Bytes& from, const gpu::Bytes& to);
 
   Tuning tuning;
-  /// An input shares its buffer with an output, which WebGPU allows only if both are bound as
-  /// writable.
+  /// Set when an input shares its buffer with an output, which WebGPU allows only if both are bound
+  /// as writable.
   bool inputs_writable = false;
-  /// The work will not be run, and kernels for other lengths should be compiled as well.
+  /// Set by `prepare`. The work will not be run, and the kernels that other lengths need should be
+  /// compiled as well.
   bool rehearsal = false;
   gpu::Commands commands;
 
@@ -101,7 +107,7 @@ class Recorder {
   std::uint64_t stand_ins_ = 0;
 };
 
-/// The shader behind Recorder::clear, or Recorder::copy.
+/// Returns the shader for Recorder::copy if `copies` is set, and otherwise for Recorder::clear.
 gpu::Shader move_shader(bool copies);
 
 }  // namespace gpuassay::primitives

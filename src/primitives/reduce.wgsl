@@ -11,7 +11,7 @@ fn main({{ builtins }}) {
   let tile = group_index(id, groups);
   if tile >= parameters.tiles { return; }
   {% if commutes %}
-  // The order is free, so neighbouring threads take neighbouring vectors.
+  // The operator is commutative, so neighbouring threads can take neighbouring vectors.
   let first = tile * TILE + lane;
   var sum = identity();
   if tile < parameters.input_tiles {

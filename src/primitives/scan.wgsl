@@ -52,7 +52,7 @@ fn main({{ builtins }}) {
   {% for i in range(items) %}
   var v{{ i }}: vec4<T>;
   {% endfor %}
-  // A tile that is cut short or not aligned is read twice in place of being held.
+  // A tile that is incomplete or not aligned is read twice instead of being held in registers.
   let held = tile < min(parameters.input_tiles, parameters.output_tiles);
   if held {
     {% for i in range(items) %}

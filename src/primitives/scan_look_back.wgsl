@@ -1,7 +1,12 @@
-// How a single-pass scan finds a tile's prefix. Each workgroup publishes its tile's total, and looks
-// back over earlier tiles until it meets one that has published its whole prefix. WebGPU does not
-// promise that those workgroups make progress meanwhile, so the wait is bounded, and a total that
-// does not come is computed again from the input (Smith, Levien and Owens, "Decoupled Fallback").
+// How a single-pass scan finds a tile's prefix. Each workgroup publishes its tile's total, and
+// looks back over earlier tiles until it meets a tile that has published its whole prefix. WebGPU
+// does not promise that other workgroups make progress meanwhile, so the wait is bounded, and a
+// total that does not arrive is computed again from the input (Smith, Levien and Owens, "Decoupled
+// Fallback").
+//
+// Atomics are 32 bits wide and there are no fences, so a value is published in two halves, each
+// with a flag. Each tile's state has a cache line to itself, because reading a line that other
+// workgroups keep writing costs a fifth of the speed.
 
 // Atomics are 32 bits wide and there are no fences, so a value travels in two halves, each with a flag.
 // Each tile has a cache line to itself: reading one that others keep writing costs a fifth of the speed.
@@ -13,13 +18,13 @@ const MISSING = 0u;
 const TILE_TOTAL = 1u;
 const PREFIX = 2u;
 const PATIENCE = 128u;
-// The tiles looked at in one step.
+// How many earlier tiles one step of the look-back examines.
 const WINDOW = 64u;
 
 var<workgroup> broadcast: u32;
 var<workgroup> nearest_stop: atomic<u32>;
 
-// Tiles go out in the order in which workgroups start, so every earlier tile has at least started.
+// Tiles are handed out in the order in which workgroups start, so every earlier tile has started.
 fn take_next_tile(lane: u32) -> u32 {
   // Metal is reported to miscompile a workgroupUniformLoad of what one thread has stored, unless the
   // variable was zeroed before an earlier barrier (gfx-rs/wgpu#4500). wgpu-native does not zero it.
@@ -53,7 +58,8 @@ fn wait_for(tile: u32) -> Published {
   return Published(MISSING, identity());
 }
 
-// All tiles before this one, combined. The last threads each look at one, the very last at the nearest.
+// Returns all the tiles before `tile`, combined. The last WINDOW threads each examine one earlier
+// tile, and the very last thread examines the nearest.
 fn look_back(tile: u32, lane: u32) -> T {
   var prefix = identity();
   var remaining = tile;

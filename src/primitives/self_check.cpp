@@ -18,7 +18,8 @@ namespace {
 
 using Words = std::vector<std::uint32_t>;
 
-/// 32 full tiles and one word. The tiles' totals all differ, so that no tile can stand for another.
+/// Returns 32 full tiles and one more word. The tiles' totals all differ, so that a scan that mixes
+/// up two tiles gives a wrong answer.
 Words seeded_input(std::size_t tile_words) {
   std::mt19937 random(0x5ca9);
   Words words(32 * tile_words + 1);
@@ -43,9 +44,9 @@ std::optional<SelfCheck::Mismatch> scan_twice(const gpu::Device& device, Words w
   std::vector<std::pair<gpu::Bytes, gpu::ReadQueue::Reader>> outputs;
   const auto expect = [&](const std::string& name, const Words& expected) {
     const auto compare = [=, &mismatch](const Words& actual) {
-      const auto [wanted, found] = std::ranges::mismatch(expected, actual);
+      const auto [correct, found] = std::ranges::mismatch(expected, actual);
       if (mismatch || found == actual.end()) return;
-      mismatch = {name, static_cast<std::uint64_t>(found - actual.begin()), *wanted, *found,
+      mismatch = {name, static_cast<std::uint64_t>(found - actual.begin()), *correct, *found,
                   *found == gpu::poison};
     };
     return outputs.emplace_back(device.upload(Words(expected.size(), gpu::poison)), compare).first;

@@ -18,8 +18,9 @@ namespace {
 using detail::ElementType;
 using gpu::word;
 
-/// Tiles are counted in groups once there are more than enough groups to fill a large GPU.
-constexpr std::uint64_t ample_groups = 2048;
+/// When there are far more tiles than this, one workgroup counts a group of several tiles. This
+/// many groups are enough to fill a large GPU.
+constexpr std::uint64_t groups_to_fill_gpu = 2048;
 
 gpu::Shader pass_shader(gpu::ShaderTemplate source, const Tuning& tuning,
                         const detail::Sort& sort) {
@@ -31,7 +32,8 @@ gpu::Shader pass_shader(gpu::ShaderTemplate source, const Tuning& tuning,
           .parts = {wgsl::sort_digit}};
 }
 
-/// Keys alone that are compared in full need no stable first pass: equal keys cannot be told apart.
+/// The first pass need not be stable when there are no values and all 32 bits are compared, because
+/// equal keys then cannot be told apart.
 gpu::Shader scatter_shader(const Tuning& tuning, const detail::Sort& sort, bool first_pass) {
   const bool stable =
       !first_pass || sort.values || sort.options.end_bit - sort.options.begin_bit < 32;
@@ -54,10 +56,10 @@ void record_pass(Recorder& recorder, const detail::Sort& sort, unsigned shift, c
   const std::uint64_t count = sort.keys.size / 4;
   const std::uint64_t digits = std::uint64_t{1} << tuning.sort_digit_bits;
   const std::uint64_t tiles = base::divide_up(count, tuning.sort.size());
-  const std::uint32_t group_shift = std::bit_width(tiles / ample_groups / 2);
+  const std::uint32_t group_shift = std::bit_width(tiles / groups_to_fill_gpu / 2);
   const std::uint64_t groups = base::divide_up(tiles, std::uint64_t{1} << group_shift);
   const gpu::Bytes tile_counts = recorder.scratch(Scratch::tile_counts, tiles * digits);
-  // The scan is fastest on whole tiles, and what follows the counts changes no offset.
+  // The scan is fastest on whole tiles, and padding after the counts does not change their offsets.
   const std::uint64_t scan_tile = tuning.scan.size() * 4;
   const std::uint64_t scanned = base::divide_up(groups * digits, scan_tile) * scan_tile;
   const gpu::Bytes group_counts = recorder.scratch(Scratch::group_counts, scanned);

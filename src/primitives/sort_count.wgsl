@@ -1,5 +1,5 @@
-// Counts the digits of a group of tiles. Each tile gets the counts of the group's earlier tiles, and
-// the group's totals are laid out digit by digit, so that one scan turns them into places.
+// Counts the digits of a group of tiles. Each tile gets the counts of the group's earlier tiles.
+// The group's totals are laid out digit by digit, so that one scan turns them into output offsets.
 @group(0) @binding(2) var<storage, read_write> tile_counts: array<u32>;
 @group(0) @binding(3) var<storage, read_write> group_counts: array<u32>;
 

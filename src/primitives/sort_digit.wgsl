@@ -13,7 +13,8 @@ const ITEMS = {{ items }}u;
 const TILE = THREADS * ITEMS;
 const DIGITS = {{ digits }}u;
 
-// Keys keep their bits. `flip` turns the sign bit of a signed type, and all bits when descending.
+// The stored keys are never changed. `flip` inverts the digit's bits instead: the sign bit for a
+// signed type, and all bits for a descending sort.
 fn digit_of(key: u32) -> u32 {
   {% if floats %}
   let bits = key ^ (bitcast<u32>(bitcast<i32>(key) >> 31u) >> 1u);
@@ -23,8 +24,8 @@ fn digit_of(key: u32) -> u32 {
   return ((bits >> parameters.shift) ^ parameters.flip) & parameters.mask;
 }
 
-// One thread's keys of a tile: every `stride`th from `first` on. The last tile is filled up with keys
-// that sort after all others.
+// Loads one thread's keys of a tile, which are `stride` apart and start at `first`. The last tile
+// is padded with keys that sort after all others.
 fn load_keys(tile: u32, first: u32, stride: u32) -> array<u32, ITEMS> {
   var loaded: array<u32, ITEMS>;
   if parameters.count - tile * TILE >= TILE {

@@ -1,9 +1,10 @@
 // Sorts a tile by one digit in workgroup memory, then writes each digit's run to its place.
 //
-// A team of 16 threads takes a stretch of the tile, 16 neighbouring keys a round, and has a counter
-// for each digit. A thread adds its own lane's bit to its key's counter, and one to the count in the
-// top bits. The counter before the round holds the keys of earlier rounds, and what the round added
-// shows which lanes have the same digit. That gives a stable rank with no subgroup operation.
+// A team of 16 threads takes a stretch of the tile, 16 neighbouring keys per round, and has a
+// counter for each digit. Each thread adds to the counter of its key's digit: its own lane's bit in
+// the low bits, and 1 in the top bits. So the top bits before a round count the keys of earlier
+// rounds, and the low bits that the round added show which lanes have the same digit. Together they
+// give a stable rank with no subgroup operation.
 @group(0) @binding(2) var<storage, read> tile_counts: array<u32>;
 @group(0) @binding(3) var<storage, read> group_offsets: array<u32>;
 @group(0) @binding(4) var<storage, read_write> sorted: array<u32>;
@@ -17,10 +18,10 @@ fn combine(a: T, b: T) -> T { return a + b; }
 fn identity() -> T { return 0u; }
 
 const TEAMS = {{ teams }}u;
-// The lanes' bits of up to 32 rounds add up below this.
+// A counter's count starts at this bit. The lanes' bits from up to 32 rounds fit below it.
 const COUNT_SHIFT = {% if stable %}21u{% else %}0u{% endif %};
 
-// First the counters, and then the sorted tile.
+// Holds the counters at first, and later the sorted tile.
 var<workgroup> room: array<atomic<u32>, max(TEAMS * DIGITS, TILE)>;
 var<workgroup> destinations: array<u32, DIGITS>;
 
@@ -56,8 +57,8 @@ fn main({{ builtins }}) {
   }
   {% endfor %}
   {% else %}
-  // Later passes order these keys by all their other bits, so any order will do. The filling of the
-  // last tile is left out, since it must not come before a key.
+  // Later passes order these keys by all their other bits, so any order will do. The padding of the
+  // last tile is left out, since it must not come before a real key.
   {% for i in range(items) %}
   let real{{ i }} = first + {{ i }}u * TEAM < parameters.count;
   var place{{ i }} = atomicAdd(&room[select(DIGITS, digit_of(key[{{ i }}]), real{{ i }})], 1u);

@@ -1,8 +1,9 @@
 // Loads from all over a long x miss the TLB, which halves their rate. This puts each workgroup's columns
 // in rough order, so that neighbouring threads load from the same pages.
 //
-// Each word that it writes holds a column without its last four bits, and the entry that it belongs to.
-// One more word for each thread holds those bits. The order within a bucket changes no product.
+// Each word of output holds a column index without its lowest four bits, and the entry that the
+// column belongs to. One more word for each thread holds the dropped bits. The order within a
+// bucket does not change the product.
 struct Parameters { count: u32, columns_skip: u32, bucket_shift: u32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;

@@ -15,8 +15,9 @@ namespace gpuassay {
 namespace primitives {
 namespace {
 
-/// The TLB of a multiprocessor of an H200 reaches over two to three times this many floats.
-constexpr std::uint64_t most_columns_in_reach = 1 << 20;
+/// Above this many columns, the column indices are reordered (see sparse_order.wgsl). The TLB of an
+/// H200 multiprocessor covers two to three times this many floats.
+constexpr std::uint64_t max_unordered_columns = 1 << 20;
 
 Tasks gathering_tasks(Recorder& recorder, const Csr& csr, const std::vector<std::uint32_t>& list) {
   const gpu::Device& device = recorder.device();
@@ -27,7 +28,7 @@ Tasks gathering_tasks(Recorder& recorder, const Csr& csr, const std::vector<std:
   const bool packs = csr.columns <= (std::uint64_t{16} << 32) / tile.size() &&
                      bytes <= std::min({limits.storage_binding_bytes, limits.buffer_bytes,
                                         std::uint64_t{1} << 32});
-  if (list.empty() || csr.columns <= most_columns_in_reach || !packs) return tasks;
+  if (list.empty() || csr.columns <= max_unordered_columns || !packs) return tasks;
   const Binding columns = recorder.bind(csr.column_indices.bytes(), Access::read);
   recorder.dispatch(
       order_shader(recorder.tuning),
@@ -89,17 +90,18 @@ SparseMatrix::SparseMatrix(const Context& context, const Csr& csr) {
 
   const std::vector<std::uint32_t> offsets = context.download(csr.row_offsets);
   call.require(offsets.front() == 0 && offsets.back() == count,
-               fmt::format("row_offsets runs from {} to {}, and must run from 0 to the {} entries",
+               fmt::format("row_offsets runs from {} to {}, but must run from 0 to the {} entries",
                            offsets.front(), offsets.back(), count));
-  const auto fall = std::ranges::is_sorted_until(offsets);
-  call.require(fall == offsets.end(),
-               fmt::format("row_offsets falls at element {}", fall - offsets.begin()));
+  const auto decrease = std::ranges::is_sorted_until(offsets);
+  call.require(decrease == offsets.end(),
+               fmt::format("row_offsets falls at element {}, but must never decrease",
+                           decrease - offsets.begin()));
   if (count > 0) {
     const std::uint32_t highest =
         context.download(reduce(context, csr.column_indices, {.op = Builtin::max})).front();
-    call.require(
-        highest < csr.columns,
-        fmt::format("column_indices holds {}, and there are {} columns", highest, csr.columns));
+    call.require(highest < csr.columns,
+                 fmt::format("column_indices holds {}, but there are only {} columns", highest,
+                             csr.columns));
   }
   plan_ = std::make_shared<primitives::SparsePlan>(
       primitives::plan_rows({call.device(), context.engine().scratch()}, csr, offsets));

@@ -1,3 +1,4 @@
+// How the rows of a sparse matrix are divided among the workgroups of the kernels in spmv.wgsl.
 #pragma once
 
 #include <span>
@@ -11,7 +12,8 @@ namespace gpuassay::primitives {
 struct Tasks {
   /// Four words for each workgroup.
   gpu::Bytes list;
-  /// Their columns as sparse_order.wgsl leaves them, where x is long enough for that to pay.
+  /// The tasks' column indices, reordered by sparse_order.wgsl. Set only when x is long enough for
+  /// the reordering to pay off.
   std::optional<gpu::Bytes> ordered_columns{};
 
   std::uint64_t count() const { return list.size / 16; }
@@ -19,17 +21,18 @@ struct Tasks {
 
 struct SparsePlan {
   Csr csr;
-  /// Neighbouring short rows: first row, rows, first entry, entries.
+  /// Each task is a block of neighbouring short rows: first row, row count, first entry, entry
+  /// count.
   Tasks blocks;
-  /// Pieces of long rows: two unused words, first entry, entries.
+  /// Each task is a piece of a long row: two unused words, first entry, entry count.
   Tasks pieces;
-  /// Long rows: the row, an unused word, first piece, pieces.
+  /// Each task sums the pieces of one long row: the row, an unused word, first piece, piece count.
   Tasks long_rows;
 };
 
 gpu::Shader order_shader(const Tuning& tuning);
 
-/// `offsets` is the host's copy of the row offsets, which never fall.
+/// `offsets` is the host's copy of the row offsets, which must never decrease.
 SparsePlan plan_rows(Recorder recorder, const Csr& csr, std::span<const std::uint32_t> offsets);
 
 }  // namespace gpuassay::primitives

@@ -43,7 +43,8 @@ fn finish(row: u32, sum: f32) {
 {% endif %}
 
 {% if kernel == "blocks" %}
-// A row adds up whole runs of products where it can, which is faster and more accurate.
+// Each aligned run of RUN products is summed ahead. A row adds up those sums where it can, which is
+// faster and more accurate.
 const RUN = 16u;
 var<workgroup> runs: array<f32, CAPACITY / RUN>;
 
@@ -89,7 +90,7 @@ fn main({{ builtins }}) {
   let weight{{ i }} = weight(entry{{ i }});
   {% endfor %}
   {% if ordered %}
-  // `columns` is as sparse_order.wgsl leaves it.
+  // `columns` has the packed format that sparse_order.wgsl writes.
   let words = group * (CAPACITY + THREADS) + lane;
   let low_bits = columns[words + CAPACITY];
   {% for i in range(items) %}

@@ -2,8 +2,8 @@ struct Scanned { before: T, total: T }
 
 var<workgroup> stages: array<array<T, {{ threads }}>, 2>;
 
-// Combines one value from each thread, in order. It goes through workgroup memory, four lanes a step:
-// beside the traffic to device memory that costs little, and it needs no subgroups.
+// Combines one value from each thread, in order. The values go through workgroup memory, four lanes
+// per step. That costs little next to the traffic to device memory, and needs no subgroups.
 fn workgroup_scan(lane: u32, value: T) -> Scanned {
   var sum = value;
   workgroupBarrier();

@@ -112,7 +112,7 @@ WGPUFeatureName native_name(Feature feature) {
 Adapter find_adapter(const AdapterChoice& choice) {
   std::vector<Adapter> adapters;
   append_adapters(adapters, WGPUInstanceBackend_Primary);
-  // Starting GL is slow, so it is left alone when it cannot be the answer.
+  // Starting GL is slow, so GL is skipped when the choice is sure to be another adapter.
   const bool has_discrete = std::ranges::any_of(
       adapters, [](const Adapter& adapter) { return adapter.info.type == AdapterType::discrete; });
   if (!has_discrete || !choice.index_or_name.empty() || choice.backend) {

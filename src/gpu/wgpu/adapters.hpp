@@ -6,7 +6,7 @@
 namespace gpuassay::gpu::wgpu {
 
 struct Adapter {
-  /// An application's own adapter has neither of these two.
+  /// `instance` and `handle` are null for an adapter that the application owns.
   std::shared_ptr<WGPUInstanceImpl> instance;
   Owned<WGPUAdapter> handle;
   AdapterInfo info;

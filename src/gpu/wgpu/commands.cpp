@@ -32,7 +32,8 @@ class ComputePass {
   const Bindings* bound_ = nullptr;
 };
 
-/// With `queries`, the commands are all dispatches, and their pass writes queries 0 and 1.
+/// If `queries` is not null, the commands are all dispatches, and their pass writes timestamp
+/// queries 0 and 1.
 void encode_commands(WGPUCommandEncoder encoder, std::span<const backend::Command> commands,
                      WGPUQuerySet queries) {
   const WGPUComputePassTimestampWrites timestamps{queries, 0, 1};

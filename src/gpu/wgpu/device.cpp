@@ -29,7 +29,7 @@ thread_local ReportedErrors* errors_of_this_thread = nullptr;
 
 /// Collects the errors of the calls that this thread makes while the object lives.
 ///
-/// An application's device has the application's error callback, so error scopes are used there.
+/// An adopted device reports to the application's error callback, so error scopes are used instead.
 /// Popping a scope does not wait, since wgpu-native answers before the call returns.
 class ErrorCollector {
  public:
@@ -139,8 +139,8 @@ void Device::finish_opening() {
   info_.nanoseconds_per_tick = wgpuQueueGetTimestampPeriod(queue_.get());
 }
 
-// Error scopes belong to the device, not to a thread. GL has one context, and wgpu aborts when a
-// thread waits long for it.
+// An adopted device needs error scopes, which belong to the device and not to a thread. GL has one
+// context, and wgpu aborts when a thread waits long for that context.
 bool Device::serializes_calls() const { return adopted_ || info_.adapter.backend == Backend::gl; }
 
 void Device::checked(ErrorCode invalid, std::string_view doing,

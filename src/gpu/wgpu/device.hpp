@@ -1,8 +1,8 @@
 // The back end for wgpu-native 27.
 //
-// wgpu-native aborts the process when it is handed an object whose creation failed. It reports a
-// mistake during the very call that makes it, though, so this back end throws every error at once,
-// and never waits for one.
+// wgpu-native aborts the process when it is handed an object whose creation failed. But it reports
+// each mistake during the call that makes the mistake, so this back end throws every error at once
+// and never waits for an error.
 #pragma once
 
 #include <atomic>
@@ -33,7 +33,7 @@ struct Texture : backend::Texture {
 struct Pipeline : backend::Pipeline {
   std::string name;
   Owned<WGPUComputePipeline> handle;
-  /// One for each group.
+  /// The layout of each bind group.
   std::vector<Owned<WGPUBindGroupLayout>> layouts;
 };
 
@@ -93,11 +93,12 @@ class Device final : public backend::Device {
 
   std::unique_ptr<Pipeline> compile_one(const backend::PipelineSource& source,
                                         const std::string& wgsl);
-  /// A command buffer of what `fill` puts into an encoder.
+  /// Returns a command buffer that holds the commands that `fill` puts into an encoder.
   std::unique_ptr<Recording> encode(const std::function<void(WGPUCommandEncoder)>& fill);
   Owned<WGPUBuffer> new_buffer(const WGPUBufferDescriptor& descriptor);
 
-  // Callbacks write these two until the device is released, so they are declared before it.
+  // Callbacks write these two members until the device is released, so they are declared before
+  // `handle_` and outlive it.
   std::mutex loss_mutex_;
   std::optional<std::string> loss_;
 
@@ -108,13 +109,14 @@ class Device final : public backend::Device {
   Owned<WGPUQueue> queue_;
   std::mutex call_mutex_;
 
-  /// Every timed submit writes these two and then copies the result out, so one pair serves all.
+  /// Every timed submit writes `queries_` and `resolved_queries_` and then copies the result out,
+  /// so all submits can share them.
   std::once_flag queries_made_;
   Owned<WGPUQuerySet> queries_;
   Owned<WGPUBuffer> resolved_queries_;
 
-  /// wgpu frees a block of host memory with the last buffer in it, and a new block takes
-  /// milliseconds. This small buffer keeps the block that short reads come from.
+  /// wgpu frees a block of host memory along with the last buffer in the block, and allocating a
+  /// new block takes milliseconds. This small buffer keeps alive the block that short reads use.
   std::once_flag anchor_made_;
   Owned<WGPUBuffer> anchor_;
 };

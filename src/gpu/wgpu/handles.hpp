@@ -12,7 +12,7 @@
 namespace gpuassay::gpu::wgpu {
 
 /// Handles are only ever released, never destroyed: wgpu-native aborts on a submit that uses a
-/// destroyed object, but keeps a released one alive until the work is done.
+/// destroyed object, but keeps a released object alive until the work is done.
 struct Release {
   void operator()(WGPUInstance handle) const { wgpuInstanceRelease(handle); }
   void operator()(WGPUAdapter handle) const { wgpuAdapterRelease(handle); }

@@ -6,7 +6,7 @@
 namespace gpuassay::gpu::wgpu {
 namespace {
 
-/// Also leaves the layout of each group in `pipeline`.
+/// Creates the pipeline layout, and stores the layout of each bind group in `pipeline`.
 Owned<WGPUPipelineLayout> layout_of(WGPUDevice device, const std::vector<Slot>& slots,
                                     Pipeline& pipeline) {
   std::vector<std::vector<WGPUBindGroupLayoutEntry>> groups;

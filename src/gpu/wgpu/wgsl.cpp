@@ -8,9 +8,9 @@
 
 namespace gpuassay::gpu::wgpu {
 
-// The message holds a position, excerpts of the code with marks under them, and notes. After a
-// parsing error the position is the mistake's. After a validation error it is the whole function's,
-// and the last mark points to the mistake.
+// The message holds a position, excerpts of the code with ^ marks under them, and notes. After a
+// parsing error, the position points to the mistake. After a validation error, the position points
+// to the whole function, and the last mark points to the mistake.
 CompileError diagnose(const std::string& message, std::string_view wgsl) {
   const std::vector<std::string_view> code = base::lines_of(wgsl);
   static const std::regex headline(R"(.*?(parsing|validation) error:? *(.*))");
@@ -53,7 +53,7 @@ std::string adapted_wgsl(std::string wgsl) {
   const auto blank = [&](std::string_view token) {
     std::fill_n(wgsl.begin() + (token.data() - wgsl.data()), token.size(), ' ');
   };
-  // WGSL requires subgroups to be enabled, and wgpu-native rejects that.
+  // WGSL requires `enable subgroups;`, but wgpu-native rejects that directive.
   for (const Tokens statement : statements_of(tokens)) {
     const auto word = std::ranges::find(statement, "subgroups");
     if (statement[0] != "enable" || word == statement.end()) continue;
