@@ -21,7 +21,7 @@ Floats merged_weights(const Context& context, const Entries& entries, const Word
         flag("weighted", entries.weights.has_value()), flag("all", adds),
         flag("mirrored", entries.mirrored), real("scale", entries.scale)});
   if (!adds) return weights;
-  // A product with a single 1 sums each run, however long.
+  // Multiplying this one-column matrix by the vector [1] sums each run, however long the run is.
   const SparseMatrix runs(context, {1, starts, context.allocate<std::uint32_t>(count), weights});
   return spmv(context, runs, context.upload(std::array{1.0F}));
 }

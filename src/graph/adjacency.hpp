@@ -1,4 +1,5 @@
-// Entries in any order become compressed rows, by sorting them on the device.
+// Turns a list of matrix entries, in any order, into compressed sparse rows by sorting on the
+// device.
 #pragma once
 
 #include "gpuassay/graph.hpp"
@@ -13,27 +14,27 @@ struct Entries {
   Words rows;
   Words columns;
   std::optional<Floats> weights{};
-  /// Each entry off the diagonal also stands for its mirror image.
+  /// If set, each entry (i, j) off the diagonal also stands for its mirror image (j, i).
   bool mirrored = false;
   Repeats repeats = Repeats::keep_last;
   /// Every weight is multiplied by this.
   double scale = 1;
 };
 
-/// Sorted by row and then by column, with no entry twice.
+/// A sparse matrix whose entries are sorted by row and then by column, with no entry repeated.
 struct Adjacency {
   Csr csr;
   /// The row of each entry.
   Words rows;
-  /// The entries that were merged into others, not counting mirror images.
+  /// How many entries were merged into others, not counting mirror images.
   std::size_t repeated = 0;
 
   std::size_t entries() const { return rows.size(); }
-  /// Those of the transposed matrix.
+  /// Returns the entries of the transposed matrix.
   Entries flipped() const;
 };
 
-/// Waits for the device.
+/// Sorts the entries and merges the repeats. Waits for the device.
 Adjacency compress(const Context& context, const Entries& entries);
 
 }  // namespace gpuassay::graph

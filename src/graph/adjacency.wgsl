@@ -42,7 +42,7 @@ fn visit(row: u32) {
 }
 
 {% else if kernel == "weigh" %}
-// The weights of all arcs, or of the last of each run.
+// Writes the weight of every arc, or only of the last arc in each run of repeats.
 fn visit(i: u32) {
   var at = i;
   if p.all == 0u { at = starts[i + 1u] - 1u; }

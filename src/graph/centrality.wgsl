@@ -13,14 +13,15 @@ fn visit(i: u32) -> vec4f {
 fn visit(i: u32) { scores[i] /= select(norms[0].x, sqrt(norms[0].y), p.power == 2u); }
 
 {% else if kernel == "invert" %}
-// Division is exact only over a range, and less than this weighs nothing beside the largest weight.
+// Division is accurate only over a limited range. A total below 1e-37 is negligible next to the
+// largest weight, so it counts as zero.
 fn visit(i: u32) {
   let total = f32(weight_out[i]);
   inverses[i] = select(0.0, 1.0 / total, total > 1e-37);
 }
 
 {% else if kernel == "pagerank" %}
-// Also sums the rank of the nodes that have no arcs out.
+// Takes the new ranks, and also sums the rank of the nodes that have no outgoing arcs.
 fn visit(i: u32) -> vec4f {
   let rank = next[i];
   let inverse = inverses[i];
@@ -37,7 +38,8 @@ fn visit(i: u32) -> vec4f {
   {% if kernel == "hits" %}
   score = select(old, score / norms[0].x, norms[0].x > 0.0);
   {% else if kernel == "eigenvector" %}
-  // x + y/|y| at unit length. The shift keeps a bipartite graph from oscillating.
+  // The new scores are x + y/|y|, scaled to unit length, where x is the old vector and y is the
+  // product. Adding x keeps the scores of a bipartite graph from oscillating.
   let n = norms[0];
   let shrink = inverseSqrt(n.y);
   score = select(old, (old + score * shrink) * inverseSqrt(n.w + 2.0 * n.z * shrink + 1.0), n.y > 0.0);

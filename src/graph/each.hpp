@@ -1,5 +1,6 @@
-// Kernels with a thread for each node or arc. A .wgsl file holds several, each as a function
-// `visit` of the index, and each.wgsl declares what it is given and calls it.
+// Runs small kernels that visit each node or arc. A .wgsl file holds several such kernels, each
+// written as a function `visit` that takes the index. each.wgsl declares the kernel's arguments and
+// calls `visit`.
 #pragma once
 
 #include <bit>
@@ -18,7 +19,8 @@ template <class T>
 constexpr std::string_view wgsl_type =
     std::is_same_v<T, Vec4> ? "vec4f" : (std::is_same_v<T, float> ? "f32" : "u32");
 
-/// An array that starts its buffer, or a number, which the kernel has as `p.<name>`.
+/// An argument of a kernel: either an array, which must begin at the start of its buffer, or a
+/// number, which the kernel reads as `p.<name>`.
 struct Argument {
   std::string declaration;
   std::variant<gpu::Bytes, std::uint32_t> value;
@@ -35,6 +37,7 @@ Argument writes(const std::string& name, const Buffer<T>& array) {
           array.bytes()};
 }
 
+/// An array of atomics, for words that several threads write.
 inline Argument shares(const std::string& name, const Words& array) {
   return {"<storage, read_write> " + name + ": array<atomic<u32>>", array.bytes()};
 }
@@ -49,6 +52,7 @@ inline Argument real(const std::string& name, double value) {
   return {name + ": f32", std::bit_cast<std::uint32_t>(static_cast<float>(value))};
 }
 
+/// Names one kernel of a .wgsl file, with the template values and helper files that it needs.
 struct Step {
   gpu::ShaderTemplate file;
   std::string kernel;
@@ -61,7 +65,8 @@ gpu::Shader shader_of(const Step& step, const std::vector<Argument>& arguments, 
 void each(Target target, const Step& step, std::uint64_t count,
           const std::vector<Argument>& arguments);
 
-/// For a `visit` that returns a vec4f. Their sum, always in the same order, goes to `total`.
+/// Like `each`, for a `visit` that returns a vec4f. The results are summed, always in the same
+/// order, into `total`.
 void sum_each(Target target, const Step& step, std::uint64_t count,
               const std::vector<Argument>& arguments, const Vectors& total);
 

@@ -19,7 +19,7 @@ Floats filled(const Context& context, std::size_t count, double value) {
 
 void normalize(const Context& context, const Floats& values, bool to_unit_length) {
   const Vectors norms = context.allocate<Vec4>(1);
-  // By the sum first, so that the squares cannot overflow.
+  // Divide by the sum first, so that the squares cannot overflow.
   for (std::uint64_t power = 1; power <= (to_unit_length ? 2U : 1U); ++power) {
     sum_each(context, centrality_step("norms"), values.size(),
              {reads("next", values), reads("scores", values)}, norms);
@@ -36,8 +36,8 @@ Convergence iterate(const Batch& iteration, const std::vector<Vectors>& totals,
   const Context& context = iteration.context();
   Convergence state{.change = std::numeric_limits<double>::infinity()};
   while (state.outcome == Outcome::out_of_iterations && state.iterations < options.max_iterations) {
-    // Reading back costs a round trip, and iterations past the last that is needed cost an eighth
-    // at most.
+    // Reading the change back costs a round trip, so several iterations run between reads. Running
+    // an eighth of the count so far bounds the work that is wasted after convergence.
     const std::size_t count = std::min(std::clamp<std::size_t>(state.iterations / 8, 2, 32),
                                        options.max_iterations - state.iterations);
     Batch batch(context);

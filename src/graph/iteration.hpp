@@ -13,8 +13,9 @@ Floats filled(const Context& context, std::size_t count, double value);
 /// Scales `values` to a sum of 1, or to unit length.
 void normalize(const Context& context, const Floats& values, bool to_unit_length);
 
-/// Repeats the work of `iteration`. Each of `totals` gets a vector's L1 change and its L1 norm as
-/// its first two parts. A change under `stalls_under` that no longer falls ends the iteration too.
+/// Repeats the work of `iteration` until the scores converge. The work must write, to the first two
+/// components of each of `totals`, the L1 change and the L1 norm of a vector of scores. The loop
+/// also ends, as stalled, when the change is below `stalls_under` and has stopped falling.
 Convergence iterate(const Batch& iteration, const std::vector<Vectors>& totals,
                     const IterationOptions& options, double stalls_under);
 

@@ -6,11 +6,12 @@
 
 namespace gpuassay::graph {
 
-/// The power iteration, apart from its loop, so that a benchmark can time it.
+/// PageRank's power iteration as separate steps, so that a benchmark can time the steps.
 class PageRank {
  public:
   PageRank(const Graph& graph, const PageRankOptions& options);
-  /// `inverses` holds one over each node's weight out, or 0 if it has none.
+  /// `inverses` holds 1 / (total outgoing weight) for each node, or 0 for a node with no such
+  /// weight.
   PageRank(const Context& context, SparseMatrix incoming, Floats inverses,
            const PageRankOptions& options);
 

@@ -10,8 +10,9 @@ namespace {
 
 using namespace graph;
 
-/// Their change may rise again on the way, so only one at the level of rounding counts as stalled.
-constexpr double rounding = 1e-6;
+/// The change in these centralities may rise again before they converge, so they count as stalled
+/// only when the change is as small as rounding error.
+constexpr double stall_threshold = 1e-6;
 
 /// Records `to` ← `matrix` × `from`, scaled as `kernel` does. Returns the totals for `iterate`.
 Vectors record_product(Batch& batch, const std::string& kernel, const SparseMatrix& matrix,
@@ -25,7 +26,7 @@ Vectors record_product(Batch& batch, const std::string& kernel, const SparseMatr
   return totals;
 }
 
-/// Also gives the eigenvalue.
+/// Returns the eigenvector centrality and its eigenvalue.
 std::pair<Centrality, double> leading_eigenvector(const Graph& graph,
                                                   const IterationOptions& options) {
   const Context& context = graph.context();
@@ -35,7 +36,7 @@ std::pair<Centrality, double> leading_eigenvector(const Graph& graph,
   Batch iteration(context);
   const Vectors totals = record_product(
       iteration, "eigenvector", graph.store().matrix(Arcs::incoming), scores, scores, norms);
-  const Convergence convergence = iterate(iteration, {totals}, options, rounding);
+  const Convergence convergence = iterate(iteration, {totals}, options, stall_threshold);
   return {{scores, convergence},
           std::sqrt(context.download(norms).front()[1]) / graph.store().scale};
 }
@@ -53,7 +54,7 @@ Hits hits(const Graph& graph, const IterationOptions& options) {
                                           hubs, authorities, norms),
                            record_product(iteration, "hits", graph.store().matrix(Arcs::outgoing),
                                           authorities, hubs, norms)};
-  return {hubs, authorities, iterate(iteration, totals, options, rounding)};
+  return {hubs, authorities, iterate(iteration, totals, options, stall_threshold)};
 }
 
 Centrality eigenvector_centrality(const Graph& graph, const IterationOptions& options) {
@@ -73,7 +74,7 @@ Katz katz_centrality(const Graph& graph, const KatzOptions& options) {
            {.alpha = static_cast<float>(options.alpha / graph.store().scale), .beta = 1});
   sum_each(iteration, centrality_step("katz"), graph.nodes(),
            {writes("scores", scores), reads("next", next)}, totals);
-  Katz katz{{scores, iterate(iteration, {totals}, options.iteration, rounding)}};
+  Katz katz{{scores, iterate(iteration, {totals}, options.iteration, stall_threshold)}};
   normalize(context, scores, true);
   if (katz.convergence.ok()) return katz;
 

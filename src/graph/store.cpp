@@ -23,7 +23,7 @@ Words upload_nodes(const Context& context, const std::vector<std::uint32_t>& lis
   const std::uint32_t highest =
       context.download(reduce(context, buffer, {.op = Builtin::max})).front();
   require(list.empty() || highest < nodes,
-          fmt::format("Graph: an edge has node {}, and there are {} nodes", highest, nodes));
+          fmt::format("Graph: an edge has node {}, but there are only {} nodes", highest, nodes));
   return buffer;
 }
 
@@ -37,7 +37,7 @@ void precompile(const Context& context, ShaderNeeds needs) {
   const auto add = [&](const auto& request) {
     std::ranges::move(primitives::shaders(tuning, request), std::back_inserter(all));
   };
-  // Building any graph takes these three.
+  // Building any graph needs these three algorithms.
   add(detail::Sort{.values = gpu::Bytes()});
   add(detail::Scan{});
   add(detail::Reduce{.op = Builtin::max});
@@ -64,7 +64,7 @@ Store::Store(Context device, const EdgeList& list)
                   list.repeats};
   if (!list.weights.empty()) {
     const Floats weights = entries.weights.emplace(context.upload(list.weights));
-    // As bits, since a device need not know infinity or NaN.
+    // The weights are compared as bits, since a device need not support infinity or NaN.
     const auto greatest = [&](const std::string& expression) {
       return context
           .download(
@@ -86,7 +86,7 @@ template <class Form, class Make>
 const Form& Store::find_or_make(std::map<Arcs, Form>& forms, Arcs arcs, const Make& make) {
   std::unique_lock lock(mutex_);
   if (const auto found = forms.find(stored_as(arcs)); found != forms.end()) return found->second;
-  // Making it waits for the device, so that is done unlocked. If threads race, the first one stays.
+  // `make` waits for the device, so it runs unlocked. If threads race, the first result is kept.
   lock.unlock();
   Form made = make();
   lock.lock();
@@ -119,13 +119,13 @@ Graph::Graph(const Context& context, const EdgeList& edges)
 
 void Graph::require_room(const Context& context, std::uint64_t nodes, std::uint64_t arcs) {
   const Limits& limits = context.adapter().limits;
-  const std::uint64_t most =
+  const std::uint64_t max_count =
       std::min({limits.storage_binding_bytes, limits.buffer_bytes, std::uint64_t{0xfffffffc}}) / 4 -
       1;
-  if (std::max(nodes, arcs) <= most) return;
+  if (std::max(nodes, arcs) <= max_count) return;
   throw Error(ErrorCode::too_large,
-              fmt::format("the graph has {} {} or more, and the limit of this device is {}",
-                          std::max(nodes, arcs), nodes > arcs ? "nodes" : "arcs", most));
+              fmt::format("the graph has {} {} or more, but the limit of this device is {}",
+                          std::max(nodes, arcs), nodes > arcs ? "nodes" : "arcs", max_count));
 }
 
 const Context& Graph::context() const { return store_->context; }

@@ -6,20 +6,20 @@
 
 namespace gpuassay::graph {
 
-/// What an algorithm uses beyond the shaders that build a graph.
+/// Which shaders an algorithm needs, besides the shaders that build a graph.
 struct ShaderNeeds {
   bool sparse_products = false;
   bool sorting_scores = false;
 };
 
-/// Compiles the largest of those shaders side by side, for a caller that has time to spare before
-/// the graph arrives.
+/// Compiles the largest shaders that the graph and `needs` call for, in parallel. This is for a
+/// caller that has time to spare before the graph arrives.
 void precompile(const Context& context, ShaderNeeds needs);
 
-/// Which neighbours of a node its row holds.
+/// Which arcs of a node are listed in the node's row of an adjacency matrix.
 enum class Arcs { incoming, outgoing, both };
 
-/// What a Graph holds. Each form of its arcs is made when an algorithm first asks for it.
+/// The data behind a Graph. Each adjacency or matrix is built when an algorithm first asks for it.
 class Store {
  public:
   Store(Context device, const EdgeList& list);
@@ -34,7 +34,8 @@ class Store {
   const bool undirected;
   std::size_t edges = 0;
   std::size_t repeated = 0;
-  /// The weights on the device are the list's times this power of two, so that no sum overflows.
+  /// The weights on the device are the EdgeList's weights times this power of two, so that no sum
+  /// overflows.
   double scale = 1;
 
  private:

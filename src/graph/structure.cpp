@@ -1,4 +1,4 @@
-// What a graph's arcs say without their weights: degrees and components.
+// Degrees and connected components, which depend on a graph's arcs but not on their weights.
 #include "gpuassay/histogram.hpp"
 #include "gpuassay/sort.hpp"
 #include "graph/store.hpp"
@@ -22,8 +22,9 @@ Words all_nodes(const Graph& graph) {
   return nodes;
 }
 
-/// The lowest node of each node's component. Trees are hooked onto lower ones and then flattened,
-/// until no arc joins two. No thread waits for another, and no loop is long.
+/// Returns the lowest node of each node's component. Each tree of nodes is hooked onto a tree with
+/// a lower root and then flattened, until no arc joins two trees. No thread waits for another, and
+/// no loop in a shader is long.
 Words roots_of(const Graph& graph) {
   const Context& context = graph.context();
   const Adjacency& arcs = graph.store().adjacency(Arcs::incoming);

@@ -13,8 +13,8 @@ class Decompressor {
   explicit Decompressor(base::InputStream input);
   ~Decompressor();
 
-  /// Fills `block` as far as the text goes, and returns how many bytes that was. Throws io, or
-  /// invalid_argument for damaged gzip data.
+  /// Fills `block`, or as much of it as the remaining text allows, and returns the number of bytes
+  /// written. Throws io, or invalid_argument for damaged gzip data.
   std::size_t read(std::span<char> block);
 
   const base::InputStream& input() const { return input_; }

@@ -19,11 +19,11 @@ using Row = std::vector<std::string>;
 
 struct Sample {
   std::string_view text;
-  /// As they are once this line has been taken.
+  /// The state of the reader just after this line.
   Lines after;
 };
 
-/// Empty if the line cannot be split so.
+/// Splits the line at `delimiter`. Returns an empty row if the line cannot be split that way.
 Row row_of(const Sample& line, char delimiter) {
   try {
     Fields fields(delimiter);
@@ -50,10 +50,11 @@ std::vector<Sample> first_lines(Source& source, std::size_t skip) {
     if (!sample.empty()) return sample;
     head = ahead;
   } while (source.refill_head());
-  source.refuse(head.number, "the file is empty, but for comments and blank lines");
+  source.refuse(head.number, "the file is empty except for comments and blank lines");
 }
 
-/// Two or three fields between blanks, with no other delimiter than a number's decimal comma.
+/// Whether a row that was split at blanks looks right: it has two or three fields, and no comma or
+/// semicolon except the decimal comma of a weight.
 bool reads_by_blanks(const Row& row) {
   const auto plain = [](const std::string& field) {
     return field.find_first_of(",;") == std::string::npos;
@@ -63,7 +64,7 @@ bool reads_by_blanks(const Row& row) {
 }
 
 char find_delimiter(const Source& source, std::span<const Sample> sample, const Schema& schema) {
-  // Titles stand at the top, so the lines at the bottom are trusted.
+  // Titles come first in a file, so the last lines of the sample are the ones to trust.
   const std::size_t width = row_of(sample.back(), ' ').size();
   auto blanks_from = sample.end();
   for (; blanks_from != sample.begin(); --blanks_from) {
@@ -82,12 +83,13 @@ char find_delimiter(const Source& source, std::span<const Sample> sample, const 
                   fmt::format("{} may be split at blanks or at the {}; say which with {}",
                               cited(trimmed(first->text)), delimiter == '\t' ? "tab" : "comma", option("delimiter")));
   }
-  // A list of nodes alone may have blanks in its names.
+  // In a file that lists only nodes, a blank may be part of a name.
   const Row last = row_of(sample.back(), ' ');
   return schema.required == 1 && (last.size() != 2 || !is_number(last[1])) ? '\t' : ' ';
 }
 
-/// The fields that have the schema's names, as far as the first that is missing.
+/// Finds the field of `row` that names each column of the schema. Stops at the first missing
+/// column.
 std::vector<std::size_t> named_columns(const Row& row, const Schema& schema) {
   std::vector<std::size_t> columns;
   for (const auto& names : schema.names) {
@@ -122,20 +124,21 @@ class Finder {
       schema_.names.resize(schema_.required = schema_.nodes);
     if (options_.no_header || !take_header()) {
       if (by_name)
-        source_.refuse(line(0), fmt::format("{}: no header row has {}", option("columns"),
-                                            fmt::join(options_.columns, ", ")));
+        source_.refuse(line(0), fmt::format("{}: no header row has the columns {}",
+                                            option("columns"), fmt::join(options_.columns, ", ")));
       lay_out_by_place(!numbered.empty());
     }
     if (!numbered.empty()) dialect_.columns = numbered;
     dialect_.columns.resize(std::min(dialect_.columns.size(), schema_.names.size()));
-    dialect_.least = std::ranges::max(dialect_.columns) + 1;
+    dialect_.min_fields = std::ranges::max(dialect_.columns) + 1;
     return dialect_;
   }
 
  private:
   std::uint64_t line(std::size_t row) const { return sample_[row].after.number; }
 
-  /// The chosen columns, if they are given as numbers. Names replace those of the schema.
+  /// Returns the columns of ReadOptions::columns if they are all numbers. Otherwise they are names,
+  /// which replace the schema's names, and the result is empty.
   std::vector<std::size_t> chosen_columns() {
     std::vector<std::size_t> numbered;
     for (const std::string& column : options_.columns) {
@@ -167,10 +170,10 @@ class Finder {
           (!usual && i + 1 < rows_.size() && rows_[i + 1].size() <= columns[schema_.required - 1]))
         continue;
       if (i > 0)
-        warnings_.push_back(fmt::format("{}:{}: {} is taken for a title, since a header follows",
+        warnings_.push_back(fmt::format("{}:{}: {} is read as a title, since a header follows",
                                         source_.name(), line(0), cited(trimmed(sample_[0].text))));
       dialect_.columns = columns;
-      dialect_.most = row.size();
+      dialect_.max_fields = row.size();
       dialect_.model_line = line(i);
       source_.head() = sample_[i].after;
       if (columns.size() < schema_.names.size() && options_.columns.empty())
@@ -180,7 +183,8 @@ class Finder {
     return false;
   }
 
-  /// The header names no weight. A column of numbers may be one all the same.
+  /// Called when the header names no weight column. Another column of numbers may still be the
+  /// weight.
   void account_for_other_columns(std::size_t header) {
     const Row& names = rows_[header];
     const Row& next = rows_[std::min(header + 1, rows_.size() - 1)];
@@ -198,7 +202,7 @@ class Finder {
     dialect_.model_line = line(0);
     dialect_.columns.resize(std::clamp(first.size(), schema_.required, schema_.names.size()));
     std::iota(dialect_.columns.begin(), dialect_.columns.end(), 0);
-    if (!chosen && !options_.unweighted) dialect_.most = dialect_.columns.size();
+    if (!chosen && !options_.unweighted) dialect_.max_fields = dialect_.columns.size();
     if (!schema_.takes_options || options_.no_header || chosen || rows_.size() < 2 || first.empty())
       return;
     const auto numeric = [](const Row& row) {
@@ -213,7 +217,7 @@ class Finder {
           line(0),
           fmt::format(
               "{} is unlike the rows under it, and names no source and target; if it is a title or "
-              "a header, pass over it with {}, and if it is an edge, use {}",
+              "a header, skip it with {}, and if it is an edge, use {}",
               cited(trimmed(sample_[0].text)), option("skip", std::to_string(line(0))), option("no_header")));
     }
   }
@@ -230,24 +234,24 @@ class Finder {
 }  // namespace
 
 void Dialect::require_width(std::size_t fields, const Schema& schema) const {
-  if (fields >= least && fields <= most) return;
-  std::vector<std::string> wanted(columns.size());
-  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = schema.names[i].front();
+  if (fields >= min_fields && fields <= max_fields) return;
+  std::vector<std::string> column_names(columns.size());
+  for (std::size_t i = 0; i < column_names.size(); ++i) column_names[i] = schema.names[i].front();
   const std::map<char, std::string> names{
       {' ', "blanks"}, {'\t', "tabs"}, {',', "commas"}, {';', "semicolons"}, {'|', "bars"}};
   std::string hint = fmt::format("; {} ignores weights", option("unweighted"));
   if (fields < schema.required)
     hint = fmt::format("; see {}, and {} for a title", option("delimiter"), option("skip"));
-  if (fields > most) {
+  if (fields > max_fields) {
     hint = fmt::format("; quote a name or a number that holds the delimiter, or see {} and {}",
                        option("columns"), option("unweighted"));
   }
   throw Fault(fmt::format(
-      "{} field{} when split at {}, but going by line {} a row {} {} ({}){}", fields,
+      "{} field{} when split at {}, but line {} shows that a row {} {} ({}){}", fields,
       fields == 1 ? "" : "s",
       names.contains(delimiter) ? names.at(delimiter) : cited({&delimiter, 1}), model_line,
-      fields < least ? "needs" : "has at most", fields < least ? least : most,
-      fmt::join(wanted, ", "), schema.takes_options ? hint : ""));
+      fields < min_fields ? "needs" : "has at most", fields < min_fields ? min_fields : max_fields,
+      fmt::join(column_names, ", "), schema.takes_options ? hint : ""));
 }
 
 Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options,

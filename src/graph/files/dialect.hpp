@@ -1,17 +1,18 @@
-// How a table of text is laid out, worked out from its first lines.
+// Works out a text table's dialect from its first lines: the delimiter, the header, and which field
+// holds which column.
 #pragma once
 
 #include "graph/files/fields.hpp"
 
 namespace gpuassay::graph {
 
-/// The columns that are wanted.
+/// The columns that a reader looks for.
 struct Schema {
-  /// What a header may call each, in lower case. The first is the usual name.
+  /// For each column, the names that a header may give it, in lower case. The usual name is first.
   std::vector<std::vector<std::string>> names;
-  /// So many of the first name nodes. The others hold numbers.
+  /// The first `nodes` columns hold node names. The other columns hold numbers.
   std::size_t nodes = 0;
-  /// So many of the first must be there.
+  /// The first `required` columns must be present.
   std::size_t required = 0;
   /// Whether messages may suggest the options of ReadOptions.
   bool takes_options = false;
@@ -19,18 +20,18 @@ struct Schema {
 
 struct Dialect {
   char delimiter = ' ';
-  /// The field of each wanted column that the table has.
+  /// For each column of the schema that the table has, the index of its field in a row.
   std::vector<std::size_t> columns{};
-  /// The fields that a row may have, and the line that showed it.
-  std::size_t least = 0;
-  std::size_t most = ~std::size_t{0};
+  /// How many fields a row may have, and the line from which those limits were taken.
+  std::size_t min_fields = 0;
+  std::size_t max_fields = ~std::size_t{0};
   std::uint64_t model_line = 0;
 
   /// Throws a Fault for a row with too few fields or too many.
   void require_width(std::size_t fields, const Schema& schema) const;
 };
 
-/// Takes any title and header from the head of `source`.
+/// Works out the dialect, and consumes any title and header from the head of `source`.
 Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options,
                      std::vector<std::string>& warnings);
 

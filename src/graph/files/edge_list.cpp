@@ -58,7 +58,7 @@ GraphFile read_edge_list(Source& source, const ReadOptions& options) {
   decimals.require_certain(source, dialect.delimiter);
   file.names = table.finish(tokens);
   if (file.names.size() == 0)
-    source.refuse(dialect.model_line, "the file is empty, but for its header");
+    source.refuse(dialect.model_line, "the file is empty except for its header");
   file.edges = joined(blocks);
   file.edges.nodes = file.names.size();
   file.edges.undirected = options.undirected;

@@ -3,7 +3,8 @@
 namespace gpuassay::graph {
 
 std::string_view Fields::unquote(std::string_view& rest) {
-  // The first reserves enough for all, so that earlier fields stay where they are.
+  // The first quoted field reserves room for the whole line, so that the views of earlier fields
+  // stay valid.
   if (unquoted_.empty()) unquoted_.reserve(rest.size());
   const std::size_t start = unquoted_.size();
   for (std::size_t i = 1; i < rest.size(); ++i) {

@@ -4,13 +4,13 @@
 
 namespace gpuassay::graph {
 
-/// A line cut at a delimiter, for which a space stands for any run of blanks.
+/// Splits lines into fields at a delimiter. A space as the delimiter stands for any run of blanks.
 class Fields {
  public:
   explicit Fields(char delimiter) : delimiter_(delimiter) {}
 
-  /// Takes off quotes, and leaves out empty fields at the end and a comment. Throws a Fault for a
-  /// quote that is not closed. The fields last until the next call.
+  /// Removes quotes, and drops a trailing comment and trailing empty fields. Throws a Fault for a
+  /// quote that is not closed. The fields stay valid until the next call.
   const std::vector<std::string_view>& split(std::string_view line);
 
  private:

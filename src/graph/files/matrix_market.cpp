@@ -11,7 +11,8 @@
 namespace gpuassay::graph {
 namespace {
 
-constexpr std::uint64_t most_rows = 1U << 30;
+/// The limit on the number of rows, of columns and of entries.
+constexpr std::uint64_t max_matrix_count = 1U << 30;
 
 enum class Symmetry { general, symmetric, skew };
 
@@ -35,23 +36,24 @@ std::string_view take_word(std::string_view& line) {
   return {start, at};
 }
 
-std::uint64_t take_whole(std::string_view& line, std::string_view what, std::uint64_t least,
-                         std::uint64_t most) {
+std::uint64_t take_integer(std::string_view& line, std::string_view what, std::uint64_t min_value,
+                           std::uint64_t max_value) {
   const std::string_view word = take_word(line);
   std::uint64_t value = 0;
   const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
   if (word.empty()) throw Fault(fmt::format("the {} is missing", what));
   if (end != word.data() + word.size())
     throw Fault(fmt::format("the {} {} is not a whole number", what, cited(word)));
-  if (error != std::errc{} || value < least || value > most)
+  if (error != std::errc{} || value < min_value || value > max_value)
     throw Fault(fmt::format("the {} {:.30} is out of range: it must be from {} to {}", what, word,
-                            least, most));
+                            min_value, max_value));
   return value;
 }
 
 void require_end(std::string_view rest) {
   if (rest = trimmed(rest); !rest.empty() && rest.front() != '%')
-    throw Fault(fmt::format("{} is more than the banner calls for", cited(rest)));
+    throw Fault(fmt::format("the line ends with extra text, {}, that the banner does not allow",
+                            cited(rest)));
 }
 
 std::string_view banner_of(Lines& head) {
@@ -67,9 +69,9 @@ Header read_header(Source& source, bool as_graph) {
   const auto choice = [&](const std::vector<std::string_view>& known) {
     const std::string_view word = take_word(words);
     if (word == "complex" || word == "hermitian")
-      throw Fault("the matrix is complex, and only real ones are read");
+      throw Fault("the matrix is complex, and only real matrices can be read");
     if (std::ranges::count(known, word) == 0)
-      throw Fault(fmt::format("the banner has {} in place of one of: {}", cited(word),
+      throw Fault(fmt::format("the banner has {} where it needs one of: {}", cited(word),
                               fmt::join(known, ", ")));
     return std::ranges::find(known, word) - known.begin();
   };
@@ -77,23 +79,25 @@ Header read_header(Source& source, bool as_graph) {
   Header header{.dense = choice({"coordinate", "array"}) == 1};
   header.pattern = choice({"real", "integer", "double", "pattern"}) == 3;
   header.symmetry = static_cast<Symmetry>(choice({"general", "symmetric", "skew-symmetric"}));
-  if (header.dense && header.pattern) throw Fault("an array cannot be a pattern");
+  if (header.dense && header.pattern)
+    throw Fault("the banner says both array and pattern, but an array must list values");
 
   std::string_view line;
   while (!head.next(line)) {
     if (!source.refill_head()) throw Fault("the file ends before the size of the matrix");
   }
   header.size_line = head.number;
-  const std::uint64_t rows = header.rows = take_whole(line, "number of rows", 0, most_rows);
-  header.columns = take_whole(line, "number of columns", 0, most_rows);
+  const std::uint64_t rows = header.rows =
+      take_integer(line, "number of rows", 0, max_matrix_count);
+  header.columns = take_integer(line, "number of columns", 0, max_matrix_count);
   if (rows != header.columns && (as_graph || header.symmetry != Symmetry::general)) {
     throw Fault(fmt::format("the matrix is rectangular ({} by {}), and {} must be square", rows,
-                            header.columns, as_graph ? "that of a graph" : "a symmetric one"));
+                            header.columns, as_graph ? "a graph's matrix" : "a symmetric matrix"));
   }
   const std::uint64_t triangle =
       header.symmetry == Symmetry::skew ? rows * (rows - 1) / 2 : rows * (rows + 1) / 2;
   header.entries = header.symmetry == Symmetry::general ? rows * header.columns : triangle;
-  if (!header.dense) header.entries = take_whole(line, "number of entries", 0, most_rows);
+  if (!header.dense) header.entries = take_integer(line, "number of entries", 0, max_matrix_count);
   require_end(line);
   return header;
 }
@@ -108,9 +112,9 @@ std::size_t parse_block(EdgeBlock& block, Lines& lines, const Header& header,
   for (std::string_view line; lines.next(line);) {
     if (!header.dense) {
       edges.sources.push_back(
-          static_cast<std::uint32_t>(take_whole(line, "row index", 1, header.rows) - 1));
+          static_cast<std::uint32_t>(take_integer(line, "row index", 1, header.rows) - 1));
       edges.targets.push_back(
-          static_cast<std::uint32_t>(take_whole(line, "column index", 1, header.columns) - 1));
+          static_cast<std::uint32_t>(take_integer(line, "column index", 1, header.columns) - 1));
     }
     const std::string_view text = header.pattern ? "1" : take_word(line);
     const std::optional<double> value = header.pattern ? 1 : parse_number(text);
@@ -127,8 +131,8 @@ std::size_t parse_block(EdgeBlock& block, Lines& lines, const Header& header,
   return std::max(edges.sources.size(), edges.weights.size());
 }
 
-/// An array lists its values column by column, those of the lower triangle alone if it is
-/// symmetric.
+/// Turns the values of a dense ("array") matrix into edges. The file lists the values column by
+/// column, and lists only the lower triangle if the matrix is symmetric.
 void place_values(std::deque<EdgeBlock>& blocks, const Header& header, bool unweighted) {
   const auto top_of = [&](std::uint32_t column) -> std::uint32_t {
     return header.symmetry == Symmetry::general

@@ -20,7 +20,8 @@ std::string NodeNames::operator[](std::size_t node) const {
 namespace graph {
 namespace {
 
-/// Tokens from here on are places in the shards. Those below are the names themselves.
+/// A token below this value is a numeric name itself. A token from this value up encodes the place
+/// of a name in the shards.
 constexpr std::uint32_t first_looked_up = 100'000'000;
 
 std::optional<std::uint32_t> small_number(std::string_view name) {
@@ -56,10 +57,10 @@ std::uint32_t NameTable::token(std::string_view name, std::uint64_t position) {
 NodeNames NameTable::finish(std::span<std::vector<std::uint32_t>* const> lists) {
   std::vector<std::uint32_t> highest(lists.size() + 1);
   base::parallel_for(lists.size(), [&](std::size_t list) {
-    std::uint32_t most = 0;
+    std::uint32_t max_token = 0;
     for (const std::uint32_t token : *lists[list])
-      most = std::max(most, token < first_looked_up ? token : 0);
-    highest[list] = most;
+      max_token = std::max(max_token, token < first_looked_up ? token : 0);
+    highest[list] = max_token;
   });
   std::vector<std::atomic<std::uint64_t>> used(std::ranges::max(highest) / 64 + 1);
   base::parallel_for(lists.size(), [&](std::size_t list) {

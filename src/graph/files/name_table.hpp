@@ -10,12 +10,13 @@
 
 namespace gpuassay::graph {
 
-/// Nodes that are named by small whole numbers come first, in rising order. They need no lookup.
-/// The rest follow in the order of their first mention, so the numbering never depends on the
-/// threads.
+/// Nodes whose names are small whole numbers come first, in increasing order, and need no lookup.
+/// The other nodes follow in the order of their first mention, so the numbering never depends on
+/// how the threads were scheduled.
 class NameTable {
  public:
-  /// A stand-in for the node, until `finish`. `position` rises through the file.
+  /// Returns a token that stands for the node until `finish` is called. `position` says where the
+  /// name appears, and must increase through the file.
   std::uint32_t token(std::string_view name, std::uint64_t position);
 
   /// Numbers the nodes, and puts their numbers in place of the tokens in `lists`.

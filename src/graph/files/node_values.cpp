@@ -64,7 +64,7 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
   for (NodeRow& row : rows) {
     const auto [first, is_new] = by_name.emplace(row.name, &row);
     if (!is_new)
-      source.refuse(row.line, fmt::format("node {} is on line {} already", cited(row.name),
+      source.refuse(row.line, fmt::format("node {} is already listed on line {}", cited(row.name),
                                           first->second->line));
   }
   const std::size_t width = schema.names.size() - 1;
@@ -80,7 +80,7 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
     }
   }
   if (const auto row = std::ranges::find(rows, false, &NodeRow::found); row != rows.end())
-    source.refuse(row->line, fmt::format("unknown node {}: the graph has none of that name",
+    source.refuse(row->line, fmt::format("unknown node {}: the graph has no such node",
                                          cited(row->name)));
   return values;
 }

@@ -15,7 +15,7 @@ std::optional<double> parse_with(std::string_view text, char mark) {
                                               fast_float::chars_format::fortran |
                                               fast_float::chars_format::allow_leading_plus,
                                           mark);
-  // It may also leave the letter out, which would make a number of "1-2".
+  // Fortran may also leave out the exponent's letter, so fast_float would accept "1-2" as a number.
   const std::size_t sign = text.find_first_of("+-", 1);
   if (sign != std::string_view::npos &&
       std::string_view("eEdD").find(text[sign - 1]) == std::string_view::npos)
@@ -27,6 +27,7 @@ std::optional<double> parse_with(std::string_view text, char mark) {
   return value;
 }
 
+/// Whether the character at index `mark` could be a thousands separator, as in "1,250".
 bool may_group(std::string_view text, std::size_t mark) {
   const std::size_t first = text.find_first_not_of("+-");
   return mark + 4 == text.size() && mark > first && mark - first <= 3 && text[first] != '0' &&
@@ -89,8 +90,8 @@ void Decimals::require_certain(const Source& source, char delimiter) const {
        {std::pair{&point_, !commas}, {&comma_, commas && !point_.as_decimal}}) {
     if (seen->doubtful_line == 0 || certain) continue;
     source.refuse(seen->doubtful_line,
-                  fmt::format("the mark in {} may be decimal or may group thousands; say which is "
-                              "decimal with {} or {}",
+                  fmt::format("{} may have a decimal mark or a thousands separator; name the "
+                              "decimal mark with {} or {}",
                               cited(seen->doubtful), option("decimal_mark", "point"), option("decimal_mark", "comma")));
   }
 }

@@ -5,14 +5,15 @@
 
 namespace gpuassay::graph {
 
-/// With a decimal point.
+/// Parses a number whose decimal mark is a point.
 std::optional<double> parse_number(std::string_view text);
 
-/// Throws a Fault unless `value`, which was written as `text`, is finite as an f32 and allowed.
+/// Converts `value`, which the file wrote as `text`, to an f32. Throws a Fault if the value is not
+/// finite or too large. Unless `allow_negative` is set, a negative or tiny value also throws.
 float to_weight(double value, std::string_view text, bool allow_negative);
 
-/// Reads numbers with either decimal mark. "1,250" and "1.250" may also be whole numbers with their
-/// digits grouped, which only the rest of the file can tell.
+/// Reads numbers whose decimal mark is a point or a comma. In "1,250" and "1.250" the mark may
+/// instead be a thousands separator, and only the rest of the file can tell which it is.
 class Decimals {
  public:
   Decimals() = default;
@@ -20,16 +21,16 @@ class Decimals {
 
   std::optional<double> parse(std::string_view text, std::uint64_t line);
 
-  /// Takes in what was seen in the next block.
+  /// Adds the marks that `later` saw in the next block of the file.
   void merge(const Decimals& later, std::uint64_t lines_before);
 
-  /// Refuses a number that the file as a whole leaves in doubt.
+  /// Throws invalid_argument if a number is still ambiguous after the whole file has been read.
   void require_certain(const Source& source, char delimiter) const;
 
  private:
   struct Seen {
     bool as_decimal = false;
-    /// The first number in which it may group digits.
+    /// The first number in which this mark could be a thousands separator, and its line.
     std::uint64_t doubtful_line = 0;
     std::string doubtful{};
   };

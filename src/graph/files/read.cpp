@@ -18,7 +18,7 @@ void join(std::deque<EdgeBlock>& blocks, std::vector<T> EdgeList::* array, EdgeL
   }
 }
 
-/// The flag is given too, since graph_file.hpp promises it.
+/// Names an option both as a field and as the command's flag, as graph_file.hpp promises.
 std::string as_read_option(const std::string& name, const std::string& value) {
   return "ReadOptions::" + base::as_field(name, value) + " (" + base::as_flag(name, value) + ")";
 }
@@ -26,10 +26,10 @@ std::string as_read_option(const std::string& name, const std::string& value) {
 }  // namespace
 
 void EdgeBlock::reserve_for(const Lines& lines, bool weighted) {
-  const auto most = static_cast<std::size_t>(std::ranges::count(lines.rest, lines.ending)) + 1;
-  edges.sources.reserve(most);
-  edges.targets.reserve(most);
-  if (weighted) edges.weights.reserve(most);
+  const auto max_lines = static_cast<std::size_t>(std::ranges::count(lines.rest, lines.ending)) + 1;
+  edges.sources.reserve(max_lines);
+  edges.targets.reserve(max_lines);
+  if (weighted) edges.weights.reserve(max_lines);
 }
 
 EdgeList joined(std::deque<EdgeBlock>& blocks) {

@@ -1,19 +1,19 @@
-// The two forms of a graph file.
+// Readers for the two formats of a graph file: Matrix Market and edge lists.
 #pragma once
 
 #include "graph/files/numbers.hpp"
 
 namespace gpuassay::graph {
 
-/// `edges.nodes` counts its rows.
+/// A matrix that need not be square. `edges.nodes` is its number of rows.
 struct MatrixFile : GraphFile {
   std::size_t columns = 0;
 };
 
-// These three are the readers of graph_file.hpp, for any set of files. Their errors and warnings
-// hold the markers of base/options.hpp.
+// These three functions are the readers of graph_file.hpp, but open their files through `files`.
+// Their errors and warnings name options with the markers of base/options.hpp.
 
-/// As read_graph, but the matrix need not be square unless `as_graph`.
+/// Like read_graph, but the matrix need not be square unless `as_graph` is set.
 MatrixFile read_matrix(const base::Files& files, const std::filesystem::path& path,
                        const ReadOptions& options, bool as_graph);
 std::vector<float> read_personalization(const base::Files& files, const std::filesystem::path& path,
@@ -25,7 +25,7 @@ bool is_matrix_market(Lines head);
 MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool as_graph);
 GraphFile read_edge_list(Source& source, const ReadOptions& options);
 
-/// The edges of one block.
+/// The edges parsed from one block of a Source.
 struct EdgeBlock {
   EdgeList edges{};
   Decimals decimals{};

@@ -14,9 +14,9 @@
 namespace gpuassay::graph {
 namespace {
 
-/// Also the longest line.
+/// The size of a block, which is also the limit on the length of a line.
 constexpr unsigned block_bytes = 2 << 20;
-constexpr std::uint64_t most_edges = 1U << 30;
+constexpr std::uint64_t max_edges = 1U << 30;
 
 }  // namespace
 
@@ -80,7 +80,7 @@ bool Source::refill_head() {
 
 void Source::report(std::uint64_t edges) const {
   edges = std::max(edges, declared_edges_);
-  if (edges > most_edges)
+  if (edges > max_edges)
     throw Error(ErrorCode::too_large, fmt::format("{}: over the limit of 2^30 edges", name()));
   if (!on_progress_) return;
   ReadProgress progress{.edges = edges};

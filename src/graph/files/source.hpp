@@ -1,4 +1,4 @@
-// A text file, plain or gzipped, in blocks of whole lines that are parsed side by side.
+// Reads a text file, plain or gzipped, in blocks of whole lines that are parsed in parallel.
 #pragma once
 
 #include <deque>
@@ -11,7 +11,7 @@
 
 namespace gpuassay::graph {
 
-/// What is wrong with the line that was taken last. Source adds the file and the line's number.
+/// A mistake in the line that was taken last. Source adds the file name and the line number.
 class Fault : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -22,13 +22,14 @@ using base::lower_case;
 using base::option;
 using base::trimmed;
 
-/// In quotes and cut short, for a message.
+/// Returns `text` in quotes, shortened if it is long, for use in a message.
 std::string cited(std::string_view text);
 
+/// Hands out the lines of a block of text, one at a time.
 struct Lines {
   std::string_view rest;
   char ending = '\n';
-  /// Of the line that was taken last.
+  /// The number of the line that was taken last.
   std::uint64_t number = 0;
 
   std::string_view take() {
@@ -53,21 +54,23 @@ class Source {
  public:
   explicit Source(base::InputStream input, std::function<void(const ReadProgress&)> on_progress = {});
 
-  /// The first block. Lines that are taken from it here are not parsed later.
+  /// The head is the first block. Lines that the caller takes from it are skipped by `parse_all`.
   Lines& head() { return head_; }
-  /// Replaces the head, once it is used up, with the next block. False at the end of the file.
+  /// Replaces the used-up head with the next block. Returns false at the end of the file.
   bool refill_head();
 
   const std::string& name() const { return file_.input().name(); }
+  /// These two throw invalid_argument, with the file's name in the message.
   [[noreturn]] void refuse(const std::string& cause) const;
   [[noreturn]] void refuse(std::uint64_t line, const std::string& cause) const;
 
-  /// Progress tells of this many edges at least.
+  /// Sets how many edges the file declares. Progress reports never give a lower number.
   void expect_edges(std::uint64_t count) { declared_edges_ = count; }
 
-  /// Calls `parse` for each block, on all cores. It gets a Part to fill, lines that are numbered
-  /// within the block, and the block's index; it returns the edges that it found. The earliest
-  /// Fault is refused. Each Part's `lines_before` is set at the end.
+  /// Calls `parse` for each block, on all cores. `parse` gets a Part to fill, the block's lines
+  /// (numbered within the block) and the block's index, and returns how many edges it found. If any
+  /// call throws a Fault, the earliest Fault in the file is thrown as invalid_argument. Each Part's
+  /// `lines_before` is set at the end.
   template <class Part, class Parse>
   std::deque<Part> parse_all(const Parse& parse) {
     std::deque<Part> parts;

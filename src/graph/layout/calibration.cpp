@@ -22,7 +22,7 @@ EdgeList random_edges(std::size_t nodes) {
   return edges;
 }
 
-double milliseconds_an_iteration(Simulation& simulation) {
+double milliseconds_per_iteration(Simulation& simulation) {
   const auto timed = [&](std::size_t iterations) {
     const auto start = Clock::now();
     for (std::size_t i = 0; i < iterations; ++i) simulation.advance();
@@ -53,7 +53,7 @@ LayoutCalibration calibrate_layout(const Context& context, const CalibrationOpti
       const LayoutOptions layout{.dimensions = options.dimensions, .repulsion = method};
       require_possible(graph, layout);
       Simulation simulation(graph, layout);
-      const double milliseconds = milliseconds_an_iteration(simulation);
+      const double milliseconds = milliseconds_per_iteration(simulation);
       check_next_iteration(simulation, edges, layout);
       return milliseconds;
     };

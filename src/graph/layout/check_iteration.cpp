@@ -1,4 +1,4 @@
-// Checks an iteration of the very simulation that calibration has timed.
+// Checks one iteration against the host, using the same simulation that calibration has timed.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,7 +19,7 @@ double length_of(const Vector& v) { return std::hypot(v[0], v[1], v[2]); }
 
 Vector position_of(const Vec4& body) { return {body[0], body[1], body[2]}; }
 
-/// The neighbours of every `stride`th node, each once.
+/// Returns the distinct neighbours of every `stride`th node.
 std::vector<std::vector<std::uint32_t>> neighbours_of(const EdgeList& edges, std::size_t stride) {
   std::vector<std::vector<std::uint32_t>> lists((edges.nodes - 1) / stride + 1);
   for (std::size_t i = 0; i < edges.sources.size(); ++i) {
@@ -35,14 +35,14 @@ std::vector<std::vector<std::uint32_t>> neighbours_of(const EdgeList& edges, std
   return lists;
 }
 
-/// The repulsion on a node, as it follows from the device's total force.
+/// The repulsion on a node, worked out from the total force that the device computed.
 struct ImpliedRepulsion {
   Vec4 value{};
-  /// The most that rounding in the other forces can have added to it.
+  /// A bound on the error that rounding in the other forces can have added to `value`.
   double rounding = 0;
 };
 
-/// Takes attraction and gravity, as the host works them out, off the device's `force`.
+/// Subtracts the attraction and gravity that the host computes from the device's `force`.
 ImpliedRepulsion implied_repulsion(std::span<const Vec4> bodies, std::size_t node,
                                    const std::vector<std::uint32_t>& neighbours, const Vec4& force,
                                    double scaling, double gravity) {

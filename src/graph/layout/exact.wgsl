@@ -1,6 +1,7 @@
-// All pairs. A workgroup takes a block of nodes and a slice of the others, which it passes through
-// workgroup memory a tile at a time. Slices fill the device however few the nodes are, and a dispatch
-// covers only a span of each, so that none runs long.
+// Exact repulsion between all pairs of nodes. A workgroup takes a block of nodes and a slice of the
+// other nodes, and passes the slice through workgroup memory a tile at a time. Slicing fills the
+// device even when there are few nodes. One dispatch covers only a span of each slice, so that no
+// dispatch runs for long.
 struct Parameters { nodes: u32, slices: u32, span: u32, first: u32, workgroups: u32 }
 
 @group(0) @binding(0) var<uniform> p: Parameters;
@@ -40,7 +41,7 @@ fn main({{ builtins }}) {
       }
       {% endfor %}
     }
-    // Only a node's own tile comes here, unless nodes coincide.
+    // This loop runs only for a node's own tile, or when two nodes are at the same point.
     for (var k = 0u; k < THREADS && closeness > 0.5 / SOFTENING; k++) {
       {% for t in range(items) %}
       if all(place{{ t }} == place_of(tile[k])) { field{{ t }} += nudge(node{{ t }}, start + k) * tile[k].w; }

@@ -14,10 +14,11 @@ using base::divide_up;
 using gpu::word;
 
 constexpr primitives::Tile exact_tile{128, 4};
-/// Nodes for each thread of the walk, which share its loads. It divides 8.
+/// How many nodes each thread of the grid's "walk" kernel takes. Those nodes share the thread's
+/// loads. The value must divide 8.
 constexpr std::int64_t walk_items = 4;
-/// A tenth of a second on a phone's GPU.
-constexpr std::uint64_t most_pairs_in_a_dispatch = std::uint64_t{1} << 31;
+/// This many pairs take about a tenth of a second on a phone's GPU.
+constexpr std::uint64_t max_pairs_per_dispatch = std::uint64_t{1} << 31;
 
 /// How the exact method divides its work. See exact.wgsl.
 struct ExactPlan {
@@ -31,14 +32,14 @@ ExactPlan exact_plan(std::uint64_t nodes) {
   const std::uint64_t blocks = divide_up(nodes, exact_tile.size());
   const std::uint64_t tiles = divide_up(nodes, exact_tile.threads);
   const std::uint64_t slices = std::min({divide_up(4096, blocks), tiles, std::uint64_t{64}});
-  // 256 tiles keep a thread's loops under the 65,535 turns at which some drivers cut them off.
+  // 256 tiles keep a thread's loops under 65,535 iterations, where some drivers cut loops off.
   const std::uint64_t max_tiles = std::clamp<std::uint64_t>(
-      most_pairs_in_a_dispatch / (nodes * slices * exact_tile.threads), 1, 256);
+      max_pairs_per_dispatch / (nodes * slices * exact_tile.threads), 1, 256);
   return {blocks, slices,
           divide_up(tiles, slices * divide_up(tiles, slices * max_tiles)) * exact_tile.threads};
 }
 
-/// Of each coordinate of a cell, in each of the key's two words.
+/// A cell's sort key has two words. Returns how many bits of each coordinate go into each word.
 std::int64_t half_bits(unsigned dimensions) { return dimensions == 2 ? 12 : 10; }
 
 Step grid_step(const std::string& kernel, unsigned dimensions) {

@@ -1,6 +1,6 @@
 // One iteration of ForceAtlas2, once the repulsion is known.
 
-// Under these, no square or sum can overflow.
+// Positions and forces are clamped to these limits, so that no square or sum can overflow.
 const FARTHEST = 1e12;
 const STRONGEST = 1e15;
 
@@ -27,7 +27,8 @@ fn visit(arc: u32) {
 }
 
 {% else if kernel == "forces" %}
-// Leaves each node's swing and traction in the field, which is used up.
+// Overwrites the field, which is no longer needed, with each node's swing (how much its force
+// changed) and traction (how much of its force stayed the same).
 fn visit(i: u32) {
   let body = bodies[i];
   let place = place_of(body);
@@ -37,7 +38,7 @@ fn visit(i: u32) {
   if p.strong_gravity == 0u { down /= max(length(down), 1e-15); }
   let force = bounded(attraction + body.w * (p.scaling * bounded(place_of(field[i]), STRONGEST) + p.gravity * down), STRONGEST);
 
-  // NetworkX has the position where the paper has the force of the iteration before.
+  // NetworkX uses the position where the paper uses the force of the previous iteration.
   let before = select(place_of(forces[i]), place, p.networkx != 0u);
   let swing = body.w * length(force - before);
   forces[i] = packed(force, select(swing, body.w * length(force), p.networkx != 0u));
@@ -48,9 +49,9 @@ fn visit(i: u32) {
 fn visit(i: u32) -> vec4f { return select(vec4f(), field[i], pinned[i] == 0u); }
 
 {% else if kernel == "speed" %}
-// The adaptive speed, with the limits that the authors give it in Gephi. The state is the speed, its
-// efficiency, the swing and the traction. NetworkX lets the last two add up over the iterations.
-// The next vector counts the iterations.
+// The adaptive speed, with the limits that the authors give it in Gephi. The first vector of the
+// state holds the speed, its efficiency, the swing and the traction. NetworkX lets the swing and
+// the traction add up over the iterations. The second vector counts the iterations.
 fn visit(i: u32) {
   var speed = state[i].x;
   var efficiency = state[i].y;
@@ -76,7 +77,7 @@ fn visit(i: u32) {
 }
 
 {% else if kernel == "advance" %}
-// Sums the length of the steps.
+// Moves each node, and sums the lengths of the moves.
 fn visit(i: u32) -> vec4f {
   let speed = state[0].x;
   let force = forces[i];

@@ -1,12 +1,13 @@
-// Nodes are sorted by their cell in a very fine grid, along a Hilbert curve. Each eight in a row make
-// a group, each eight groups a larger one, and so on up. So the pyramid follows the nodes however they
-// clump, where one of fixed cells would have a whole giant component in a single cell.
+// Approximate repulsion. Nodes are sorted by their cell in a very fine grid, along a Hilbert curve.
+// Every eight consecutive nodes make a group, every eight groups make a larger group, and so on,
+// which forms a pyramid. This pyramid follows the nodes however they clump, whereas a pyramid of
+// fixed cells could have a whole giant component in a single cell.
 {% if kernel == "cells" %}
 const BITS = {{ 2 * half_bits }}u;
 
 // A cell's place along the curve is found as in Skilling, "Programming the Hilbert curve" (2004).
 fn visit(i: u32) {
-  // Cells are even within three RMS radii. The rest of space is squeezed into a rim.
+  // Cells are evenly sized within three RMS radii. The rest of space is squeezed into a rim.
   let t = place_of(bodies[i] - centre[0]) / (3.0 * sqrt(spread[0].x) + 1e-20);
   let beyond = max(abs(t), V(1.0));
   let half = f32(1u << (BITS - 1u));
@@ -42,11 +43,13 @@ fn visit(i: u32) {
 fn visit(i: u32) { keys[i] = high_keys[order[i]]; }
 
 {% else %}
-// A group is opened for a node whose squared distance is under its reach. In three dimensions a cloud
-// pushes less than a point would, which `blur` makes up for.
+// A group is opened, which means that its eight members are visited instead, for a node whose
+// squared distance from the group is less than `reach`. In three dimensions a cloud of nodes pushes
+// less than a point of the same mass would, and `blur` corrects for the difference.
 struct Group { place: V, reach: f32, mass: f32, blur: f32 }
 
-// Level 0 holds the nodes. Each level has half the room of the one below, with no mass in what is spare.
+// Level 0 holds the nodes. Each level has half the slots of the level below, and unused slots have
+// no mass.
 fn level_start(level: u32) -> u32 { return p.room - (p.room >> level); }
 
 {% if dimensions == 2 %}
@@ -80,9 +83,9 @@ fn visit(i: u32) {
 }
 
 {% else if kernel == "merge" %}
-// The error of taking a group whole is about its variance over the squared distance. Heavy groups give
-// most of the force and are few, so they are held to less. A stray member hardly shows in the variance,
-// so the reach also covers the radius.
+// The error of treating a group as one body is about its variance divided by the squared distance.
+// Heavy groups give most of the force and are few, so they are allowed less error. A stray member
+// hardly shows in the variance, so the reach also covers the group's radius.
 const REACH = 4.0;
 const HEAVY_REACH = 48.0;
 const RADIUS_REACH = 2.0;
@@ -131,7 +134,8 @@ fn visit(thread: u32) {
   for (var opened = 0u; level <= p.top; opened++) {
     let first = level_start(level) + 8u * parent;
     let own = select(8u, (i >> (3u * level)) & 7u, level > 0u && (i >> (3u * level + 3u)) == parent);
-    // Ten times what a walk takes. Past that, groups are taken whole so that it ends.
+    // The limit is ten times what a walk normally opens. Past the limit no group is opened for
+    // being near, so that the walk ends.
     let distance_floor = select(0.0, 3e38, opened > 2048u);
     var open = 0u;
     {% for c in range(8) %}

@@ -10,7 +10,7 @@ namespace gpuassay {
 namespace graph {
 namespace {
 
-constexpr float farthest = 1e12F;
+constexpr float max_coordinate = 1e12F;
 
 void require_option(bool holds, const std::string& message) {
   if (!holds) throw Error(ErrorCode::invalid_argument, "Layout: " + message);
@@ -26,7 +26,7 @@ void require_valid(const LayoutOptions& options, std::size_t nodes) {
   require_option(options.start.empty() || options.start.size() == nodes * options.dimensions,
                  "start needs the coordinates of every node");
   require_option(
-      std::ranges::none_of(options.start, [](float x) { return std::abs(x) > farthest; }),
+      std::ranges::none_of(options.start, [](float x) { return std::abs(x) > max_coordinate; }),
       "a coordinate is beyond ±1e12");
 }
 
@@ -35,15 +35,15 @@ void require_valid(const LayoutOptions& options, std::size_t nodes) {
 void require_possible(const Graph& graph, const LayoutOptions& options) {
   require_valid(options, graph.nodes());
   graph.store().require_no_negative_weight();
-  // The largest array has up to 64 bytes a node, and the grid's walk has room for nine levels.
+  // The largest array has up to 64 bytes per node, and the grid's walk has room for nine levels.
   const Limits& limits = graph.context().adapter().limits;
-  const std::uint64_t most =
+  const std::uint64_t max_nodes =
       std::min({limits.storage_binding_bytes, limits.buffer_bytes, std::uint64_t{1} << 31}) / 32 /
       (options.dimensions - 1);
-  if (graph.nodes() > most)
+  if (graph.nodes() > max_nodes)
     throw Error(ErrorCode::too_large, "the graph has " + std::to_string(graph.nodes()) +
-                                          " nodes, and this device can lay out " +
-                                          std::to_string(most));
+                                          " nodes, but this device can lay out at most " +
+                                          std::to_string(max_nodes));
 }
 
 }  // namespace graph
@@ -63,16 +63,17 @@ void Layout::step(std::size_t iterations) {
 
 LayoutState Layout::settle(const SettleOptions& options) {
   LayoutState state{simulation_->iterations};
-  // A step is also short where the speed has just been cut, so one look is not enough.
-  int calm = 0;
+  // Nodes also move little just after the speed has been cut, so the movement must stay low for
+  // several iterations in a row.
+  int calm_iterations = 0;
   for (std::size_t done = 0; done < options.max_iterations && !state.settled;) {
     const std::size_t count = std::min<std::size_t>(simulation_->bodies.size() > 1 << 16 ? 2 : 8,
                                                     options.max_iterations - done);
     step(count);
     done += count;
     const double movement = simulation_->movement();
-    calm = movement < options.tolerance ? calm + static_cast<int>(count) : 0;
-    state = {simulation_->iterations, movement, calm >= 32};
+    calm_iterations = movement < options.tolerance ? calm_iterations + static_cast<int>(count) : 0;
+    state = {simulation_->iterations, movement, calm_iterations >= 32};
     if (options.on_progress) options.on_progress(state);
   }
   return state;
@@ -89,7 +90,7 @@ void Layout::pin(std::size_t node, std::span<const float> position) {
   graph::require_option(position.empty() || position.size() == simulation_->dimensions,
                         "a position needs a coordinate for each dimension");
   graph::require_option(
-      std::ranges::all_of(position, [](float x) { return std::abs(x) <= graph::farthest; }),
+      std::ranges::all_of(position, [](float x) { return std::abs(x) <= graph::max_coordinate; }),
       "a coordinate is not within ±1e12");
   const std::array<std::uint32_t, 1> held{1};
   simulation_->write(simulation_->pinned.slice(node, 1).bytes(), std::as_bytes(std::span(held)));

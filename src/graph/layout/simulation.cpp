@@ -11,7 +11,7 @@
 namespace gpuassay::graph {
 namespace {
 
-/// Nodes with no given position fall among those that have one.
+/// A node with no given position starts at random within the bounds of the given positions.
 std::vector<Vec4> starting_bodies(const LayoutOptions& options, std::size_t nodes) {
   const float side =
       options.compat == LayoutCompat::networkx ? 1 : 20 * std::sqrt(static_cast<float>(nodes));
@@ -77,7 +77,8 @@ Simulation::Simulation(const Graph& graph, const LayoutOptions& options)
 
 void Simulation::advance() {
     const gpu::Device& device = context.engine().device();
-    // A watchdog times a whole submit, so long work goes in several.
+    // The driver's watchdog times a whole submit, so a long iteration is split into several
+    // submits.
     const bool is_long = method == Repulsion::exact && bodies.size() > 1 << 16;
     if (!is_long) device.submit(iteration_);
     for (std::size_t i = 0; is_long && i < iteration_.size(); ++i) device.submit({iteration_[i]});
@@ -98,8 +99,9 @@ Step Simulation::step(const std::string& kernel) const {
   return layout_step(wgsl::forces, kernel, dimensions);
 }
 
-// A thread works out each arc's pull. The pulls become the weights of a matrix, whose product with a
-// single 1 sums them for each node, evenly spread and always in the same order.
+// A thread works out each arc's pull. The pulls become the weights of a one-column matrix, and
+// multiplying that matrix by the vector [1] sums the pulls of each node. The sparse product spreads
+// the work evenly, and always sums in the same order.
 std::vector<Argument> Simulation::record_attraction(Batch& batch, const Adjacency& arcs, bool linlog,
                                           double scale) const {
     std::vector<Argument> arguments{reads("bodies", bodies),

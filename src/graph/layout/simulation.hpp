@@ -1,4 +1,4 @@
-// What stands behind a Layout: the nodes on the device, and the commands of one iteration.
+// The state behind a Layout: the nodes on the device, and the commands of one iteration.
 #pragma once
 
 #include "graph/adjacency.hpp"
@@ -11,12 +11,13 @@ void require_possible(const Graph& graph, const LayoutOptions& options);
 
 class Simulation {
  public:
-  /// The arguments have passed require_possible.
+  /// The arguments must have passed require_possible.
   Simulation(const Graph& graph, const LayoutOptions& options);
 
   /// Submits one iteration.
   void advance();
-  /// The mean step of the last iteration, over the layout's RMS radius. Waits for the device.
+  /// The mean distance that a node moved in the last iteration, divided by the layout's RMS radius.
+  /// Waits for the device.
   double movement() const;
 
   void write(const gpu::Bytes& to, std::span<const std::byte> from) const;
@@ -53,7 +54,7 @@ class Simulation {
 /// with the host's. Throws device_incorrect if they differ, or if the device has run fewer
 /// iterations than were submitted.
 ///
-/// `edges` are undirected and have no weights, and `options` has the default forces.
+/// `edges` must be undirected and unweighted, and `options` must have the default forces.
 void check_next_iteration(Simulation& simulation, const EdgeList& edges,
                           const LayoutOptions& options);
 

@@ -12,7 +12,8 @@ fn softened_square(d: V, by: f32) -> f32 {
 
 fn packed(v: V, last: f32) -> vec4f { return vec4f(v, {% if dimensions == 2 %}0.0, {% endif %}last); }
 
-// What node j does to node i at the same point: a unit push, opposite to that of i on j.
+// The push that node j gives node i when both are at the same point. It has unit length, and is
+// opposite to the push that i gives j.
 fn nudge(i: u32, j: u32) -> V {
   var bits = (min(i, j) * 0x9e3779b1u) ^ (max(i, j) * 0x85ebca6bu);
   bits = (bits ^ (bits >> 15u)) * 0xc2b2ae35u;
