@@ -1,4 +1,5 @@
-// The error of each builtin and conversion, against what the WGSL specification allows.
+// Measures the error of each builtin and conversion, and compares it with what the WGSL
+// specification allows. Errors are given in ULP, units in the last place.
 #include "bench/arithmetic/accuracy.hpp"
 
 #include <fmt/format.h>
@@ -24,7 +25,7 @@ using Numbers = std::vector<double>;
 
 constexpr std::size_t input_count = 1 << 20;
 
-/// The normal number of the format that is nearest to `value`, or else zero.
+/// Rounds `value` to the format. A value below the smallest normal number becomes zero.
 double nearest(const FloatFormat& format, double value) {
   const double step = format.ulp(value);
   return std::abs(value) < std::ldexp(1, format.min_exponent) ? 0
@@ -44,8 +45,8 @@ Numbers edges_of(const FloatFormat& format, Interval range) {
   return edges;
 }
 
-/// A third each: even over the bit patterns, even over the range, and within a few powers of two
-/// of 1.
+/// Draws a random number in `range`. A third of the draws are uniform over the bit patterns, a
+/// third are uniform over the range, and a third are within a few powers of two of 1.
 double draw(const FloatFormat& format, Interval range, std::mt19937_64& random) {
   while (range.low < range.high) {
     const std::uint64_t bits = random();
@@ -60,7 +61,8 @@ double draw(const FloatFormat& format, Interval range, std::mt19937_64& random) 
   return 0;
 }
 
-/// The pairs of edge values, and then seeded inputs; or every half, if there is one operand.
+/// Returns the operands to test: all pairs of edge values, and then seeded random inputs. An f16
+/// function of one operand is tested on every normal half in its domain, and zero, instead.
 std::pair<Numbers, Numbers> inputs_of(const FloatFormat& format, const Builtin& builtin) {
   Numbers x;
   Numbers y;
@@ -97,8 +99,8 @@ struct Tally {
   std::int64_t gross = 0;
   double ulps = 0;
   double absolute = 0;
-  /// The worst result: one out of bounds if there is any, and then by its error in ULP, or else its
-  /// absolute one.
+  /// `worst` is the index of the worst result, and `rank` is how results are compared: first by
+  /// being out of bounds, then by error in ULP, and then by absolute error.
   std::tuple<bool, double, double> rank{false, -1, 0};
   std::size_t worst = 0;
 
@@ -164,9 +166,10 @@ struct Trial {
   Builtin builtin;
   FloatFormat operands;
   FloatFormat result;
-  /// The whole expression.
+  /// The WGSL to evaluate, including any conversions of the operands.
   std::string expression;
-  /// Our own kernels use it, so imprecision cannot be put down as a deviation.
+  /// Set if the library's own kernels use the operation. A result out of bounds is then a failure,
+  /// not just a deviation.
   bool relied_on = true;
   std::function<std::uint32_t(double)> encode = bits_of;
 };
@@ -245,8 +248,8 @@ std::vector<Trial> trials() {
       all.push_back({id, builtin, format, format, expression, id == "f32-div" || id == "f32-sqrt"});
     }
   }
-  // An integer operand is drawn as a float of 33 bits and cut. Adding b, which is 0, keeps a
-  // compiler from dropping a pair of conversions.
+  // An integer operand is drawn as a float with 33 bits of precision, and truncated. Adding b,
+  // which is 0, keeps a compiler from dropping a pair of conversions.
   const Interval halves{-f16_format.largest, f16_format.largest};
   const auto from_integer = [&](const std::string& id, const std::string& expression,
                                 const FloatFormat& to, Interval range) {

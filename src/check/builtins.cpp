@@ -82,7 +82,7 @@ std::vector<Builtin> builtins(const FloatFormat& f) {
            [=](Interval a, Interval b) { return quotient(f, a, b); }, "2.5 ULP", any, divisor},
           unary(
               "sqrt", std::sqrt, [=](Interval a) { return allowed::root(f, a); },
-              "that of 1 / inverseSqrt(x)", positive),
+              "the same as for 1 / inverseSqrt(x)", positive),
           unary(
               "inverseSqrt", [](double a) { return 1 / std::sqrt(a); },
               [=](Interval a) { return allowed::inverse_root(f, a); }, "2 ULP", positive),
@@ -95,12 +95,12 @@ std::vector<Builtin> builtins(const FloatFormat& f) {
              return allowed::exponential(f, std::exp2,
                                          f.round(multiply(b, allowed::logarithm(f, std::log2, a))));
            },
-           "that of exp2(y * log2(x))", positive, exponents},
+           "the same as for exp2(y * log2(x))", positive, exponents},
           unary("sin", std::sin, sine, wave_bound, turn, turn),
           unary("cos", std::cos, cosine, wave_bound, turn, turn),
           unary(
               "tan", std::tan, [=](Interval a) { return quotient(f, sine(a), cosine(a)); },
-              "that of sin(x) / cos(x)", turn, turn),
+              "the same as for sin(x) / cos(x)", turn, turn),
           {"atan2", "atan2(x, y)", [](double a, double b) { return std::atan2(a, b); },
            [=](Interval a, Interval b) {
              if (a.low == 0 || b.low == 0) throw std::logic_error("outside the domain");
@@ -109,7 +109,7 @@ std::vector<Builtin> builtins(const FloatFormat& f) {
            half ? "5 ULP" : "4096 ULP", any, divisor},
           unary(
               "tanh", std::tanh, [=](Interval a) { return hyperbolic_tangent(f, a); },
-              "1e-5, or that of sinh(x) / cosh(x)", natural, natural)};
+              "1e-5, or the same as for sinh(x) / cosh(x)", natural, natural)};
 }
 
 }  // namespace gpuassay::checks

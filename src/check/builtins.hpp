@@ -8,20 +8,23 @@
 
 namespace gpuassay::checks {
 
-/// A function of WGSL in one format, with the bound and the domain that the specification gives it.
+/// A WGSL function in one float format, with the error bound and the domain that the specification
+/// gives it.
 struct Builtin {
   std::string name;
-  /// In `x` and `y`, which are of the format.
+  /// The call as a WGSL expression in the operands `x` and `y`.
   std::string wgsl;
   std::function<double(double, double)> exact;
-  /// Throws logic_error where a step overflows or divides by zero, since WGSL then promises
-  /// nothing.
+  /// Returns the range of results that WGSL allows. Throws logic_error where a step overflows or
+  /// divides by zero, since WGSL then promises nothing.
   std::function<bench::Interval(bench::Interval, bench::Interval)> allowed;
+  /// The error bound in words, for the report.
   std::string bound;
-  /// Only zero and normal numbers are taken from these, since a device may flush the others.
+  /// The domains of the operands. Only zero and normal numbers are tested, since a device may flush
+  /// subnormal numbers to zero.
   bench::Interval x{};
   bench::Interval y{};
-  /// Where the error is to be given as an absolute one.
+  /// For `x` in this range, the error is reported as absolute and not in ULP. The default is empty.
   bench::Interval absolute_within{1, 0};
 };
 

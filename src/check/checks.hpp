@@ -1,5 +1,5 @@
-// The checks of a device. They go on after a failed self-check, so they use the library's
-// algorithms without the public calls, which would refuse.
+// The checks of whether a device computes correctly. They still run after a failed self-check, so
+// they record the library's algorithms directly: the public calls would refuse such a device.
 #pragma once
 
 #include <functional>
@@ -26,10 +26,11 @@ struct Definition {
 /// Every check, in the order of the report. The self-check is the first.
 std::vector<Definition> catalogue();
 
-/// Only a lost device is thrown.
+/// Runs one check. An Error becomes a failed check, except that device_lost and out_of_memory are
+/// thrown.
 Check run(const gpu::Device& device, const Definition& definition);
 
-// The families, each defined in one file.
+// The families of checks, each defined in its own file.
 std::vector<Definition> precision_checks();
 std::vector<Definition> accuracy_checks();
 std::vector<Definition> edge_checks();

@@ -6,13 +6,13 @@ namespace gpuassay::checks {
 std::uint64_t bytes_of(MemoryAmount amount, AdapterType type,
                        std::optional<std::uint64_t> free_bytes) {
   if (amount.bytes > 0) return amount.bytes;
-  // Other kinds of device take their memory from the host's.
+  // Only a discrete card has memory of its own. Other devices use the host's, so they get less.
   if (amount.share == 0 && (!free_bytes || type != AdapterType::discrete))
     return 512 * base::mebibyte;
   if (!free_bytes) {
     throw Error(ErrorCode::invalid_argument,
                 base::option("soak_memory") +
-                    ": only Vulkan tells how much memory a device has; give a size, such as 2GiB");
+                    ": only Vulkan reports a device's free memory; give a size, such as 2GiB");
   }
   return static_cast<std::uint64_t>(static_cast<double>(*free_bytes) *
                                     (amount.share == 0 ? 0.8 : amount.share));

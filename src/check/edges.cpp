@@ -1,5 +1,5 @@
-// Operands at the edges: integers, where WGSL fixes every result, and floats, where it leaves them
-// open.
+// Checks of edge-case operands. For integers WGSL defines every result, so results are compared.
+// For floats WGSL leaves the results open, so they are only reported.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -18,8 +18,8 @@ struct Cases {
   std::vector<std::array<std::int64_t, 3>> rows;
 };
 
-/// An edge case that is wrong is a deviation, since our kernels meet none. An ordinary one is a
-/// failure.
+/// A wrong edge case is only a deviation, since the library's kernels never meet such cases. A
+/// wrong ordinary case is a failure.
 Definition exact(const std::string& id, std::string meaning, const std::vector<Cases>& all) {
   const auto run = [=](const gpu::Device& device) {
     std::vector<std::string> found;
@@ -64,7 +64,8 @@ struct Observation {
   std::string expression;
   double x = 0;
   double y = 0;
-  /// What to call the result if it is not zero, and if it is. With neither, it is shown as a float.
+  /// The words to report for a result that is not zero (`yes`) and for zero (`no`). If they are
+  /// empty, the result is shown as a float.
   std::string yes{};
   std::string no{};
 };
@@ -73,31 +74,34 @@ Definition observed(const std::string& id, const std::vector<Observation>& all) 
   const auto run = [=](const gpu::Device& device) {
     std::vector<std::string> lines;
     measure::Fields seen;
-    for (const Observation& one : all) {
-      if (one.expression.find("f16") != std::string::npos && !device.adapter().has(Feature::f16))
+    for (const Observation& observation : all) {
+      if (observation.expression.find("f16") != std::string::npos &&
+          !device.adapter().has(Feature::f16))
         continue;
-      const std::uint32_t bits =
-          evaluate(device, id, one.expression, {bits_of(one.x)}, {bits_of(one.y)}).front();
+      const std::uint32_t bits = evaluate(device, id, observation.expression,
+                                          {bits_of(observation.x)}, {bits_of(observation.y)})
+                                     .front();
       if (bits == gpu::poison)
-        return Check{Verdict::fail, one.expression + " was never written", "any value"};
+        return Check{Verdict::fail, observation.expression + " was never written", "any value"};
       const auto value = std::bit_cast<float>(bits);
       std::string text = std::isnan(value) ? "NaN" : fmt::format("{}", value);
-      if (!one.yes.empty()) text = bits != 0 ? one.yes : one.no;
-      seen[one.topic] = text;
-      lines.push_back(one.topic + ": " + text);
+      if (!observation.yes.empty()) text = bits != 0 ? observation.yes : observation.no;
+      seen[observation.topic] = text;
+      lines.push_back(observation.topic + ": " + text);
     }
     return Check{.found = fmt::format("{}", fmt::join(lines, "; ")),
                  .expected = "any: WGSL leaves this open",
                  .measurements = {seen}};
   };
-  return {id, "floats", "A store was lost. Trust no result from this device.", run};
+  return {id, "floats", "A shader's write never reached memory. Trust no result from this device.",
+          run};
 }
 
 }  // namespace
 
 std::vector<Definition> edge_checks() {
   const auto f = [](double value) { return std::int64_t{bits_of(value)}; };
-  // The square of this loses its last bit unless the multiply and the add are one step.
+  // The square of this number loses its last bit unless the multiply and the add are fused.
   constexpr double square_root = 1 + 0x1p-12;
   constexpr double nearly = -(1 + 0x1p-11);
   const std::string lost_bit = "u32(abs({} - 0x1p-24) < 0x1p-26)";

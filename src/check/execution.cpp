@@ -12,12 +12,13 @@ namespace gpuassay::checks {
 namespace {
 
 constexpr std::uint32_t threads = 256;
-/// More than any GPU holds at once, so that workgroups follow each other on a multiprocessor.
-constexpr std::uint32_t many = 2048 * threads;
+/// More threads than any GPU runs at once, so that workgroups follow each other on a
+/// multiprocessor.
+constexpr std::uint32_t many_threads = 2048 * threads;
 
 gpu::Shader shader_of(const std::string& id) { return {wgsl::execution, {{"test", id}}, id}; }
 
-/// One thread for each word of the input.
+/// Runs the test `id` of execution.wgsl with one thread for each word of the input.
 Words run_test(const gpu::Device& device, const std::string& id, std::uint32_t count,
                const Words& input, std::uint64_t output_words) {
   const gpu::Bytes output = poisoned(device, output_words);
@@ -28,44 +29,44 @@ Words run_test(const gpu::Device& device, const std::string& id, std::uint32_t c
 
 Check barriers(const gpu::Device& device) {
   constexpr std::uint32_t rounds = 32;
-  Words values = random_words(many, 1);
-  const Words found = run_test(device, "barriers", rounds, values, many);
+  Words values = random_words(many_threads, 1);
+  const Words found = run_test(device, "barriers", rounds, values, many_threads);
   for (std::uint32_t round = 0; round < rounds; ++round) {
     const Words before = values;
-    for (std::uint32_t i = 0; i < many; ++i) {
+    for (std::uint32_t i = 0; i < many_threads; ++i) {
       values[i ^ (threads - 1)] =
           before[i] * 5 + before[i - i % threads + (i * 37 + 101) % threads];
     }
   }
   return judge(difference("the exchanged values", found, values),
-               fmt::format("{} threads exchange values {} times", many, 2 * rounds));
+               fmt::format("{} threads exchange values {} times", many_threads, 2 * rounds));
 }
 
 Check atomics(const gpu::Device& device) {
-  const Words values = random_words(many, 2);
-  Words expected(6 + many, gpu::poison + 1);
+  const Words values = random_words(many_threads, 2);
+  Words expected(6 + many_threads, gpu::poison + 1);
   const std::uint32_t sum = std::reduce(values.begin(), values.end());
   expected[0] = gpu::poison + sum;
   expected[1] = gpu::poison - sum;
   expected[2] = std::max(gpu::poison, std::ranges::max(values));
   expected[3] = std::min(gpu::poison, std::ranges::min(values));
   expected[4] = std::reduce(values.begin(), values.end(), gpu::poison, std::bit_xor{});
-  expected[5] = gpu::poison + many;
+  expected[5] = gpu::poison + many_threads;
   return judge(
       difference("the counters", run_test(device, "atomics", gpu::poison, values, expected.size()),
                  expected),
-      fmt::format("{} threads lose no update, and draw a ticket each", many));
+      fmt::format("{} threads lose no update, and draw a ticket each", many_threads));
 }
 
 Check dispatch_visibility(const gpu::Device& device) {
   constexpr int steps = 32;
-  Words values = random_words(many, 3);
+  Words values = random_words(many_threads, 3);
   gpu::Bytes from = device.upload(values);
-  gpu::Bytes to = poisoned(device, many);
+  gpu::Bytes to = poisoned(device, many_threads);
   gpu::Commands commands;
   for (int step = 0; step < steps; ++step) {
-    commands.emplace_back(
-        device.prepare(shader_of("dispatch-visibility"), {many}, {to, from}, many / threads));
+    commands.emplace_back(device.prepare(shader_of("dispatch-visibility"), {many_threads},
+                                         {to, from}, many_threads / threads));
     // Most dispatches share a pass; a copy ends it.
     if (step % 8 == 7) {
       commands.emplace_back(gpu::Copy{to, from});
@@ -73,8 +74,8 @@ Check dispatch_visibility(const gpu::Device& device) {
       std::swap(from, to);
     }
     const Words before = values;
-    for (std::uint32_t i = 0; i < many; ++i)
-      values[i] = before[i] * 5 + before[(i * 257 + 40001) % many];
+    for (std::uint32_t i = 0; i < many_threads; ++i)
+      values[i] = before[i] * 5 + before[(i * 257 + 40001) % many_threads];
   }
   device.submit(commands);
   return judge(difference("the last output", device.download(from), values),
@@ -121,7 +122,8 @@ Check long_loop(const gpu::Device& device) {
   constexpr std::uint32_t trips = 300000;
   const Words values = random_words(threads, 5);
   const Words found = run_test(device, "long-loop", trips, values, values.size() * 2);
-  // A loop that ends early but is right as far as it went shows a cap, not a fault.
+  // If the loop ends early but its values are right so far, the driver caps loops. The arithmetic
+  // itself is not at fault.
   const std::uint32_t done = std::min(found[0], trips);
   Words states = values;
   for (std::uint32_t trip = 0; trip < done; ++trip) {
@@ -132,18 +134,18 @@ Check long_loop(const gpu::Device& device) {
   Check check = judge(difference("the trip counts and values", found, expected),
                       fmt::format("a loop runs all its {} iterations", trips));
   if (check.status == Verdict::fail || done == trips) return check;
-  // Our own loops stay under this.
+  // The library's own loops stay under 32,768 iterations, so a higher cap is only a deviation.
   check.status = done >= 32768 ? Verdict::deviation : Verdict::fail;
-  check.found = fmt::format("it ended after {}, with no error", done);
+  check.found = fmt::format("it ended after {} iterations, with no error", done);
   return check;
 }
 
 /// Metal is reported to miscompile this pattern (gfx-rs/wgpu#4500).
 Check workgroup_broadcast(const gpu::Device& device) {
-  const Words values = random_words(many, 7);
-  const Words found = run_test(device, "workgroup-broadcast", 1, values, many);
-  Words expected(many);
-  for (std::uint32_t i = 0; i < many; ++i) expected[i] = values[i - i % threads] + 1;
+  const Words values = random_words(many_threads, 7);
+  const Words found = run_test(device, "workgroup-broadcast", 1, values, many_threads);
+  Words expected(many_threads);
+  for (std::uint32_t i = 0; i < many_threads; ++i) expected[i] = values[i - i % threads] + 1;
   Check check = judge(difference("what the threads loaded", found, expected),
                       "every thread loads what one thread of its workgroup stored");
   // Our own kernels zero such a variable first, which avoids the fault.
@@ -153,20 +155,21 @@ Check workgroup_broadcast(const gpu::Device& device) {
 }
 
 Check workgroup_zero_init(const gpu::Device& device) {
-  const Words values = random_words(many, 6);
+  const Words values = random_words(many_threads, 6);
   const Words found = run_test(device, "workgroup-zero-init", 2048, values, values.size() * 2);
   Words expected(found.size());
-  std::size_t soiled = 0;
-  for (std::size_t i = 0; i < many; ++i) {
+  std::size_t nonzero_reads = 0;
+  for (std::size_t i = 0; i < many_threads; ++i) {
     if (found[i * 2] != gpu::poison) expected[i * 2] = found[i * 2];
     expected[i * 2 + 1] = values[i ^ (threads - 1)];
-    soiled += found[i * 2] != 0 ? 1 : 0;
+    nonzero_reads += found[i * 2] != 0 ? 1 : 0;
   }
   Check check =
       judge(difference("what was read back", found, expected), "workgroup memory starts as zeros");
-  if (check.status == Verdict::fail || soiled == 0) return check;
+  if (check.status == Verdict::fail || nonzero_reads == 0) return check;
   check.status = Verdict::deviation;
-  check.found = fmt::format("{} of {} threads read something else", soiled, many);
+  check.found =
+      fmt::format("{} of {} threads read a value other than zero", nonzero_reads, many_threads);
   return check;
 }
 

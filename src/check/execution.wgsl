@@ -31,7 +31,8 @@ fn main({{ builtins }}{% if test == "subgroups" %},
   output[i] = value;
 
   {% else if test == "atomics" %}
-  // All threads meet at six words. Each also marks the ticket that it drew, which no other may draw.
+  // All threads update the same six words. Each thread also draws a ticket from a counter and marks
+  // that ticket, which no other thread may draw.
   if lane == 0u { atomicStore(&counter, 0u); }
   workgroupBarrier();
   atomicAdd(&counter, value);
@@ -47,7 +48,8 @@ fn main({{ builtins }}{% if test == "subgroups" %},
   output[i] = value * 5u + input[(i * 257u + 40001u) % parameters.count];
 
   {% else if test == "subgroups" %}
-  // WGSL does not say which threads share a subgroup, so each writes down its place in one.
+  // WGSL does not say which threads share a subgroup, so each thread records its subgroup and its
+  // place in that subgroup.
   output[i * 8u] = subgroupBroadcastFirst(i);
   output[i * 8u + 1u] = place;
   output[i * 8u + 2u] = size + parameters.count;
@@ -64,13 +66,14 @@ fn main({{ builtins }}{% if test == "subgroups" %},
   output[i * 2u + 1u] = value;
 
   {% else if test == "workgroup-broadcast" %}
-  // Nothing has written the variable before. No barrier depends on what is loaded, since threads that
-  // disagreed about it could then hang the device.
+  // Nothing has written the variable before. No barrier depends on the loaded value, since threads
+  // that loaded different values could then hang the device.
   if lane == 0u { announced = value + parameters.count; }
   output[i] = workgroupUniformLoad(&announced);
 
   {% else if test == "workgroup-zero-init" %}
-  // Each workgroup reads its memory, and then soils it for whichever comes next.
+  // Each workgroup reads its workgroup memory, and then leaves nonzero values there for the next
+  // workgroup to find.
   var seen = 0u;
   for (var cell = lane; cell < parameters.count; cell += 256u) { seen |= cells[cell]; }
   workgroupBarrier();

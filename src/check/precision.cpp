@@ -1,4 +1,4 @@
-// The library's matrix product against one in double precision.
+// Compares the library's matrix product with the host's product in double precision.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -16,8 +16,8 @@ enum class Storage { f32, f16, rgba8 };
 
 constexpr std::uint32_t texture_side = 512;
 
-/// From `low` to under 10. For f16 they are halves, and none is subnormal, which a device may
-/// flush.
+/// Returns seeded random values from `low` up to, but not including, 10. For f16 storage each value
+/// is an exact half and is not subnormal, since a device may flush subnormal numbers to zero.
 Floats seeded(std::size_t count, std::uint32_t seed, double low, Storage storage) {
   Floats values;
   for (const std::uint32_t bits : random_words(count, seed, 1 << 23)) {
@@ -30,7 +30,8 @@ Floats seeded(std::size_t count, std::uint32_t seed, double low, Storage storage
   return values;
 }
 
-/// A copy that has been through a texture. Sets `failure` unless it is the same bit for bit.
+/// Copies `floats` into a texture and back out, and returns the copy. Sets `failure` unless the
+/// copy is the same bit for bit.
 gpu::Bytes through_texture(const gpu::Device& device, const gpu::Bytes& floats,
                            std::optional<Check>& failure) {
   const gpu::Texture texture = device.make_texture({.format = gpu::TexelFormat::rgba8unorm, .side = texture_side, .writable = true},
@@ -103,8 +104,8 @@ measure::Fields one_case(const gpu::Device& device, Storage storage, MatmulShape
   if (storage == Storage::f32)
     add_errors(row, "host_", host_product<float>(a, b, shape), exact, bench::f32_format);
 
-  // In any order of summing, a term is rounded at most k times, and WGSL lets that go either way. A
-  // half is rounded once more, or flushed.
+  // In any order of summing, a term is rounded at most k times, and WGSL lets each rounding go up
+  // or down. A half is rounded once more, or flushed to zero.
   for (Floats* matrix : {&a, &b})
     std::ranges::transform(*matrix, matrix->begin(), [](float value) { return std::abs(value); });
   const std::vector<double> sizes = is_signed ? host_product<double>(a, b, shape) : exact;
@@ -140,7 +141,7 @@ Definition precision(const std::string& id, Storage storage, std::string meaning
             }
             const double error = measure::number(rows.front(), "absolute");
             Check check = failure.value_or(
-                Check{.found = fmt::format("off by up to {:.2g} at 512x512x512, of {:.2g} allowed",
+                Check{.found = fmt::format("off by up to {:.2g} at 512x512x512; {:.2g} is allowed",
                                            error, measure::number(rows.front(), "bound")),
                       .expected = "every element within the bound that rounding gives",
                       .brief = fmt::format("{:.2g}", error)});

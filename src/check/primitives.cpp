@@ -1,4 +1,4 @@
-// The library's algorithms at sizes that fit no tile, with exact answers.
+// Checks the library's algorithms against exact answers, at sizes that are not multiples of a tile.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 namespace gpuassay::checks {
 namespace {
 
-/// What came back and what should have.
+/// The device's answer, and the expected answer.
 using Answers = std::pair<Words, Words>;
 
 template <class Request>
@@ -44,7 +44,7 @@ Answers histogram(const gpu::Device& device, std::uint32_t size) {
                  counts);
 }
 
-/// The keys, and then the places that they came from.
+/// Each answer holds the sorted keys, followed by the original index of each key.
 Answers sort(const gpu::Device& device, std::uint32_t size) {
   Words keys = random_words(size, size);
   for (std::uint32_t& key : keys) key &= 0xf0330f81;  // So that many are equal.
@@ -94,8 +94,8 @@ Answers spmv(const gpu::Device& device, std::uint32_t size) {
 Definition at_awkward_sizes(const std::string& name,
                             Answers (*compute)(const gpu::Device&, std::uint32_t)) {
   return {"primitive-" + name, "primitives",
-          fmt::format("The library's {} is wrong on this device, and so may be any kernel that "
-                      "uses workgroup memory.",
+          fmt::format("The library's {} is wrong on this device, and any kernel that uses "
+                      "workgroup memory may be wrong too.",
                       name),
           [=](const gpu::Device& device) {
             const Words sizes{0, 1, 2, 33, 255, 1025, 1900, 5121, 16383, 16385, 65537, 1100003};

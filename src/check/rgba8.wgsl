@@ -1,4 +1,5 @@
-// A float's four bytes as one texel, which is how a device with no float textures holds it.
+// Stores a float's four bytes as one texel, which is how a device with no float textures holds
+// floats.
 {% if stores %}
 @group(0) @binding(1) var<storage, read> words: array<u32>;
 @group(0) @binding(2) var image: texture_storage_2d<rgba8unorm, write>;

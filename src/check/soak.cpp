@@ -1,5 +1,6 @@
-// Matmul, scan and memory patterns in turn, a few hundredths of a second each. The device compares
-// every answer with the host's, so that it never waits for the host to do so.
+// The soak runs matmul, scan and memory patterns in turn, for a few hundredths of a second each.
+// The device itself compares every answer with the expected answer, so that it never sits idle
+// while the host compares.
 #include "check/soak.hpp"
 
 #include <fmt/format.h>
@@ -16,16 +17,18 @@ namespace {
 using measure::Seconds;
 
 constexpr std::uint64_t tile_words = 4096;
-constexpr std::uint32_t most_repeats = 256;
+constexpr std::uint32_t max_repeats = 256;
 
+/// The result of comparing one answer. It matches `Verdict` in soak.wgsl.
 struct Judged {
   std::uint32_t right, wrong, index, found, expected;
 };
 
-/// One kind of work, and its record.
+/// One kind of work in the soak, and its results so far. A slice is one timed submit of several
+/// repeats, and a stretch is the run of slices that makes one point of the timeline.
 class Load {
  public:
-  /// Appends one repeat, which leaves its verdict in `slot`.
+  /// Appends the commands of one repeat, which writes its verdict to element `slot` of `verdicts`.
   using Repeat =
       std::function<void(gpu::Commands&, const gpu::Bytes& verdicts, std::uint32_t slot)>;
 
@@ -54,8 +57,9 @@ class Load {
                                                         : fmt::format("was {:#010x}", judged.found),
                             judged.expected);
     }
-    // Short first slices would read as a slow start, so they are not counted.
-    if (answers_ == 1 || (seconds < 0.025 && repeats_ < most_repeats)) {
+    // The first slices are short and would look like a slow start, so they do not count toward the
+    // rate.
+    if (answers_ == 1 || (seconds < 0.025 && repeats_ < max_repeats)) {
       repeats_ *= seconds < 0.025 ? 2 : 1;
       return;
     }
@@ -81,7 +85,7 @@ class Load {
     check.brief = check.found;
     if (wrong_ == 0) return check;
     check.status = Verdict::fail;
-    check.found += "; in the first, " + first_fault_;
+    check.found += "; in the first wrong answer, " + first_fault_;
     check.meaning =
         "The device gives wrong answers under load. Suspect its memory, cooling, power or clocks.";
     return check;
@@ -140,7 +144,8 @@ Load scan_load(const gpu::Device& device, std::uint64_t count) {
           repeated(device, request, words)};
 }
 
-/// Goes round `chunks`, so that each pattern is held while all other work runs.
+/// Visits `chunks` in rotation, checking the pattern in each and writing a new one. Each pattern
+/// therefore has to survive in memory while all the other work runs.
 Load memory_load(const gpu::Device& device, const std::vector<gpu::Bytes>& chunks) {
   const std::uint64_t words = chunks.front().size / 4;
   return {"soak-memory", "B/s", 8.0 * static_cast<double>(words), words,

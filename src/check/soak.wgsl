@@ -1,5 +1,5 @@
-// Judges one answer, and makes its memory ready for the next. It counts the words that are right, so a
-// run of this shader that does nothing cannot pass.
+// Compares one answer with the expected words, and overwrites the answer for the next repeat. The
+// shader counts the words that are right, so a run that does nothing cannot pass.
 struct Parameters { slot: u32, seed: u32, next_seed: u32 }
 struct Verdict { right: atomic<u32>, wrong: atomic<u32>, index: u32, found: u32, expected: u32 }
 
@@ -10,8 +10,8 @@ struct Verdict { right: atomic<u32>, wrong: atomic<u32>, index: u32, found: u32,
 @group(0) @binding(3) var<storage, read> answer: array<u32>;
 {% endif %}
 
-// Every word has its own value, and an odd seed inverts that of the even one before, so that every bit
-// is held both ways. Seed 0 stands for new memory.
+// Every word has its own value. An odd seed gives the inverse of the even seed before it, so that
+// every bit is tested as both 0 and 1. Seed 0 stands for new memory, which is all zeros.
 fn pattern(seed: u32, i: u32) -> u32 {
   let h = (i + seed / 2u * 0x632be5abu) * 0x9e3779b1u;
   return select(((h ^ (h >> 15u)) * 0x85ebca6bu) ^ (0u - seed % 2u), 0u, seed == 0u);

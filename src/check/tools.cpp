@@ -39,13 +39,13 @@ Words evaluate(const gpu::Device& device, const std::string& name, const std::st
 }
 
 std::optional<Check> difference(std::string_view what, const Words& found, const Words& expected) {
-  const auto [wrong, wanted] = std::ranges::mismatch(found, expected);
+  const auto [wrong, correct] = std::ranges::mismatch(found, expected);
   if (wrong == found.end()) return std::nullopt;
   const std::string place = fmt::format("word {} of {}", wrong - found.begin(), what);
   return Check{Verdict::fail,
                *wrong == gpu::poison ? place + " was never written"
                                      : fmt::format("{} is {:#010x}", place, *wrong),
-               fmt::format("{:#010x}", *wanted)};
+               fmt::format("{:#010x}", *correct)};
 }
 
 Check judge(const std::optional<Check>& failure, const std::string& right) {

@@ -17,13 +17,13 @@ inline std::uint32_t bits_of(double value) {
   return std::bit_cast<std::uint32_t>(static_cast<float>(value));
 }
 
-/// Whole numbers as floats.
+/// Converts each whole number to a float, and returns the floats' bits.
 inline Words float_bits(Words numbers) {
   std::ranges::transform(numbers, numbers.begin(), bits_of);
   return numbers;
 }
 
-/// The product, summed in order of k in the type `Sum`.
+/// Multiplies the matrices on the host, summing in order of k in the type `Sum`.
 template <class Sum, class T>
 std::vector<Sum> host_product(const std::vector<T>& a, const std::vector<T>& b, MatmulShape shape) {
   std::vector<Sum> product(std::size_t{shape.m} * shape.n);
@@ -40,11 +40,13 @@ std::vector<Sum> host_product(const std::vector<T>& a, const std::vector<T>& b, 
 /// Seeded words, each taken modulo `range` if that is given.
 Words random_words(std::size_t count, std::uint32_t seed, std::uint32_t range = 0);
 
+/// Returns a new buffer filled with gpu::poison, so that a word that is never written shows.
 gpu::Bytes poisoned(const gpu::Device& device, std::uint64_t words);
 
-/// Word i of the result is `expression`, in the words `a` and `b` at i and their bits as the floats
-/// `x` and `y`. A `half_result` is stored as one, since a compiler may drop its rounding on the way
-/// to an f32, and comes back as an f32.
+/// Evaluates a WGSL `expression` on the device for each index of `a` and `b`. The expression sees
+/// the two words as `a` and `b`, and the same bits as the floats `x` and `y`. If `half_result` is
+/// set, the shader stores the result as a half, since a compiler may skip the rounding when it
+/// converts to f32. The host then converts the half to an f32.
 Words evaluate(const gpu::Device& device, const std::string& name, const std::string& expression,
                const Words& a, const Words& b, bool half_result = false);
 
@@ -57,10 +59,10 @@ void submit(const gpu::Device& device, const Request& request, const gpu::Bytes&
   device.submit(recorder.commands);
 }
 
-/// A failure that names the first unequal word of `what`, if there is one.
+/// Returns a failed Check that names the first word of `what` that differs, if any word differs.
 std::optional<Check> difference(std::string_view what, const Words& found, const Words& expected);
 
-/// The failure, or else a pass that says `right`.
+/// Returns `failure` if it is set, and otherwise a passed Check whose text is `right`.
 Check judge(const std::optional<Check>& failure, const std::string& right);
 
 }  // namespace gpuassay::checks
