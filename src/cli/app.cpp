@@ -13,31 +13,33 @@
 namespace gpuassay::cli {
 namespace {
 
-constexpr const char* globs_help = "Ids or groups, such as 'f32-*' or memory [all]";
+constexpr const char* globs_help = "Benchmark ids or groups, such as 'f32-*' or memory [all]";
 
 void define(CLI::App& command, RunArguments& arguments) {
-  command.description("Self-check, measure, verify and report (the default)");
+  command.description("Run benchmarks, verify their answers and report their speed (the default)");
   command.add_option("GLOB", arguments.globs, globs_help)->type_name("");
   command
-      .add_option("--matrix", arguments.matrix, "Time the sparse product on this file, as spmv-file")
+      .add_option("--matrix", arguments.matrix,
+                  "Time a sparse matrix-vector product on the matrix in FILE (benchmark spmv-file)")
       ->type_name("FILE");
   add_measuring_flags(command, arguments.measure);
   command
-      .add_flag("--all-adapters", arguments.all_adapters,
-                "Each card in turn; put {adapter} in the names of files")
+      .add_flag(
+          "--all-adapters", arguments.all_adapters,
+          "Measure every GPU in turn; put {adapter} in output file names to get a file for each")
       ->excludes("--adapter")
       ->group("Adapter");
 }
 
 void define(CLI::App& command, SweepArguments& arguments) {
-  command.description("Measure one benchmark over the product of its axes");
-  command.add_option("ID", arguments.id, "An id from `list`; `explain` gives its axes")
+  command.description("Measure one benchmark at every combination of its parameters (axes)");
+  command.add_option("ID", arguments.id, "A benchmark id from `list`; `explain ID` shows its axes")
       ->type_name("");
   add_axis_flag(command, arguments.axes);
   command
       .add_option_function<std::string>(
           "--resume", [&arguments](const std::string& path) { arguments.resume = path; },
-          "Continue the sweep in FILE [that of --json]")
+          "Continue the interrupted sweep saved in FILE [the --json file]")
       ->expected(0, 1)
       ->type_name("[FILE]");
   add_measuring_flags(command, arguments.measure);
@@ -45,7 +47,9 @@ void define(CLI::App& command, SweepArguments& arguments) {
 
 void define(CLI::App& command, KernelArguments& arguments) {
   command.description("Verify, time and tune a WGSL kernel of your own");
-  command.add_option("SPEC", arguments.spec, "A TOML file that describes it")
+  command
+      .add_option("SPEC", arguments.spec,
+                  "A TOML file that describes the kernel, its buffers and the values to try")
       ->required()
       ->type_name("");
   add_axis_flag(command, arguments.axes);
@@ -54,25 +58,32 @@ void define(CLI::App& command, KernelArguments& arguments) {
 
 void define(CLI::App& command, CheckArguments& arguments) {
   command.description("Find out whether a device computes correctly, and how precisely");
-  command.add_option("GLOB", arguments.request.globs, "Ids or groups, such as 'f32-*' or execution [all]")
+  command
+      .add_option("GLOB", arguments.request.globs,
+                  "Check ids or groups, such as 'f32-*' or execution [all]")
       ->type_name("");
-  command.add_flag("--list", arguments.list, "List the checks");
-  command.add_flag("--strict", arguments.strict, "Count a deviation as a failure");
+  command.add_flag("--list", arguments.list, "List the checks without running them");
+  command.add_flag("--strict", arguments.strict,
+                   "Also fail on deviations: breaches of the WebGPU specification that gpuassay's "
+                   "own kernels avoid");
   add_json_flag(command, arguments.files["--json"]);
   add_file_flag(command, "--junit", "JUnit XML", arguments.files["--junit"]);
   add_export_flags(command, arguments.files);
   add_timeout_flag(command, arguments.request.timeout);
   add_adapter_flags(command, arguments.request.adapter);
   command
-      .add_flag("--all-adapters", arguments.request.all_adapters,
-                "Every adapter side by side; in a soak, every card at once")
+      .add_flag(
+          "--all-adapters", arguments.request.all_adapters,
+          "Check every adapter and show them side by side; with --soak, load every GPU at once")
       ->excludes("--adapter");
   add_soak_flags(command, arguments.request);
 }
 
 void define(CLI::App& command, ReportArguments& arguments) {
-  command.description("Show result files, or turn them into a page or a table");
-  command.add_option("RESULT", arguments.results, "Files from --json; a page overlays them")
+  command.description("Show saved results, or convert them to HTML, CSV or Markdown");
+  command
+      .add_option("RESULT", arguments.results,
+                  "Result files saved with --json; --html plots them together")
       ->required()
       ->type_name("");
   add_export_flags(command, arguments.files);
@@ -80,24 +91,30 @@ void define(CLI::App& command, ReportArguments& arguments) {
 
 void define(CLI::App& command, CompareArguments& arguments) {
   command.description("Find what got slower or went wrong between two results");
-  command.add_option("OLD", arguments.before, "A file from --json")->required()->type_name("");
-  command.add_option("NEW", arguments.after, "Another")->required()->type_name("");
+  command.add_option("OLD", arguments.before, "The earlier result file, saved with --json")
+      ->required()
+      ->type_name("");
+  command.add_option("NEW", arguments.after, "The later result file")->required()->type_name("");
   command.add_option("GLOB", arguments.globs, globs_help)->type_name("");
   add_threshold_flag(command, arguments.threshold);
   add_json_flag(command, arguments.json);
 }
 
 void define(CLI::App& command, FleetArguments& arguments) {
-  command.description("Find the slow and the wrong devices among many");
-  command.add_option("RESULT", arguments.results, "Files from `run` or `check`")
+  command.description(
+      "Compare results from many devices, to find any that are slow or compute wrongly");
+  command
+      .add_option("RESULT", arguments.results,
+                  "Result files saved by `run --json` or `check --json`")
       ->required()
       ->type_name("");
-  command.add_option("--expect", arguments.expect, "Fail unless there are this many devices")
+  command
+      .add_option("--expect", arguments.expect, "Fail unless the results cover exactly N devices")
       ->check(CLI::Range(1, 1 << 30).description(""))
       ->type_name("N");
   command
       .add_option("--baseline", arguments.baselines,
-                  "The result of a good card; give one for each model")
+                  "Also compare against this result from a known good GPU; repeat for each model")
       ->allow_extra_args(false)
       ->type_name("FILE");
   add_threshold_flag(command, arguments.threshold);
@@ -110,12 +127,14 @@ void define(CLI::App& command, GraphArguments& arguments) {
 }
 
 void define(CLI::App& command, CalibrateArguments& arguments) {
-  command.description("Find the size at which the layout should change its method of repulsion");
+  command.description(
+      "Find the graph size at which `graph layout` should switch from exact to grid repulsion");
   add_calibrate_flags(command, arguments);
 }
 
 void define(CLI::App& command, DevicesArguments& arguments) {
-  command.description("List the adapters, with their features and limits");
+  command.description(
+      "List the adapters (GPUs and software devices), with their features and limits");
   add_json_flag(command, arguments.json);
 }
 
@@ -127,8 +146,8 @@ void define(CLI::App& command, ListArguments& arguments) {
 
 void define(CLI::App& command, ExplainArguments& arguments) {
   command.description("Say how one benchmark's work is counted and checked, and list its axes");
-  command.add_option("ID", arguments.id, "An id from `list`")->required()->type_name("");
-  command.add_flag("--wgsl", arguments.wgsl, "Print its shader");
+  command.add_option("ID", arguments.id, "A benchmark id from `list`")->required()->type_name("");
+  command.add_flag("--wgsl", arguments.wgsl, "Print the benchmark's WGSL shader");
   add_json_flag(command, arguments.json);
 }
 
@@ -178,7 +197,7 @@ class Commands {
         return exit_done;
       };
     };
-    app_.add_subcommand("completion", "Print a script that completes this command in a shell")
+    app_.add_subcommand("completion", "Print a tab-completion script for a shell")
         ->add_option_function<std::string>("SHELL", choose, "bash, zsh or fish")
         ->required()
         ->check(CLI::IsMember({"bash", "zsh", "fish"}).description(""))

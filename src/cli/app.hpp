@@ -9,13 +9,15 @@
 
 namespace gpuassay::cli {
 
-/// How tests plant faults. Both run in the measuring process. No flag or variable reaches them.
+/// Lets tests plant faults. Both hooks run in the measuring process, and no flag or environment
+/// variable can set them.
 struct Hooks {
   ShaderRewriter rewrite_shader{};
   std::function<void(const measure::Row&)> after_row{};
 };
 
-/// Returns the exit code of `body`, or of the Error that it throws, or of a signal that came.
+/// Runs `body` and returns its exit code. A thrown Error, or a signal that arrives meanwhile, is
+/// turned into the matching exit code.
 int as_program(const std::function<int()>& body);
 
 /// The whole command, given the arguments after the program's name. Returns the exit code.

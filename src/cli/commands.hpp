@@ -16,7 +16,7 @@ namespace gpuassay::cli {
 
 /// A path, or "-" for standard output.
 using FileTarget = std::optional<std::string>;
-/// From a flag, such as --json, to its value.
+/// Maps each output flag, such as --json, to its value.
 using FileTargets = std::map<std::string, FileTarget>;
 
 struct DevicesArguments {
@@ -53,9 +53,9 @@ int run_command(const RunArguments& arguments, const Hooks& hooks);
 
 struct SweepArguments {
   std::string id;
-  /// Each as NAME=VALUES.
+  /// Each axis is written as NAME=VALUES.
   std::vector<std::string> axes;
-  /// The file of the sweep to continue. If it is empty, that is the file of --json.
+  /// The result file of the sweep to continue. An empty string means the --json file.
   std::optional<std::string> resume;
   MeasureArguments measure;
 };
@@ -68,7 +68,7 @@ struct KernelArguments {
 };
 int kernel_command(const KernelArguments& arguments, const Hooks& hooks);
 
-/// Those of a user's program that calls benchmark_main.
+/// The arguments of a user's program that calls benchmark_main.
 struct ProgramArguments {
   std::vector<std::string> globs;
   std::vector<std::string> axes;
@@ -103,7 +103,7 @@ struct FleetArguments {
   std::vector<std::string> results;
   std::vector<std::string> baselines;
   std::optional<std::size_t> expect;
-  /// Higher than that of `compare`, since good cards of one model differ by a few percent.
+  /// Higher than the threshold of `compare`, since good cards of one model differ by a few percent.
   double threshold = 0.08;
   FileTarget json;
 };

@@ -13,7 +13,7 @@ namespace {
 
 using WordSet = std::set<std::string>;
 
-/// What the command takes besides flags and files.
+/// The words that `command` accepts besides flags and files, such as benchmark ids.
 WordSet arguments_of(const std::string& command) {
   WordSet words;
   const auto add = [&](const auto& entries, bool groups) {

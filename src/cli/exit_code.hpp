@@ -5,6 +5,7 @@
 namespace gpuassay::cli {
 
 inline constexpr int exit_done = 0;
+/// The command worked, and its answer is no: for example, `compare` found a regression.
 inline constexpr int exit_no = 1;
 inline constexpr int exit_bad_input = 2;
 inline constexpr int exit_wrong_answer = 3;

@@ -35,7 +35,7 @@ std::vector<MeasureArguments> for_each_card(const MeasureArguments& arguments, b
     }
   } catch (const Error& error) {
     if (error.code() == ErrorCode::invalid_argument) throw;
-    // The run meets the same failure, and leaves a file that tells of it.
+    // Other errors are left to the run, which meets the same failure and records it in its file.
     if (by_rank) choice.index_or_name.clear();
   }
   for (const auto& file : arguments.files) {

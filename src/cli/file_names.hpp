@@ -8,7 +8,7 @@ namespace gpuassay::cli {
 FileTargets expanded(FileTargets files, const std::string& adapter);
 
 /// A copy of `arguments` for each card to measure, with its adapter chosen and its file names
-/// filled in. Unless `all_adapters` is set, there is exactly one.
+/// filled in. Unless `all_adapters` is set, there is exactly one copy.
 std::vector<MeasureArguments> for_each_card(const MeasureArguments& arguments,
                                             bool all_adapters = false);
 

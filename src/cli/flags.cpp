@@ -81,16 +81,17 @@ void add_sampling_flags(CLI::App& command, workflow::MeasureOptions& options) {
   using Sampler = measure::SamplerSettings;
   command.option_defaults()->group("Sampling");
   SettingFlags flags(command, options);
-  // Each of these two moves the other's default out of its way. Both given, they must agree.
+  // Given alone, --min-rounds raises the default maximum if needed, and --max-rounds lowers the
+  // default minimum. If both are given, the minimum must not exceed the maximum.
   flags
-      .add<int>("--min-rounds", "Kept samples before a benchmark may finish [3]",
+      .add<int>("--min-rounds", "Keep at least N samples of each benchmark [3]",
                 [](Settings& s, int value) {
                   s.sampler.min_rounds = value;
                   s.sampler.max_rounds = std::max(s.sampler.max_rounds, value);
                 })
       ->type_name("N");
   flags
-      .add<int>("--max-rounds", "Kept samples at most [10]",
+      .add<int>("--max-rounds", "Keep at most N samples of each benchmark [10]",
                 [&command](Settings& s, int value) {
                   s.sampler.max_rounds = value;
                   if (command.count("--min-rounds") == 0)
@@ -98,30 +99,35 @@ void add_sampling_flags(CLI::App& command, workflow::MeasureOptions& options) {
                 })
       ->type_name("N");
   flags.count("--stable-rounds", &Sampler::stable_rounds,
-              "Samples that must not improve the best [2]");
+              "Finish a benchmark once its last N samples have not improved its best time [2]");
   flags.fraction("--improvement-tolerance", &Sampler::improvement_tolerance,
-                 "A gain that still counts as stable [1%]");
+                 "Ignore improvements up to this size when deciding to finish [1%]");
   flags.fraction("--throttle-threshold", &Sampler::throttle_threshold,
-                 "A sample this much slower is set aside [20%]");
+                 "Set a sample aside if it is this much slower than the benchmark's best [20%]");
   flags.fraction("--throttled-fraction", &Sampler::throttled_fraction,
-                 "The share set aside that marks a round as throttled [50%]");
-  flags.time("--cooldown", &Sampler::cooldown, "Pause after a throttled round [3s]");
-  flags.count("--max-cooldowns", &Sampler::max_cooldowns, "Pauses before giving up [3]");
+                 "Treat the device as throttled when this share of a round is set aside; a round "
+                 "is one sample of each benchmark [50%]");
+  flags.time("--cooldown", &Sampler::cooldown,
+             "Pause this long to let a throttled device cool [3s]");
+  flags.count("--max-cooldowns", &Sampler::max_cooldowns,
+              "Stop sampling if the device is still throttled after N pauses [3]");
   flags.time("--idle-gap", &Sampler::idle_gap,
              "Pause between samples [100ms on integrated and unknown adapters]");
   flags
-      .add<double>("--sample-time", "What calibration aims for [10ms]",
+      .add<double>("--sample-time",
+                   "Size each benchmark so that one sample takes about this long [10ms]",
                    [](Settings& s, double value) { s.sample_time = Seconds(value); })
       ->transform(duration())
       ->check(within(0.0001, 0.25, "from 0.1ms to 250ms"))
       ->type_name("TIME");
   flags
-      .add<std::uint32_t>("--seed", "For the inputs and the order of samples [random]",
+      .add<std::uint32_t>("--seed", "Random seed for the inputs and the order of samples [random]",
                           [](Settings& s, std::uint32_t value) { s.sampler.seed = value; })
       ->type_name("N");
   flags
       .add<double>(
-          "--memory-budget", "Device memory to use, 64MB or more [2.5GiB if discrete, else 800MiB]",
+          "--memory-budget",
+          "Device memory to use, 64MB or more [2.5GiB on a discrete GPU, else 800MiB]",
           [](Settings& s, double value) { s.memory_budget = static_cast<std::uint64_t>(value); })
       ->transform(byte_count())
       ->check(within(measure::min_memory_budget, 0x1p50, "64MB or more"))
@@ -131,10 +137,11 @@ void add_sampling_flags(CLI::App& command, workflow::MeasureOptions& options) {
 
 }  // namespace
 
-CLI::Validator within(double least, double most, const std::string& range) {
+CLI::Validator within(double min_value, double max_value, const std::string& range) {
   return {[=](const std::string& text) {
             double value = 0;
-            return CLI::detail::lexical_cast(text, value) && value >= least && value <= most
+            return CLI::detail::lexical_cast(text, value) && value >= min_value &&
+                           value <= max_value
                        ? std::string()
                        : "must be " + range;
           },
@@ -158,7 +165,7 @@ void add_timeout_flag(CLI::App& command, Seconds& timeout) {
   command
       .add_option_function<double>(
           "--timeout", [&timeout](double value) { timeout = Seconds(value); },
-          "Give up on a device that does not answer [60s]")
+          "Give up on a device that does not answer for this long [60s]")
       ->transform(duration())
       ->check(within(1, 86400, "from 1s to a day"))
       ->type_name("TIME");
@@ -170,7 +177,7 @@ void add_soak_flags(CLI::App& command, workflow::CheckRequest& request) {
       command
           .add_option_function<double>(
               "--soak", [&request](double value) { request.soak = Seconds(value); },
-              "Repeat verified work at full load for this long")
+              "Stress test: keep the device at full load for this long, verifying its answers")
           ->transform(duration())
           ->check(within(0.1, 30 * 86400, "from 0.1s to 30 days"))
           ->type_name("TIME");
@@ -186,9 +193,9 @@ void add_soak_flags(CLI::App& command, workflow::CheckRequest& request) {
     request.soak_memory_bytes = is_share ? 0 : static_cast<std::uint64_t>(value);
   };
   command
-      .add_option_function<std::string>(
-          "--soak-memory", set_amount,
-          "A share of the device's free memory, or a size [80% if discrete, else 512MiB]")
+      .add_option_function<std::string>("--soak-memory", set_amount,
+                                        "Memory for --soak to test, as a share of free device "
+                                        "memory or as a size [80% on a discrete GPU, else 512MiB]")
       ->needs(soak)
       ->type_name("AMOUNT");
 }
@@ -197,7 +204,8 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
   command.option_defaults()->group("Adapter");
   command
       .add_option("--adapter", choice.index_or_name,
-                  "An index from `devices`, part of a name, or local-rank")
+                  "The device to use: an index from `devices`, part of its name, or local-rank to "
+                  "choose by this process's MPI or Slurm rank on the host")
       ->type_name("NAME");
   std::map<std::string, Backend> backends;
   for (const Backend backend : {Backend::vulkan, Backend::metal, Backend::dx12, Backend::gl}) {
@@ -207,16 +215,17 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice) {
       .add_option_function<std::string>(
           "--backend",
           [&choice, backends](const std::string& text) { choice.backend = backends.at(text); },
-          "Consider only vulkan, metal, dx12 or gl")
+          "Use only adapters of this graphics API: vulkan, metal, dx12 or gl")
       ->transform(CLI::IsMember(backends, CLI::ignore_case).description(""))
       ->type_name("NAME");
-  command.add_flag("--require-gpu", choice.require_gpu, "Refuse a software adapter");
+  command.add_flag("--require-gpu", choice.require_gpu,
+                   "Fail rather than use a software adapter, which runs on the CPU");
   command.add_flag("--default-limits", choice.default_limits,
-                   "Hold it to WebGPU's default limits, with no optional feature");
+                   "Restrict the device to WebGPU's default limits, with no optional features");
 }
 
 void add_export_flags(CLI::App& command, FileTargets& files) {
-  add_file_flag(command, "--html", "a page with plots", files["--html"]);
+  add_file_flag(command, "--html", "an HTML page with plots", files["--html"]);
   add_file_flag(command, "--csv", "CSV", files["--csv"]);
   add_file_flag(command, "--markdown", "Markdown", files["--markdown"]);
   add_file_flag(command, "--gbench", "Google Benchmark's JSON", files["--gbench"]);
@@ -224,8 +233,9 @@ void add_export_flags(CLI::App& command, FileTargets& files) {
 
 void add_threshold_flag(CLI::App& command, double& threshold) {
   command
-      .add_option("--threshold", threshold,
-                  fmt::format("A change in time that does not count [{:g}%]", 100 * threshold))
+      .add_option(
+          "--threshold", threshold,
+          fmt::format("Ignore differences in time up to this size [{:g}%]", 100 * threshold))
       ->transform(share())
       ->check(within(1e-4, 0.999, "over 0% and under 100%, such as 5% or 0.05"))
       ->type_name("SHARE");
@@ -233,14 +243,17 @@ void add_threshold_flag(CLI::App& command, double& threshold) {
 
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes) {
   command
-      .add_option("--axis", axes, "A list (64,128), a range (1..8) or powers of two (2^10..2^26)")
+      .add_option("--axis", axes,
+                  "Values to try for the parameter NAME: a list (64,128), a range (1..8) or powers "
+                  "of two (2^10..2^26)")
       ->allow_extra_args(false)
       ->type_name("NAME=VALUES");
 }
 
 void add_measuring_flags(CLI::App& command, MeasureArguments& arguments) {
   command.add_flag("--quick", arguments.options.quick,
-                   "Every row and check, with 2 ms samples, one kernel shape and two rounds");
+                   "Faster but less precise: take two 2 ms samples of each benchmark, and skip the "
+                   "search for its fastest variant. Answers are still verified");
   add_json_flag(command, arguments.files["--json"]);
   add_export_flags(command, arguments.files);
   add_adapter_flags(command, arguments.options.adapter);

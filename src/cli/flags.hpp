@@ -7,8 +7,9 @@
 
 namespace gpuassay::cli {
 
-/// Refuses a number outside `range`, which says the same in words.
-CLI::Validator within(double least, double most, const std::string& range);
+/// Refuses a number outside `min_value` to `max_value`. `range` states those bounds in words, for
+/// the error message.
+CLI::Validator within(double min_value, double max_value, const std::string& range);
 
 void add_file_flag(CLI::App& command, const std::string& flag, const std::string& what,
                    FileTarget& target);
@@ -21,10 +22,11 @@ void add_threshold_flag(CLI::App& command, double& threshold);
 void add_graph_flags(CLI::App& command, GraphArguments& arguments);
 void add_calibrate_flags(CLI::App& command, CalibrateArguments& arguments);
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);
-/// Those of output, adapter and sampling.
+/// Adds the output, adapter and sampling flags.
 void add_measuring_flags(CLI::App& command, MeasureArguments& arguments);
 
-/// False if help or the version was asked for, and has been printed. Throws invalid_argument.
+/// Returns false if the user asked for help or the version, which has then been printed. Throws
+/// invalid_argument.
 bool parse(CLI::App& app, std::vector<std::string> arguments);
 
 }  // namespace gpuassay::cli

@@ -9,7 +9,7 @@
 namespace gpuassay::cli {
 namespace {
 
-/// Makes the document of each flag that names a file. A document is called by its flag.
+/// Renders the CSV, and any picture that was asked for. Each document is named after its flag.
 void render(const GraphArguments& arguments, const workflow::GraphAnswer& answer,
             const GraphFile& file, const workflow::AppendToDocument& append) {
   const auto name_of = [&](std::size_t node) { return file.names[node]; };
@@ -57,7 +57,7 @@ int graph_command(const GraphArguments& arguments, const Hooks& hooks) {
   if (!files["--out"] &&
       std::ranges::none_of(files, [](const auto& file) { return file.second == "-"; }))
     files["--out"] = "-";
-  const Output output = output_sparing(
+  const Output output = output_protecting_inputs(
       {request.file, request.personalize.value_or(""), request.pin.value_or("")}, files);
 
   std::optional<workflow::GraphResult> result = analyze(request, hooks);

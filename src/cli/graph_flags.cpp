@@ -9,34 +9,39 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// A flag that takes one of the names or one of the characters of `choices`.
+/// Adds a flag that takes one of the names or one of the characters of `choices`. `names` lists the
+/// choices in words, for the help and the error message.
 void add_character_flag(CLI::App& command, const std::string& flag, std::optional<char>& target,
-                        const std::map<std::string, char>& choices, const std::string& help) {
+                        const std::map<std::string, char>& choices, const std::string& meaning,
+                        const std::string& names) {
   const auto choose = [=, &target](const std::string& text) {
     for (const auto& [name, character] : choices) {
       if (text == name || text == std::string(1, character)) target = character;
     }
-    if (!target) throw CLI::ValidationError(flag, "expected " + help);
+    if (!target) throw CLI::ValidationError(flag, "expected " + names);
   };
-  command.add_option_function<std::string>(flag, choose, help)->type_name("NAME");
+  command.add_option_function<std::string>(flag, choose, meaning + ": " + names)->type_name("NAME");
 }
 
 void add_reading_flags(CLI::App& command, ReadOptions& reading) {
   command.option_defaults()->group("Reading");
-  command.add_flag("--undirected", reading.undirected, "Every edge goes both ways");
+  command.add_flag("--undirected", reading.undirected, "Treat every edge as going both ways");
   command.add_flag("--unweighted", reading.unweighted, "Ignore the file's weights");
   add_character_flag(
       command, "--delimiter", reading.delimiter,
       {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}},
-      "comma, semicolon, tab, space or bar");
+      "The character between fields", "comma, semicolon, tab, space or bar");
   add_character_flag(command, "--decimal", reading.decimal_mark, {{"point", '.'}, {"comma", ','}},
-                     "point or comma");
-  command.add_option("--skip", reading.skip, "Lines to pass over at the start")
+                     "The decimal mark in weights", "point or comma");
+  command.add_option("--skip", reading.skip, "Skip the first N lines of the file")
       ->check(within(0, 1e9, "0 or more"))
       ->type_name("N");
   command.add_flag("--no-header", reading.no_header,
-                   "The first row is an edge, whatever it looks like");
-  command.add_option("--columns", reading.columns, "Their names in the header, or numbers from 1")
+                   "Read the first row as an edge, even if it looks like a header");
+  command
+      .add_option(
+          "--columns", reading.columns,
+          "The columns to read, by their names in the header or their numbers counting from 1")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("SOURCE,TARGET[,WEIGHT]");
@@ -58,7 +63,7 @@ void add_choice(CLI::App& command, const std::string& flag, Value& target,
 }
 
 void add_dimensions_flag(CLI::App& command, unsigned& dimensions) {
-  command.add_option("--dimensions", dimensions, "2 or 3 [2]")
+  command.add_option("--dimensions", dimensions, "Lay the graph out in 2 or 3 dimensions [2]")
       ->check(within(2, 3, "2 or 3"))
       ->type_name("N");
 }
@@ -67,20 +72,22 @@ void add_layout_flags(CLI::App& command, GraphArguments& arguments) {
   workflow::GraphRequest& request = arguments.request;
   only_for(command, {"layout"});
   LayoutOptions& layout = request.layout;
-  add_file_flag(command, "--svg", "a picture", arguments.files["--svg"]);
-  add_file_flag(command, "--png", "a picture", arguments.files["--png"]);
+  add_file_flag(command, "--svg", "an SVG picture", arguments.files["--svg"]);
+  add_file_flag(command, "--png", "a PNG picture", arguments.files["--png"]);
   add_dimensions_flag(command, layout.dimensions);
   add_choice(command, "--compat", layout.compat,
              {{"paper", LayoutCompat::paper}, {"networkx", LayoutCompat::networkx}},
-             "paper or networkx [paper]");
+             "Which version of ForceAtlas2 to follow: paper or networkx [paper]");
   add_choice(
       command, "--repulsion", layout.repulsion,
       {{"auto", Repulsion::automatic}, {"exact", Repulsion::exact}, {"grid", Repulsion::grid}},
-      "auto, exact or grid [auto]");
+      "How to compute repulsion: exact (all pairs), grid (approximate) or auto (by graph size) "
+      "[auto]");
   command
-      .add_option(
-          "--exact-max-nodes", layout.exact_max_nodes,
-          fmt::format("Where auto turns to the grid; see `calibrate` [{}]", layout.exact_max_nodes))
+      .add_option("--exact-max-nodes", layout.exact_max_nodes,
+                  fmt::format("With --repulsion auto, use the grid above N nodes; `calibrate` "
+                              "finds the best N [{}]",
+                              layout.exact_max_nodes))
       ->check(within(0, 1e18, "0 or more"))
       ->type_name("N");
   const auto strength = [&](const std::string& flag, auto& value, const std::string& help) {
@@ -89,16 +96,22 @@ void add_layout_flags(CLI::App& command, GraphArguments& arguments) {
   strength("--scaling", layout.scaling, "The strength of repulsion [2]");
   strength("--gravity", layout.gravity, "The pull toward the centre [grows with the graph]");
   strength("--jitter-tolerance", layout.jitter_tolerance,
-           "Swinging that is put up with for speed [1]");
-  command.add_flag("--strong-gravity", layout.strong_gravity, "Gravity grows with distance");
-  command.add_flag("--linlog", layout.linlog, "Attraction grows with the logarithm of distance");
+           "How much nodes may oscillate; higher is faster but less precise [1]");
+  command.add_flag("--strong-gravity", layout.strong_gravity,
+                   "Make gravity grow with distance from the centre");
+  command.add_flag("--linlog", layout.linlog,
+                   "Make attraction grow with the logarithm of distance, for tighter clusters");
   command.add_flag("--distributed-attraction", layout.distributed_attraction,
-                   "Divide a node's attraction by its mass");
-  command.add_option("--seed", layout.seed, "For the start positions [1]")->type_name("N");
+                   "Divide a node's attraction by its mass, which grows with its number of edges");
+  command.add_option("--seed", layout.seed, "Random seed for the start positions [1]")
+      ->type_name("N");
   command
-      .add_option("--start", request.start, "Positions to start from, as this command writes them")
+      .add_option("--start", request.start,
+                  "Start from the positions in FILE, a CSV such as this command writes")
       ->type_name("FILE");
-  command.add_option("--pin", request.pin, "Nodes to hold, with their positions")
+  command
+      .add_option("--pin", request.pin,
+                  "Keep the nodes in FILE fixed; each row is a node and its coordinates")
       ->type_name("FILE");
 }
 
@@ -129,7 +142,7 @@ void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
       ->type_name("");
   add_file_flag(command, "--out", "the CSV", arguments.files["--out"]);
   add_file_flag(command, "--json", "the summary as JSON", arguments.files["--json"]);
-  command.add_option("--top", arguments.top, "Only the first N rows")
+  command.add_option("--top", arguments.top, "Write only the first N rows of the CSV")
       ->check(within(1, 1e18, "1 or more"))
       ->type_name("N");
   add_reading_flags(command, request.reading);
@@ -137,22 +150,28 @@ void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
   only_for(command, {"pagerank", "hits", "eigenvector", "katz", "layout"});
   command
       .add_option("--tolerance", request.tolerance,
-                  "The relative change at which to stop [1e-6; 1e-4 for layout]")
+                  "Stop when an iteration's relative change falls to X [1e-6; 1e-4 for layout]")
       ->check(within(0, 1, "from 0 to 1"))
       ->type_name("X");
   command
       .add_option("--max-iterations,--iterations", request.max_iterations,
-                  "When to stop in any case [1000]")
+                  "Stop after N iterations at most [1000]")
       ->check(within(1, 1e9, "from 1 to 10^9"))
       ->type_name("N");
   only_for(command, {"pagerank"});
-  command.add_option("--damping", request.damping, "The chance of following an arc [0.85]")
+  command
+      .add_option("--damping", request.damping,
+                  "The chance of following an edge rather than jumping to a random node [0.85]")
       ->check(within(0, 1, "from 0 to 1"))
       ->type_name("X");
-  command.add_option("--personalize", request.personalize, "Rows of a node and its weight")
+  command
+      .add_option("--personalize", request.personalize,
+                  "Bias random jumps toward the nodes in FILE; each row is a node and its weight")
       ->type_name("FILE");
   only_for(command, {"katz"});
-  command.add_option("--alpha", request.alpha, "What a step of a path counts for [0.1]")
+  command
+      .add_option("--alpha", request.alpha,
+                  "The factor by which each further step reduces a path's weight [0.1]")
       ->check(within(0, 1e30, "0 or more"))
       ->type_name("X");
 
@@ -165,7 +184,9 @@ void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
 
 void add_calibrate_flags(CLI::App& command, CalibrateArguments& arguments) {
   workflow::CalibrateRequest& request = arguments.request;
-  command.add_option("--sizes", request.sizes, "Numbers of nodes [8192,16384,32768,65536]")
+  command
+      .add_option("--sizes", request.sizes,
+                  "The graph sizes to time, in nodes [8192,16384,32768,65536]")
       ->delimiter(',')
       ->check(within(2, 1 << 20, "from 2 to 1048576"))
       ->type_name("N,…");

@@ -85,8 +85,8 @@ int measure_and_report(const FileTargets& files, const Hooks& hooks,
   return measured != exit_done ? measured : saved;
 }
 
-/// The file of --resume, which also becomes that of --json if there is none. Nothing if it does not
-/// exist yet, so that one command line both starts and continues a sweep.
+/// Reads the --resume file, which also becomes the --json file if none was given. Returns nothing
+/// if the file does not exist yet, so that one command line can both start and continue a sweep.
 std::optional<measure::ResultFile> file_to_resume(const SweepArguments& arguments,
                                                   MeasureArguments& card) {
   if (!arguments.resume) return std::nullopt;

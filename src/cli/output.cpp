@@ -82,7 +82,7 @@ int Output::deliver_result(const measure::Result& result, Forms more) const {
 void Output::checkpoint(const Json& json) const {
   const auto path = paths_.find("--json");
   std::error_code unknown;
-  // A pipe or a device would be sent several results.
+  // Checkpoints go only to regular files, since a pipe or a device would receive several results.
   if (path == paths_.end() || path->second == "-" ||
       std::filesystem::is_other(path->second, unknown))
     return;
@@ -115,7 +115,7 @@ int Output::try_deliver(std::string_view text, const Forms& forms) const {
   return code;
 }
 
-Output output_sparing(const std::vector<std::string>& inputs, const FileTargets& files) {
+Output output_protecting_inputs(const std::vector<std::string>& inputs, const FileTargets& files) {
   for (const auto& [flag, path] : files) {
     for (const std::string& input : inputs) {
       std::error_code missing;

@@ -9,13 +9,13 @@
 namespace gpuassay::cli {
 namespace {
 
-/// The exit code of a command that answers yes or no. A file that could not be saved comes first.
+/// The exit code of a command that answers yes or no. A failure to save a file takes priority.
 int answer(bool yes, int saved) { return saved != exit_done || yes ? saved : exit_no; }
 
 }  // namespace
 
 int report_command(const ReportArguments& arguments) {
-  const Output output = output_sparing(arguments.results, arguments.files);
+  const Output output = output_protecting_inputs(arguments.results, arguments.files);
   std::vector<measure::ResultFile> files = workflow::read_results({}, arguments.results);
   const bool exported = std::ranges::any_of(
       arguments.files, [](const auto& file) { return file.second.has_value(); });
@@ -29,7 +29,7 @@ int report_command(const ReportArguments& arguments) {
 
 int compare_command(const CompareArguments& arguments) {
   const std::vector paths{arguments.before, arguments.after};
-  const Output output = output_sparing(paths, {{"--json", arguments.json}});
+  const Output output = output_protecting_inputs(paths, {{"--json", arguments.json}});
   const measure::ResultFile before{paths[0], measure::read_result({}, paths[0])};
   const analysis::Comparison comparison = workflow::compare(
       before, measure::read_result({}, paths[1]), arguments.threshold, arguments.globs);
@@ -40,7 +40,7 @@ int compare_command(const CompareArguments& arguments) {
 }
 
 int fleet_command(const FleetArguments& arguments) {
-  const Output output = output_sparing(arguments.results, {{"--json", arguments.json}});
+  const Output output = output_protecting_inputs(arguments.results, {{"--json", arguments.json}});
   const analysis::Fleet fleet = analysis::judge_fleet(
       workflow::read_results({}, arguments.results),
       {arguments.threshold, arguments.expect, workflow::read_results({}, arguments.baselines)});

@@ -10,7 +10,7 @@ workflow::Front terminal_front(const Hooks& hooks, workflow::Events events) {
   const auto bar = std::make_shared<ProgressBar>();
   workflow::Front front = native::make_front([=] { bar->draw(); });
   front.events = std::move(events);
-  // A message that a start prints must not land behind a bar that is drawn already.
+  // The bar is wiped first, so that what `on_start` prints does not land on the bar's line.
   front.events.on_start = [=, on_start = front.events.on_start](const measure::Result& result) {
     bar->wipe();
     on_start(result);

@@ -36,7 +36,8 @@ using namespace std::chrono_literals;
   ignore_signals();
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
-  // The search for GL adapters asks libwayland, which prints "error:" on a server that lacks this.
+  // The search for GL adapters calls libwayland, which prints "error:" if this variable is not set,
+  // as is usual on a server.
   setenv("XDG_RUNTIME_DIR", "/", /*replace=*/0);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   body([&](std::string_view message) {
@@ -57,7 +58,7 @@ struct Running {
   std::chrono::duration<double> silence{};
   std::string pending{};
 
-  /// Hands on the messages that have arrived, each of which follows its size.
+  /// Passes each complete message to `on_message`. In the pipe, a message follows its 8-byte size.
   void relay() {
     std::array<char, 65536> chunk{};
     const ssize_t size = read(pipe.number(), chunk.data(), chunk.size());

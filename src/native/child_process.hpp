@@ -1,3 +1,4 @@
+// Runs functions in forked child processes, and passes their messages back to the parent.
 #pragma once
 
 #include <chrono>
@@ -21,8 +22,8 @@ struct Child {
   std::function<bool(std::chrono::duration<double> silence)> keep_waiting;
 };
 
-/// Runs all at once. This process must not have started any thread. Returns how each ended, unless
-/// its body returned.
+/// Runs all the children at once. This process must not have started any thread. For each child,
+/// returns nothing if it exited normally, and otherwise how it ended, such as "exit code 1".
 std::vector<std::optional<std::string>> run_children(std::span<const Child> children);
 
 }  // namespace gpuassay::native

@@ -6,7 +6,7 @@
 
 namespace gpuassay::native {
 
-/// A file descriptor that is closed when the object goes.
+/// Owns a file descriptor, and closes it on destruction.
 class Descriptor {
  public:
   explicit Descriptor(int number) : number_(number) {}

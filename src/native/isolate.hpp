@@ -1,5 +1,5 @@
-// wgpu-native can abort on a lost device, and block for good on a kernel that never ends. So the
-// command touches a device only from a child process, which reports what it has as it goes.
+// wgpu-native can abort on a lost device, and block forever on a kernel that never ends. So the
+// command touches a device only from a child process, which reports its results as it goes.
 #pragma once
 
 #include "workflow/task.hpp"

@@ -15,7 +15,7 @@ namespace gpuassay::native {
 namespace {
 
 /// MPI's variables come first, since an mpirun inside a Slurm job inherits Slurm's.
-std::size_t rank_from(const std::vector<const char*>& variables, std::string_view wanted_by) {
+std::size_t rank_from(const std::vector<const char*>& variables, std::string_view needed_by) {
   for (const char* variable : variables) {
     const char* const text = std::getenv(variable);
     if (text == nullptr) continue;
@@ -23,11 +23,11 @@ std::size_t rank_from(const std::vector<const char*>& variables, std::string_vie
     const auto [end, error] = std::from_chars(text, text + std::strlen(text), rank);
     if (error == std::errc{} && *end == '\0') return rank;
     throw Error(ErrorCode::invalid_argument,
-                fmt::format("{}: {} is \"{}\", not a rank", wanted_by, variable, text));
+                fmt::format("{}: {} is \"{}\", not a rank", needed_by, variable, text));
   }
   throw Error(ErrorCode::invalid_argument,
               fmt::format("{} needs a launcher such as srun or mpirun; none of {} is set",
-                          wanted_by, fmt::join(variables, ", ")));
+                          needed_by, fmt::join(variables, ", ")));
 }
 
 }  // namespace

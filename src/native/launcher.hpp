@@ -6,7 +6,8 @@
 
 namespace gpuassay::native {
 
-/// This process's place among those on its host. Throws invalid_argument if no launcher has set it.
+/// This process's index among the processes that the launcher started on this host. Throws
+/// invalid_argument if no launcher has set it.
 std::size_t local_rank();
 
 /// `path` with {host}, {adapter} and {rank} filled in.

@@ -4,12 +4,13 @@
 
 namespace gpuassay::native {
 
-/// From now on Ctrl-C, SIGTERM, a hang-up and a closed pipe are noted, and do not end the process.
+/// After this call, Ctrl-C, SIGTERM, a hang-up and a closed pipe are recorded for `caught_signal`,
+/// and do not end the process.
 void catch_signals();
-/// From now on they have no effect at all.
+/// After this call, those same signals are ignored.
 void ignore_signals();
 
-/// The number of the first signal that was noted, or 0.
+/// The number of the first signal that was caught, or 0.
 int caught_signal();
 
 /// Returns a function that tells whether the process was stopped, or the machine slept, since the

@@ -33,7 +33,7 @@ std::uint64_t free_bytes_of(VkPhysicalDevice device) {
   return largest;
 }
 
-/// Nothing if the device has another name.
+/// The UUID and free memory of `device`, or nothing if the device is not called `name`.
 std::optional<workflow::CardFacts> describe(VkPhysicalDevice device, const std::string& name) {
   VkPhysicalDeviceIDProperties identity{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,

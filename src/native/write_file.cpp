@@ -26,7 +26,8 @@ bool is_stream(const fs::path& path) {
   return fs::is_other(path, ignored);
 }
 
-/// A new file beside the one that `path` leads to, removed again unless it is committed.
+/// A temporary file in the same folder as the target of `path`. `commit` renames it over the
+/// target; otherwise it is removed.
 class Draft {
  public:
   explicit Draft(const fs::path& path) : path_(path) {
@@ -56,7 +57,7 @@ class Draft {
 
   fs::path path_;
   fs::path target_ = resolve(path_);
-  // Nodes of a cluster may share the folder and the process id.
+  // The name includes the host, since nodes of a cluster may share a folder and a process id.
   fs::path draft_ =
       target_.parent_path() / fmt::format(".gpuassay-{}-{}.tmp", host_name(), getpid());
   Descriptor file_{open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
