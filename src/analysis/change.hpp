@@ -7,27 +7,28 @@
 
 namespace gpuassay::analysis {
 
-/// Seconds per unit of work, each with the share by which it is in doubt.
+/// A row's best and sustained times, in seconds per unit of work. Each time has a noise, which is
+/// its uncertainty as a share of the time.
 struct Pace {
   double best = 0;
   double sustained = 0;
   double best_noise = 0;
   double sustained_noise = 0;
-  /// It depends on what else the host is doing, which one run's samples do not show.
+  /// True if the time depends on what else the host is doing, which one run's samples do not show.
   bool host_bound = false;
 };
 
-/// Nothing for a row with no figures.
+/// Returns nothing for a row with no figures.
 std::optional<Pace> pace_of(const measure::Row& row);
 
-/// The scatter that a quarter of the rows reach. Their paces are in doubt by at least that much,
+/// The 75th percentile of the rows' sustained noise. Every row is taken to be at least this noisy,
 /// since a few samples of one row can agree by chance on a busy machine.
 double typical_scatter(std::span<const measure::Row> rows);
 
-/// The same as pace_of, with no less noise than `scatter`.
+/// The row's pace, with both noises raised to at least `scatter`.
 std::optional<Pace> pace_of(const measure::Row& row, double scatter);
 
-/// Field by field. `paces` is not empty.
+/// The median of each field, taken separately. `paces` must not be empty.
 Pace median_pace(std::span<const Pace> paces);
 
 enum class Change { same, faster, slower, too_noisy };

@@ -61,7 +61,8 @@ bool kernel_differs(const Row& before, const Row& after, const std::string& verd
   if (same_shape) return true;
   if (!before.shapes_hash.empty() && !after.shapes_hash.empty())
     return before.shapes_hash != after.shapes_hash;
-  // A file from 0.1.0 does not tell, so the shader is mentioned only where it may explain a change.
+  // A file from version 0.1.0 has no `shapes_hash`, so a different shader is mentioned only where
+  // it may explain a change in speed.
   return verdict == "slower" || verdict == "faster";
 }
 
@@ -124,7 +125,7 @@ Comparison compare(const Result& before, const Result& after, double threshold,
   for (const Entry& entry : entries_of(after, globs)) {
     const auto old = unmatched.find({entry.named.id, entry.named.params});
     const bool timed = old != unmatched.end() && old->second.pace && entry.pace;
-    // Times for different units of work say nothing of each other.
+    // Times for different units of work cannot be compared.
     if (old == unmatched.end() || (timed && old->second.row->unit != entry.row->unit)) {
       Difference& added = comparison.rows.emplace_back(entry.named);
       added.verdict = entry.wrong ? "wrong" : "added";

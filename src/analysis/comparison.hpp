@@ -12,15 +12,15 @@ inline constexpr std::array shape_fields{"chains", "steps_per_trip", "workgroup_
 struct Difference {
   std::string id;
   measure::Fields params{};
-  /// The two together, for people.
+  /// The id and params as one readable name.
   std::string label;
   /// faster, slower, same, too_noisy, added, lost, wrong, no_longer_ok, fixed or unmeasured.
   std::string verdict{};
   bool regression = false;
-  /// Each is a figure or a status.
+  /// The old and the new result as text: a figure or a status.
   std::string before{};
   std::string after{};
-  /// The new time for a unit of work over the old.
+  /// The new time per unit of work divided by the old, so a ratio above 1 means slower.
   std::optional<double> best_ratio{};
   std::optional<double> sustained_ratio{};
 };

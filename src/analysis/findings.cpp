@@ -14,8 +14,8 @@
 namespace gpuassay::analysis {
 namespace {
 
-/// A gap must exceed the noise by this ratio, since repeated runs on a quiet device agree only
-/// within it.
+/// One row beats another only if it leads by this ratio beyond the noise, since even repeated runs
+/// on a quiet device differ by this much.
 constexpr double tie_ratio = 1.02;
 /// A ratio is stated as one number only if its range is no wider than this.
 constexpr double max_width = 1.15;
@@ -106,7 +106,7 @@ class Findings {
                              [](const auto& entry) { return entry.first.value; });
     const Range first = ranked.front().first;
 
-    // The leaders are the first and all that it does not clearly beat.
+    // The leaders are the fastest row and every row that it does not clearly beat.
     std::vector<std::string> leaders;
     bool leaders_are_equal = true;
     std::optional<std::pair<Range, std::string>> runner_up;

@@ -8,8 +8,9 @@
 
 namespace gpuassay::analysis {
 
-/// What a kernel author can act on, a line each. A finding whose rows have no value is left out.
-/// So is one that the noise could overturn, and a last line then says which those are.
+/// Conclusions that a kernel author can act on, one per line. A finding is left out if its rows
+/// have no value, or if the noise could overturn it. A last line names the topics that were too
+/// noisy.
 std::vector<std::string> findings(std::span<const measure::Row> rows);
 
 /// Works out all that follows from the rows: their shares of the ceilings, the memory levels and

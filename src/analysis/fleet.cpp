@@ -16,13 +16,14 @@ namespace {
 using measure::Result;
 using measure::Status;
 
-/// With fewer, the median could be the bad one.
-constexpr std::size_t least_group = 3;
+/// With fewer devices of a model than this, the median could be the bad device's.
+constexpr std::size_t min_group_size = 3;
 
 /// A device, and what its files hold.
 struct Member {
   FleetDevice device;
-  /// By the labels of rows and checks.
+  /// The labels of all the device's rows and checks, the labels of those with a good result, and
+  /// the pace of each timed row.
   std::set<std::string> seen{};
   std::set<std::string> good{};
   std::map<std::string, Pace> paces{};
@@ -33,14 +34,15 @@ struct Member {
   }
 };
 
-/// By host and card.
+/// The devices of one model, keyed by host and card.
 using Group = std::map<std::string, Member>;
 
 std::string model_of(const AdapterInfo& adapter) {
   return fmt::format("{} ({})", adapter.name, name(adapter.backend));
 }
 
-/// Each card once: a check of all adapters also holds other back ends and the software one.
+/// Lists each card once. A check of all adapters also holds the same cards under other back ends,
+/// and the software adapter.
 std::vector<measure::CheckedAdapter> cards_of(const Result& result) {
   std::vector<measure::CheckedAdapter> cards = result.checked;
   if (cards.empty())
@@ -105,8 +107,9 @@ std::map<std::string, Group> groups_of(std::span<const ResultFile> files) {
   return groups;
 }
 
-/// What most of a group has, and its median paces.
-Member typical_of(const Group& group, std::size_t least) {
+/// An imaginary typical member: it has the good results that most of the group has, and the median
+/// paces. Whatever rests on fewer than `min_members` devices is left out.
+Member typical_of(const Group& group, std::size_t min_members) {
   std::map<std::string_view, std::size_t> counts;
   std::map<std::string_view, std::vector<Pace>> paces;
   for (const auto& [key, member] : group) {
@@ -115,16 +118,16 @@ Member typical_of(const Group& group, std::size_t least) {
   }
   Member typical;
   for (const auto& [label, count] : counts) {
-    if (group.size() >= least && 2 * count > group.size()) typical.good.emplace(label);
+    if (group.size() >= min_members && 2 * count > group.size()) typical.good.emplace(label);
   }
   for (const auto& [label, all] : paces) {
-    if (all.size() >= least) typical.paces.emplace(label, median_pace(all));
+    if (all.size() >= min_members) typical.paces.emplace(label, median_pace(all));
   }
   return typical;
 }
 
-/// Returns whether the two had anything in common. A baseline may hold more than was asked of a
-/// node.
+/// Records where `member` falls short of `typical`, and returns whether they had any result in
+/// common. A baseline may hold rows that the member was never asked to run.
 bool judge(Member& member, const Member& typical, bool is_baseline, double threshold) {
   const std::string_view against = is_baseline ? "the baseline" : "its group's median";
   bool compared = false;
@@ -178,7 +181,7 @@ Fleet judge_fleet(std::span<const ResultFile> files, const FleetOptions& options
   Fleet fleet;
   std::size_t count = 0;
   for (auto& [model, group] : groups) {
-    const Member typical = typical_of(group, least_group);
+    const Member typical = typical_of(group, min_group_size);
     const Member baseline =
         baselines.contains(model) ? typical_of(baselines.at(model), 1) : Member{};
     std::set<std::string> drivers;

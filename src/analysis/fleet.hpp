@@ -1,4 +1,5 @@
-// Which of many devices are slow, wrong or not what they should be.
+// Judges a fleet: compares each device with the others of its model, and with any baseline, to find
+// devices that are slow, broken or compute wrong answers.
 #pragma once
 
 #include "measure/result_json.hpp"
@@ -7,7 +8,8 @@ namespace gpuassay::analysis {
 
 using measure::ResultFile;
 
-/// From best to worst. A broken device's results cannot be trusted to show anything.
+/// From best to worst. A device is broken if its results are incomplete, duplicated or otherwise
+/// cannot be trusted.
 enum class Standing { ok, not_judged, slow, broken, wrong };
 
 struct FleetDevice {
@@ -22,21 +24,21 @@ struct FleetDevice {
 struct FleetOptions {
   double threshold = 0;
   std::optional<std::size_t> expect{};
-  /// Results of good cards. Each judges the devices of its model.
+  /// Results from known good cards. Devices are compared with the baselines of their own model.
   std::vector<ResultFile> baselines{};
 };
 
 struct Fleet {
-  /// By the adapter's name and back end.
+  /// The devices of each model. A model is an adapter's name and back end.
   std::map<std::string, std::vector<FleetDevice>> models;
-  /// Those of the fleet as a whole.
+  /// Failures of the fleet as a whole, such as a wrong number of devices.
   std::vector<std::string> failures;
   std::vector<std::string> warnings;
 
   bool passes() const;
 };
 
-/// Throws invalid_argument for a baseline that judges nothing.
+/// Throws invalid_argument for a baseline from a model that none of `files` has.
 Fleet judge_fleet(std::span<const ResultFile> files, const FleetOptions& options);
 
 std::string name(Standing standing);

@@ -58,7 +58,8 @@ std::vector<Plateau> plateaus(const Curve& latency) {
   return levels;
 }
 
-/// Where the latency is half way to the next level's, to four binary digits.
+/// A level's capacity: the working set at which the latency is half way to the next level's,
+/// rounded to four significant bits.
 std::uint64_t capacity(const Curve& latency, const Plateau& level, const Plateau& next) {
   const double half_way = (level.latency() + next.latency()) / 2;
   const auto above = std::find_if(latency.upper_bound(level.last_bytes), latency.end(),
@@ -84,7 +85,7 @@ std::vector<measure::MemoryLevel> levels_of(const Curve& latency, const Curve& b
     } else {
       level.name = found[i].last_bytes >= measure::past_cache_bytes ? "memory" : "beyond";
     }
-    // At the level's largest size, the level before helps the least.
+    // Bandwidth is read at the level's largest size, where the smaller cache before it helps least.
     const auto point = bandwidth.find(found[i].last_bytes);
     if (point != bandwidth.end()) level.bandwidth = point->second;
     levels.push_back(level);

@@ -26,14 +26,14 @@ bool is_host_bound(const measure::Row& row);
 
 /// The noise of one run.
 ///
-/// A row's range reaches from its fastest sample to its middle sample. On a busy machine a row's
-/// few samples can agree by chance, so the range also reaches to each side of the best by the
-/// spread that a quarter of all the run's rows have.
+/// A row's range reaches from its fastest sample to its median sample. On a busy machine a row's
+/// few samples can agree by chance, so the range also extends to each side of the best time by the
+/// run's typical spread.
 class Noise {
  public:
   explicit Noise(std::span<const measure::Row> rows);
 
-  /// That spread, as a share.
+  /// The typical spread: the 75th percentile of measure::spread over the run's rows.
   double typical() const { return typical_; }
 
   /// The time of one sample of `row`, which has figures.

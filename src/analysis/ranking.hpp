@@ -11,19 +11,20 @@ namespace gpuassay::analysis {
 struct Ranking {
   std::string id;
   measure::Fields problem;
-  /// The fastest first. None of them computed a wrong answer.
+  /// The rows that have a time, fastest first. None of them computed a wrong answer.
   std::vector<std::size_t> timed{};
-  /// How many of the first cannot be told apart for noise. It is 1 if there is a clear winner.
+  /// How many rows at the start of `timed` are within the noise of the fastest, counting the
+  /// fastest. It is 1 if there is a clear winner.
   std::size_t tied = 0;
   std::vector<std::size_t> untimed{};
 };
 
 std::vector<Ranking> rank(const measure::Result& result);
 
-/// The head of each ranking, as the result file holds it.
+/// The winner of each ranking, in the form that the result file holds.
 std::vector<measure::Winner> winners(const measure::Result& result);
 
-/// The best time of one run of the kernel. The row has figures.
+/// The best time of one run of the kernel. The row must have figures.
 double seconds_per_run(const measure::Row& row);
 
 }  // namespace gpuassay::analysis

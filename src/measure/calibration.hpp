@@ -1,3 +1,4 @@
+// Finds the size at which a benchmark takes a target time, and warms a device up.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +8,8 @@ namespace gpuassay::measure {
 
 /// The sizes at which a benchmark can run. Its time grows about in proportion to the size.
 struct SizeRange {
-  /// A size under this measures something else (a cache, say), so calibration goes on to it even
-  /// past the target time, as long as that is safe.
+  /// A smaller size would measure something else, such as a cache. Calibration therefore grows to
+  /// this size even past the target time, as long as a run stays too short to trip the watchdog.
   std::uint64_t min_size = 1;
   std::uint64_t max_size = std::uint64_t{1} << 40;
 };
@@ -20,9 +21,9 @@ struct Calibrated {
 
 /// Grows the size from 1 until `time_ns` gives about `target_ns`.
 ///
-/// A slow device must never meet its watchdog, so a step multiplies the size by 4 at most. A caller
-/// that trusts its timer may allow a larger `max_growth`, which saves waits. That is used only while
-/// the time of the larger size should stay under a quarter of the target.
+/// A driver's watchdog resets a device whose work runs too long, so a step multiplies the size by 4
+/// at most. A caller that trusts its timer may allow a larger `max_growth`, which saves steps. The
+/// larger growth is used only while the next run should take under a quarter of the target.
 Calibrated calibrate(const SizeRange& range, double target_ns,
                      const std::function<double(std::uint64_t size)>& time_ns,
                      double max_growth = 4);

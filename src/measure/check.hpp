@@ -20,7 +20,7 @@ struct Check {
   /// What came back, or why the check was skipped.
   std::string found{};
   std::string expected{};
-  /// Of a deviation or a failure, for the user's own shaders.
+  /// What a deviation or a failure means for the user's own shaders.
   std::string meaning{};
   /// The gist of `found`, for a table of several adapters.
   std::string brief{};
@@ -35,7 +35,7 @@ struct Check {
 struct CheckedAdapter {
   AdapterInfo info;
   bool opened = false;
-  /// Why it could not be opened, or its checks did not all run.
+  /// Why the adapter could not be opened, or why some of its checks did not run.
   std::string failure{};
   std::string uuid{};
 };

@@ -1,3 +1,4 @@
+// Named values of mixed types, such as a benchmark's parameters.
 #pragma once
 
 #include <cstdint>
@@ -15,20 +16,21 @@ using Fields = std::map<std::string, Field>;
 struct Axis {
   std::string name;
   std::vector<Field> values{};
-  /// Its values are different problems, not different ways to solve one.
+  /// True if the axis's values are different problems, such as array sizes, rather than different
+  /// ways to solve one problem.
   bool sizes_the_problem = false;
 };
 
-/// Text counts as 0.
+/// The field as a number. Text counts as 0.
 double number(const Field& field);
-/// So does a field that is missing.
+/// The field called `key` as a number. Text or a missing field counts as 0.
 double number(const Fields& fields, const std::string& key);
 
-/// An integer, if the value is one.
+/// Stores `value` as an integer if it is a whole number, and otherwise as a double.
 Field to_field(double value);
 
 std::string to_string(const Field& field);
-/// As "name=value name=value".
+/// Formats the fields as "name=value name=value".
 std::string to_string(const Fields& fields);
 
 }  // namespace gpuassay::measure

@@ -11,9 +11,9 @@ namespace gpuassay::measure {
 struct NodeTable {
   using Column = std::variant<std::vector<float>, std::vector<std::uint32_t>>;
 
-  /// The names of the node's column and of the others, with commas between them.
+  /// The comma-separated names of all columns, starting with the column that names the node.
   std::string header;
-  /// Each has a value for every node.
+  /// Each column has a value for every node.
   std::vector<Column> columns{};
   /// The nodes, in the order in which the table lists them.
   std::vector<std::uint32_t> order{};

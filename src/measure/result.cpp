@@ -16,7 +16,8 @@ std::optional<Figures> Row::figures() const {
     return better == Better::higher ? work_per_sample / (ns * 1e-9) : ns * 1e-9 / work_per_sample;
   };
   const double best = headline(series.kept.ns);
-  // Of two samples that disagree, the best is the slower, and the median would flatter the device.
+  // When just two samples disagree, `best` is the slower of them, and the median would flatter the
+  // device.
   return Figures{figure(best), figure(std::max(best, summarize(series.all_ns()).median))};
 }
 

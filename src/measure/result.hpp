@@ -26,9 +26,10 @@ std::string name(Timer timer);
 
 /// Work per second where higher is better, and seconds per unit of work where lower is.
 struct Figures {
-  /// From the best sample that a second one confirms.
+  /// The figure from the best sample that a second sample confirms.
   double value = 0;
-  /// From the median of all samples, those set aside included. Never better than `value`.
+  /// The figure from the median of all samples, including those set aside. Never better than
+  /// `value`.
   double sustained = 0;
 };
 
@@ -37,10 +38,11 @@ struct Figures {
 inline constexpr std::uint64_t past_cache_bytes = 256 << 20;
 inline constexpr std::string_view may_fit_in_cache = "working set may fit in cache";
 
-/// The probe that bounds a row.
+/// A ceiling is a probe whose rate is an upper bound on a row's rate, as the rate of copying memory
+/// is for a scan.
 struct Ceiling {
   std::string id;
-  /// How much of the probe's work one unit of the row's work cannot do without.
+  /// The minimum amount of the probe's work that one unit of the row's work needs.
   double work_ratio = 1;
   /// The row's value as a share of that bound, once both are measured.
   std::optional<double> share{};
@@ -52,20 +54,22 @@ struct OperationsAndBytes {
   double bytes = 0;
 };
 
+/// The result of one benchmark at one set of parameters.
 struct Row {
   std::string id;
-  /// What was asked for. With the id, it identifies the row.
+  /// The parameters that were asked for. Together with the id, they identify the row.
   Fields params;
   std::string group;
   std::string unit;
   Better better = Better::higher;
 
   std::optional<Ceiling> ceiling{};
-  /// Of two, the one that leaves more room.
+  /// For a row with both an arithmetic and a memory ceiling. Once they are measured, `ceiling` is
+  /// the tighter bound and this is the looser.
   std::optional<Ceiling> other_ceiling{};
   std::optional<OperationsAndBytes> demand{};
-  /// It was not asked for, and is measured because it is another row's ceiling. Such rows come
-  /// last.
+  /// True if the row was not asked for, and is measured only because it is another row's ceiling.
+  /// Such rows come last.
   bool auxiliary = false;
 
   Status status = Status::not_run;
@@ -75,46 +79,46 @@ struct Row {
   /// Cautions about the value.
   std::vector<std::string> notes;
 
-  /// What calibration chose.
+  /// The values that calibration chose, such as the number of threads.
   Fields tuned;
-  /// Of the shader that ran.
+  /// A hash of the shader that ran.
   std::string wgsl_hash;
-  /// Of a benchmark with several shapes: a hash of the shaders of them all. It is equal for two runs
-  /// of one build, whichever shape each chose.
+  /// For a benchmark with several shapes, a hash of all their shaders. It is equal for two runs of
+  /// one build, whichever shape each run chose.
   std::string shapes_hash;
   Timer timer = Timer::timestamp;
   double work_per_sample = 0;
   Series series;
 
-  /// Only rows that are ok or unverified have any.
+  /// Returns nothing unless the row is ok or unverified.
   std::optional<Figures> figures() const;
 };
 
 /// The row's id and params, for people: "cache-latency 4 MiB", "madd ops=16".
 std::string label(const Row& row);
 
-/// "memory" or "arithmetic", for a row with a share of two ceilings. Otherwise empty.
+/// "memory" or "arithmetic", for a row that was measured against both ceilings. Otherwise empty.
 std::string bound_by(const Row& row);
 
-/// Gives each row its share of its ceilings.
+/// Works out each row's value as a share of its ceilings, and puts the tighter ceiling first.
 void relate_to_ceilings(std::vector<Row>& rows);
 
 inline constexpr std::uint64_t min_memory_budget = 64'000'000;
 
 struct Settings {
   SamplerSettings sampler;
-  /// What calibration aims for.
+  /// The time that one sample should take. Calibration sizes each benchmark to match.
   Seconds sample_time{0.010};
   /// Whether each probe tries several kernel shapes and keeps the fastest.
   bool tune_shapes = true;
   std::uint64_t memory_budget = 0;
 };
 
-/// A flat stretch of the cache curves.
+/// A cache level or device memory, seen as a flat stretch of the curve of latency by working set.
 struct MemoryLevel {
   /// "L1", "L2", … and last "memory", or "beyond" if the curve was too short to be sure of that.
   std::string name;
-  /// The last level has none.
+  /// The level's capacity. It is not known for the last level.
   std::optional<std::uint64_t> bytes;
   double latency = 0;
   std::optional<double> bandwidth;
@@ -128,16 +132,16 @@ struct Winner {
   bool verified = false;
   /// The time of one run.
   double seconds = 0;
-  /// The other configurations that cannot be told from it.
+  /// The other configurations whose times are within the noise of the winner's.
   std::vector<Fields> tied{};
 };
 
 struct Result {
-  /// The command that made it.
+  /// The command that made this result.
   std::string kind = "run";
   /// Whether every benchmark that was asked for came to its own end.
   bool complete = false;
-  /// Why not.
+  /// Why the result is not complete.
   std::string failure;
   std::string host;
   std::string started;
@@ -147,13 +151,13 @@ struct Result {
   Settings settings;
   std::uint64_t peak_memory = 0;
   std::optional<AdapterInfo> adapter;
-  /// Of the card, where the back end tells it.
+  /// The card's UUID, if the back end reports it.
   std::string uuid;
   std::optional<SelfCheck> self_check;
-  /// Of `sweep` and `kernel`.
+  /// The axes of a `sweep` or `kernel` result.
   std::vector<Axis> axes;
   std::vector<Row> rows;
-  /// These two are of `check` alone.
+  /// Only a `check` result has these two.
   std::vector<CheckedAdapter> checked;
   std::vector<Check> checks;
   /// analysis::interpret works these three out from the rows.

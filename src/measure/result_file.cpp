@@ -1,4 +1,4 @@
-// Reading a result file that may be anything.
+// Reads a result file, which may be damaged or may not be a result file at all.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,7 +17,8 @@ bool is_sound(const Row& row) {
                         std::ranges::all_of(row.series.set_aside.ns, positive));
 }
 
-/// Copying a value recurses, and so would overflow the stack.
+/// Whether `json` nests more than `levels` deep. Copying JSON recurses, so very deep nesting would
+/// overflow the stack.
 bool is_deeper(const Json& json, int levels) {
   return json.is_structured() && (levels == 0 || std::ranges::any_of(json, [=](const Json& part) {
                                     return is_deeper(part, levels - 1);

@@ -6,7 +6,7 @@
 
 namespace gpuassay {
 
-// A name that a reader does not know becomes the first entry.
+// When reading, an unknown name becomes the first entry of its list.
 NLOHMANN_JSON_SERIALIZE_ENUM(Backend, {{Backend::unknown, name(Backend::unknown)},
                                        {Backend::vulkan, name(Backend::vulkan)},
                                        {Backend::metal, name(Backend::metal)},

@@ -10,7 +10,8 @@ namespace gpuassay {
 
 using Json = nlohmann::ordered_json;
 
-/// Indented, with a final newline. Bytes that are not UTF-8, as a driver may give, are replaced.
+/// Formats `json` with indentation and a final newline. Bytes that are not UTF-8, which a driver
+/// may report, are replaced.
 std::string to_text(const Json& json);
 
 void to_json(Json& json, const AdapterInfo& adapter);
@@ -20,11 +21,11 @@ namespace measure {
 
 inline constexpr int result_version = 1;
 
-/// Throws invalid_argument, naming `file`, for text that is truncated, foreign or of a newer
-/// version.
+/// Throws invalid_argument, naming `file`, if the text is truncated, is not a gpuassay result, or
+/// has another version.
 Result parse_result(std::string_view text, const std::string& file);
 
-/// The same for a file of up to 256 MiB. Also throws io.
+/// Reads and parses a file of up to 256 MiB. Throws as `parse_result` does, and also io.
 Result read_result(const base::Files& files, const std::string& path);
 
 Json write_fields(const Fields& fields);

@@ -15,8 +15,9 @@ namespace {
 
 constexpr int max_retries = 100;
 
-/// A benchmark that would be finished but is noisy goes on to this many samples. Such extra samples
-/// may take as long in all as the regular ones have, or this long if that is more.
+/// A noisy benchmark that would otherwise be finished continues until it has this many samples. All
+/// such extra samples together may take as long as the regular samples have taken, or
+/// `min_time_for_extra_samples` if that is more.
 constexpr std::size_t samples_when_noisy = 8;
 constexpr Seconds min_time_for_extra_samples{1};
 
@@ -101,7 +102,7 @@ class Sampler {
     for (int attempt = 0; attempt < max_retries; ++attempt) {
       const Seconds pause = last_sample_ + settings_.idle_gap - clock_.now();
       if (pause > Seconds::zero()) clock_.sleep(pause);
-      clock_.was_suspended();  // A stop between samples spoils none.
+      clock_.was_suspended();  // Clears the flag: a suspension between samples is harmless.
       const Reading reading = subject();
       last_sample_ = clock_.now();
       if (reading.starts_over) series.kept = series.set_aside = {};

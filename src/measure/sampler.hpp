@@ -15,13 +15,13 @@ namespace gpuassay::measure {
 using Seconds = std::chrono::duration<double>;
 
 struct SamplerSettings {
-  /// Kept samples before a benchmark may finish.
+  /// The number of samples that must be kept before a benchmark may finish.
   int min_rounds = 3;
-  /// Kept samples at most. Twice as many attempts also end a benchmark, unless it is noisy and has
-  /// had fewer than eight.
+  /// The maximum number of kept samples. A benchmark also ends after twice this many attempts,
+  /// unless it is noisy and has had fewer than eight.
   int max_rounds = 10;
-  /// A benchmark has converged when this many last kept samples improved the best by no more than
-  /// the tolerance.
+  /// A benchmark has converged when its last `stable_rounds` kept samples improved its best time by
+  /// no more than `improvement_tolerance`.
   int stable_rounds = 2;
   double improvement_tolerance = 0.01;
   /// A sample this much slower than the confirmed best is set aside.
@@ -30,7 +30,7 @@ struct SamplerSettings {
   double throttled_fraction = 0.50;
   Seconds cooldown{3};
   int max_cooldowns = 3;
-  /// The least pause between samples.
+  /// The minimum pause between samples.
   Seconds idle_gap{0};
   /// Decides the order within each round.
   std::uint32_t seed = 0;
@@ -52,9 +52,10 @@ struct Clock {
 
 struct Reading {
   double ns = 0;
-  /// The benchmark changed its timer, so its earlier samples cannot stand beside this one.
+  /// True if the benchmark changed its timer, so that its earlier samples must be discarded.
   bool starts_over = false;
-  /// The time is mostly the host's, so a slow one says nothing about the device's heat.
+  /// True if the time is mostly spent on the host, so a slow sample says nothing about the device's
+  /// heat.
   bool host_bound = false;
 };
 
@@ -63,12 +64,13 @@ using Subject = std::function<Reading()>;
 
 enum class Stop { converged, max_rounds, throttled };
 
-/// Durations, and for each the time since sampling began.
+/// The duration of each sample, and when it was taken, in seconds since sampling began.
 struct Samples {
   std::vector<double> ns;
   std::vector<double> at_seconds;
 };
 
+/// All the samples of one benchmark. Samples that are much slower than the best are set aside.
 struct Series {
   Samples kept;
   Samples set_aside;
@@ -84,13 +86,14 @@ struct Series {
   bool is_noisy() const;
 };
 
-/// Each may be left empty.
+/// Any of these callbacks may be left empty.
 struct SamplerEvents {
   std::function<void(std::size_t subject, const Series&)> sampled;
   std::function<void(std::size_t subject, const Series&)> finished;
   std::function<void(int round, bool throttled)> round_ended;
   std::function<void(Seconds)> cooling_down;
-  /// Asked before each sample. Once it is true, unfinished series are returned with no stop.
+  /// Called before each sample. Once it returns true, sampling ends, and unfinished series are
+  /// returned with no `stop`.
   std::function<bool()> cancelled;
 };
 

@@ -10,19 +10,19 @@ struct Summary {
   double median = 0;
   double mean = 0;
   double max = 0;
-  /// The sample standard deviation, and half the width of the mean's 95% Student-t interval.
-  /// One value has neither.
+  /// The sample standard deviation, and half the width of the mean's 95% Student-t interval. Both
+  /// are missing if there is only one value.
   std::optional<double> deviation;
   std::optional<double> interval95;
 };
 
-/// `values` is not empty.
+/// `values` must not be empty.
 Summary summarize(std::span<const double> values);
 
 /// Two times agree if they differ by no more than this share.
 inline constexpr double agreement = 0.05;
 
-/// The shortest time that another agrees with. A lone short time may be a false timestamp.
+/// The shortest time that a second time agrees with. A lone short time may be a false timestamp.
 std::optional<double> confirmed_best(std::span<const double> times);
 
 /// The time behind a row's best figure: the confirmed best or, if no two of the faster times agree,
@@ -33,7 +33,7 @@ double headline(std::span<const double> times);
 /// longer. `times` is not empty.
 double spread(std::span<const double> times);
 
-/// The value that a quarter of `values` reach, or 0 if there are none.
+/// The 75th percentile of `values`, or 0 if there are none.
 double upper_quartile(std::span<const double> values);
 
 }  // namespace gpuassay::measure

@@ -8,11 +8,12 @@ Reading CrossCheckedTimer::read(const std::function<Timing()>& run) {
 
   for (int attempt = 1;; ++attempt) {
     const double stamp = timing.timestamp_ns.value_or(0);
-    // The work lies inside the wall-clock span; the margin is for the drift of two crystals.
+    // The timestamps' span must lie inside the wall clock's. The 1% allows for drift between the
+    // device's clock and the host's.
     const bool possible = stamp > 0 && stamp <= timing.wall_ns * 1.01;
     if (possible && stamp >= 0.8 * (timing.wall_ns - 2 * timing.overhead_ns - allowance_ns_))
       return {.ns = stamp};
-    // A span far under the wall clock's may only mean that the host woke late, so it is tried
+    // A span far under the wall clock's may only mean that the host woke late, so the work is run
     // again.
     if (!possible || attempt == 4) break;
     timing = run();

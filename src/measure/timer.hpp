@@ -9,7 +9,7 @@ namespace gpuassay::measure {
 
 enum class Timer { timestamp, wall };
 
-/// One run of some work, by both timers.
+/// The time of one run of some work, by the host's wall clock and by the device's timestamps.
 struct Timing {
   double wall_ns = 0;
   std::optional<double> timestamp_ns;
@@ -20,12 +20,13 @@ struct Timing {
   double net_wall_ns() const { return wall_ns - overhead_ns; }
 };
 
-/// Times one benchmark by timestamps for as long as the wall clock bears them out, and from then on
-/// by the wall clock less the cost of an empty submit.
+/// Times one benchmark by the device's timestamps for as long as they agree with the wall clock.
+/// Once they disagree, it uses the wall clock minus the cost of an empty submit.
 class CrossCheckedTimer {
  public:
   CrossCheckedTimer() = default;
-  /// The wall clock may read this much longer than it otherwise may.
+  /// `allowance_ns` is extra time by which the wall clock may exceed the timestamps and still
+  /// agree.
   explicit CrossCheckedTimer(double allowance_ns) : allowance_ns_(allowance_ns) {}
 
   Reading read(const std::function<Timing()>& run);
