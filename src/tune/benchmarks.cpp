@@ -21,7 +21,8 @@ struct Work {
 
 measure::SizeRange runs_in_a_sample(const Workbench& /*bench*/) { return {.max_size = 256}; }
 
-/// It is measured in operations, or failing that in bytes, or failing that in seconds.
+/// A benchmark with no kernel yet. It reports operations per second if the user gave operations,
+/// otherwise bytes per second if the user gave bytes, and otherwise seconds.
 Definition described(const std::string& name, const measure::Fields& point, Work work,
                     const std::string& arithmetic) {
   const bool floats = arithmetic.starts_with('f');
@@ -38,7 +39,7 @@ Definition described(const std::string& name, const measure::Fields& point, Work
   return benchmark;
 }
 
-/// A job with no check yet, whose sample is `passes`, of `runs` runs.
+/// A job with no check yet. One sample times `passes`, which runs the user's kernel `runs` times.
 Job job_of(const Workbench& bench, const RepeatedPasses& passes, std::uint64_t runs, Work work) {
   const double counted = work.operations > 0 ? work.operations : work.bytes;
   Job job{.work = (counted > 0 ? counted : 1) * static_cast<double>(runs),
@@ -55,7 +56,8 @@ KernelVariant kernel_of(const std::shared_ptr<const Spec>& spec,
                                       [&] { return std::make_shared<Problem>(bench, *spec, *at); });
     const gpu::Commands run = problem->passes(*at);
     const gpu::Commands reset = problem->restoring(*at);
-    // The data cannot be reset inside a sample, so a kernel that changes it runs once in each.
+    // Data cannot be reset inside a sample, so a kernel that changes its input runs once per
+    // sample.
     if (!reset.empty()) runs = 1;
     const RepeatedPasses passes(run, runs, reset);
     Job made = job_of(bench, passes, runs, {at->operations, at->bytes});

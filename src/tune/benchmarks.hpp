@@ -7,7 +7,8 @@
 
 namespace gpuassay::tune {
 
-/// Each takes the values of `chosen` for the axes that it names. Throws invalid_argument or io.
+/// In both overloads, `chosen` replaces the values of the axes that it names. Throws
+/// invalid_argument or io.
 bench::Sweep sweep_of(Spec spec, const std::vector<measure::Axis>& chosen);
 bench::Sweep sweep_of(const std::vector<gpuassay::Benchmark>& benchmarks,
                const std::vector<measure::Axis>& chosen);

@@ -12,14 +12,14 @@ class Parser;
 
 namespace gpuassay::tune {
 
-/// Arithmetic on the axes, as a spec has it.
+/// A formula in a spec, such as "n / 16", whose variables are the axes.
 struct Expression {
   std::string text;
-  /// Its file, line and key, for messages.
+  /// The expression's file, line and key, for error messages.
   std::string origin;
 };
 
-/// Works out expressions at one point. Mistakes throw invalid_argument.
+/// Evaluates expressions with the axes set to one point. A bad expression throws invalid_argument.
 class Evaluator {
  public:
   explicit Evaluator(const measure::Fields& point);
@@ -28,7 +28,7 @@ class Evaluator {
   ~Evaluator();
 
   double number(const Expression& expression) const;
-  /// A whole number from 1 on.
+  /// Like `number`, but the value must be a whole number from 1 to 2^40.
   std::uint64_t count(const Expression& expression) const;
   [[noreturn]] void refuse(const Expression& expression, const std::string& cause) const;
 

@@ -13,7 +13,7 @@
 namespace gpuassay::tune {
 namespace {
 
-/// What stands between the first of `marks` after `key` and the next of them.
+/// The value of `key` in a .npy header: the text between the next two characters from `marks`.
 std::optional<std::string> entry(std::string_view header, std::string_view key,
                                  std::string_view marks) {
   const std::size_t open = header.find_first_of(marks, header.find(':', header.find(key)));
@@ -56,11 +56,11 @@ std::string read_npy(const base::Files& files, const std::filesystem::path& path
   const auto dtype = entry(header, "descr", "'\"");
   const auto sides = entry(header, "shape", "()");
   if (!dtype || !sides) throw refusal("its header is damaged");
-  const std::string wanted = fmt::format("<{}", type.dtype);
-  if (*dtype != wanted) {
+  const std::string expected_dtype = fmt::format("<{}", type.dtype);
+  if (*dtype != expected_dtype) {
     throw refusal(fmt::format("its type is '{}'{}, and {} needs '{}'; save it with .astype('{}')",
                               *dtype, dtype->starts_with('>') ? " (big-endian)" : "", type.name,
-                              wanted, wanted));
+                              expected_dtype, expected_dtype));
   }
   const std::vector<std::uint64_t> found = numbers_in(*sides);
   if (header.find("True") != std::string_view::npos &&

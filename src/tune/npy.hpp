@@ -9,8 +9,8 @@
 
 namespace gpuassay::tune {
 
-/// The elements of the file. A `shape` of one dimension stands for any with that many elements.
-/// Throws invalid_argument for another type, shape or order, and io.
+/// Returns the file's elements as raw bytes. A `shape` of one dimension matches any shape with that
+/// many elements. Throws io, or invalid_argument if the type, shape or order is wrong.
 std::string read_npy(const base::Files& files, const std::filesystem::path& path, const ScalarType& type,
                      const std::vector<std::uint64_t>& shape);
 

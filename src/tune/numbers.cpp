@@ -44,7 +44,7 @@ const std::array<ScalarType, 5> scalar_types{
     native<std::int32_t>("i32", "i4")};
 
 bool ScalarType::holds(double value) const {
-  return value >= least && value <= most && (!integer || value == std::floor(value));
+  return value >= min_value && value <= max_value && (!integer || value == std::floor(value));
 }
 
 const ScalarType* scalar_type(std::string_view name) {
@@ -72,16 +72,18 @@ std::optional<std::string> first_difference(const ScalarType& type, std::string_
   std::size_t count = 0;
   for (std::size_t at = 0; at < expected.size(); at += type.size) {
     const double value = type.load(&found[at]);
-    const double wanted = type.load(&expected[at]);
-    if (value == wanted ||
-        (std::isfinite(wanted) &&
-         std::abs(value - wanted) <= tolerance.absolute + tolerance.relative * std::abs(wanted)))
+    const double expected_value = type.load(&expected[at]);
+    if (value == expected_value ||
+        (std::isfinite(expected_value) &&
+         std::abs(value - expected_value) <=
+             tolerance.absolute + tolerance.relative * std::abs(expected_value)))
       continue;
     const bool unwritten = std::memcmp(&found[at], poisoned.data(), type.size) == 0;
-    if ((std::isnan(value) && std::isnan(wanted) && !unwritten) || count++ > 0) continue;
+    if ((std::isnan(value) && std::isnan(expected_value) && !unwritten) || count++ > 0) continue;
     first = unwritten ? fmt::format("[{}] was never written", at / type.size)
-                      : fmt::format("[{}] is {:.10g}, not {:.10g}", at / type.size, value, wanted);
-    if (!type.integer && std::abs(value - wanted) < 0.01 * std::abs(wanted))
+                      : fmt::format("[{}] is {:.10g}, not {:.10g}", at / type.size, value,
+                                    expected_value);
+    if (!type.integer && std::abs(value - expected_value) < 0.01 * std::abs(expected_value))
       first += ", which is past the [tolerance]";
   }
   if (count == 0) return std::nullopt;

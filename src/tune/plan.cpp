@@ -55,7 +55,8 @@ class Planner {
   double amount(const std::optional<Expression>& expression) const {
     if (!expression) return 0;
     const double value = at_.number(*expression);
-    if (value <= 0) at_.refuse(*expression, "must be over 0; leave it out if there are none");
+    if (value <= 0)
+      at_.refuse(*expression, "must be over 0; leave it out if there are none to count");
     return value;
   }
 
@@ -93,7 +94,8 @@ class Planner {
     if (!buffer.range.empty()) {
       array.low = scalar(*buffer.type, buffer.range[0]);
       array.high = scalar(*buffer.type, buffer.range[1]);
-      if (array.low > array.high) at_.refuse(buffer.range[0], "is over the end of its range");
+      if (array.low > array.high)
+        at_.refuse(buffer.range[0], "is over the end of its range; write the range as [low, high]");
     }
     return array;
   }
@@ -150,7 +152,8 @@ class Planner {
         .file = pass.file, .text = pass.text, .entry = pass.entry, .templated = spec_.templated};
     gpu::Shader shader{.label = pass.file, .user = code};
     for (const auto& [name, value] : made_.point) {
-      // One that the text does not name would only have the same shader compiled again.
+      // An axis that the shader's text never names is left out, or the same shader would be
+      // compiled again for each of its values.
       if (spec_.templated && pass.text.find(name) != std::string::npos)
         std::visit([&, key = name](const auto& plain) { shader.values[key] = plain; }, value);
     }
@@ -194,7 +197,7 @@ class Planner {
   Configuration made_;
 };
 
-/// What the spec names must be of use in some configuration.
+/// Refuses an override, buffer or uniform that no configuration uses.
 void require_all_used(const Spec& spec, const std::vector<Configuration>& all) {
   std::set<std::string> overrides = spec.overrides;
   std::set<std::size_t> bound;
@@ -225,11 +228,9 @@ void require_all_used(const Spec& spec, const std::vector<Configuration>& all) {
 void require_same_data(const Spec& spec, const Configuration& a, const Configuration& b) {
   for (std::size_t i = 0; i < spec.buffers.size(); ++i) {
     if (spec.buffers[i].role == Role::scratch || a.arrays[i] == b.arrays[i]) continue;
-    refuse_at(
-        spec.buffers[i].origin,
-        fmt::format(
-            "buffer {} depends on an axis that is not under [sizes], which only scratch may do",
-            spec.buffers[i].name));
+    refuse_at(spec.buffers[i].origin, fmt::format("buffer {} depends on an axis that is not under "
+                                                  "[sizes], which only scratch buffers may do",
+                                                  spec.buffers[i].name));
   }
 }
 

@@ -1,4 +1,5 @@
-// A spec worked out at each point of its axes, and compared with its shaders. No device is needed.
+// Evaluates a spec at each point of its axes, and checks it against the declarations in its
+// shaders. No device is needed.
 #pragma once
 
 #include <memory>
@@ -13,7 +14,7 @@ struct Launch {
   gpu::Extent workgroup_size{};
   gpu::Extent workgroups{};
   std::uint64_t workgroup_bytes = 0;
-  /// For each slot of the shader, its place among the spec's buffers and then its uniforms.
+  /// For each binding of the shader, an index into the spec's buffers followed by its uniforms.
   std::vector<std::size_t> resources{};
 };
 
@@ -21,7 +22,7 @@ struct Launch {
 struct Array {
   std::vector<std::uint64_t> shape{};
   std::uint64_t count = 1;
-  /// Of random contents. They are equal for a fill.
+  /// The range of the random contents. `low` equals `high` for a buffer filled with one value.
   double low = 0;
   double high = 0;
   std::filesystem::path file{};
@@ -30,9 +31,10 @@ struct Array {
   bool operator==(const Array&) const = default;
 };
 
+/// A spec with every axis set to one value, and every expression evaluated.
 struct Configuration {
   measure::Fields point;
-  /// The sizes among them.
+  /// The values in `point` that come from [sizes], and so define the problem.
   measure::Fields problem{};
   std::vector<Array> arrays{};
   std::vector<std::vector<std::uint32_t>> uniforms{};
@@ -47,7 +49,8 @@ struct Configuration {
   std::shared_ptr<const Configuration> reference{};
 };
 
-/// Those that meet the constraints, one problem after another. Throws invalid_argument or io.
+/// The configurations that meet the spec's constraints, grouped by problem. Throws invalid_argument
+/// or io.
 std::vector<Configuration> plan(const Spec& spec);
 
 }  // namespace gpuassay::tune

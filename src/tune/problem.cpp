@@ -28,7 +28,8 @@ void Problem::run_reference(const Configuration& reference) {
     run_clean(reference, commands, poison);
     const std::string& answer = expected_[i] = download(reference, i);
     if (buffer.role != Role::output || answer.find("\xed\x7f") == std::string::npos) continue;
-    // What it did not write would otherwise match a kernel that does not either.
+    // An element that the reference leaves poisoned would match a kernel that also fails to write
+    // it. A second run with another filling shows whether the element was written.
     run_clean(reference, commands, ~poison);
     const std::string again = download(reference, i);
     for (std::size_t at = 0; at < answer.size(); at += buffer.type->size) {
@@ -48,11 +49,11 @@ Problem::Storage& Problem::storage(const Configuration& configuration, std::size
   Storage& held = storage_[{buffer, array.count, array.low}];
   if (held.bytes.size > 0) return held;
   const std::uint64_t size = base::divide_up(array.count * spec.type->size, 4) * 4;
-  if (const std::uint64_t most = bench_.device().adapter().limits.storage_binding_bytes;
-      size > most) {
+  if (const std::uint64_t max_bytes = bench_.device().adapter().limits.storage_binding_bytes;
+      size > max_bytes) {
     throw Error(ErrorCode::too_large,
                 fmt::format("buffer {} takes {} bytes, and this device can bind {}", spec.name,
-                            size, most));
+                            size, max_bytes));
   }
   held.bytes = bench_.device().allocate(size);
   if (spec.has_contents()) {

@@ -8,26 +8,26 @@ namespace gpuassay::tune {
 /// The buffers and the right answer of one problem size, which all its configurations share.
 class Problem {
  public:
-  /// Runs the reference, if there is one. `spec` outlives it.
+  /// Runs the reference, if there is one. `spec` must outlive the Problem.
   Problem(const bench::Workbench& bench, const Spec& spec, const Configuration& first);
 
   gpu::Commands passes(const Configuration& configuration);
-  /// Gives back their contents to the buffers that have some, and that a run may change.
+  /// The commands that restore the initial contents of the buffers that a run may change.
   gpu::Commands restoring(const Configuration& configuration);
 
   bool has_answer() const { return !expected_.empty(); }
-  /// Makes the `runs` from a clean start. Throws device_incorrect if the last gives a wrong answer,
-  /// and has `verifier` require that each of the others wrote the outputs too.
+  /// Executes `runs` on freshly reset buffers. Throws device_incorrect if the last run gives a
+  /// wrong answer, and has `verifier` require that every earlier run wrote the outputs too.
   void check(bench::Verifier& verifier, const Configuration& configuration,
              const bench::RepeatedPasses& runs);
 
-  /// Of the buffers that are not scratch.
+  /// The total size of the buffers that are not scratch.
   std::uint64_t data_bytes() const { return data_bytes_; }
 
  private:
   struct Storage {
     gpu::Bytes bytes;
-    /// Its contents, once a configuration has come that may change them.
+    /// A copy of the initial contents, made when a configuration first may change them.
     gpu::Bytes original;
   };
 
@@ -39,7 +39,8 @@ class Problem {
 
   const bench::Workbench& bench_;
   const Spec& spec_;
-  /// By buffer, length and fill, since those of scratch may differ between configurations.
+  /// Keyed by buffer, length and fill, since a scratch buffer's length and fill may differ between
+  /// configurations.
   std::map<std::tuple<std::size_t, std::uint64_t, double>, Storage> storage_;
   std::map<std::size_t, std::string> expected_;
   std::uint64_t data_bytes_ = 0;

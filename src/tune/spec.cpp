@@ -13,7 +13,7 @@ namespace gpuassay::tune {
 namespace {
 
 constexpr std::int64_t spec_version = 1;
-constexpr std::uint64_t most_text_bytes = 1 << 20;
+constexpr std::uint64_t max_text_bytes = 1 << 20;
 
 const Table::Keys pass_keys{"shader",     "entry",           "workgroup_size",
                             "workgroups", "workgroup_bytes", "bind"};
@@ -94,7 +94,8 @@ BufferSpec read_buffer(const Table& table) {
   require(!has("range") || buffer.range.size() == 2, "needs its range as [low, high]");
   require(sources <= 1, "may have only one of range, fill and file");
   require(buffer.role != Role::output || sources == 0,
-          R"(is poisoned, as every output is; to give it contents, use role = "inout")");
+          "is poisoned (filled with a marker) before each run, as every output is; "
+          R"(to give it contents, use role = "inout")");
   require(buffer.role != Role::scratch || sources == 0 || has("fill"),
           "is scratch, which takes a fill but no range or file");
   require(buffer.expected.empty() || buffer.is_result(),
@@ -114,7 +115,7 @@ UniformSpec read_uniform(const Table& table) {
   return uniform;
 }
 
-/// What `table` does not say comes from `top`.
+/// A key that is missing from `table` is taken from `top`, the top level of the spec.
 PassSpec read_pass(const Table& table, const Table& top, const Spec& spec) {
   const auto with = [&](std::string_view key) -> const Table& {
     return table.find(key) == nullptr && top.find(key) != nullptr ? top : table;
@@ -131,7 +132,7 @@ PassSpec read_pass(const Table& table, const Table& top, const Spec& spec) {
                 .workgroup_size = extent("workgroup_size"),
                 .workgroups = extent("workgroups"),
                 .workgroup_bytes = table.expression("workgroup_bytes")};
-  pass.text = spec.files.read_text(pass.file, most_text_bytes);
+  pass.text = spec.files.read_text(pass.file, max_text_bytes);
   for (const auto& [variable, node] : table.entries("bind"))
     pass.bind[variable] = node->value_or(std::string());
   return pass;
@@ -156,7 +157,7 @@ void require_one_answer(const Table& top, const Spec& spec) {
 
 toml::table parse(const base::Files& files, const std::filesystem::path& path) {
   try {
-    const std::string text = files.read_text(path, most_text_bytes);
+    const std::string text = files.read_text(path, max_text_bytes);
     // toml++ recurses once for each part of a dotted key, without a limit.
     if (std::ranges::count(text, '.') > 10'000)
       throw Error(ErrorCode::invalid_argument, path.string() + ": over the limit of 10,000 dots (\".\" characters), which bounds how deeply keys can nest");
@@ -172,7 +173,7 @@ toml::table parse(const base::Files& files, const std::filesystem::path& path) {
 
 Spec read_spec(const base::Files& files, const std::filesystem::path& path) {
   const toml::table file = parse(files, path);
-  // Before the keys, since a newer version may have others.
+  // The version is checked before the keys, since a newer version may have other keys.
   if (const auto version = file["version"].value_exact<std::int64_t>(); version != spec_version) {
     throw Error(
         ErrorCode::invalid_argument,

@@ -16,7 +16,7 @@ enum class Role { input, output, inout, scratch };
 
 struct Resource {
   std::string name;
-  /// Its file and line.
+  /// The file and line that declare the resource, for error messages.
   std::string origin;
   std::uint32_t group = 0;
   std::optional<std::uint32_t> binding;
@@ -26,7 +26,7 @@ struct BufferSpec : Resource {
   const ScalarType* type = nullptr;
   Role role = Role::input;
   std::vector<Expression> shape;
-  /// At most one of these three.
+  /// The initial contents. At most one of `range`, `fill` and `file` is set.
   std::vector<Expression> range;
   std::optional<Expression> fill;
   std::string file;
@@ -50,7 +50,7 @@ struct PassSpec {
   std::vector<Expression> workgroup_size;
   std::vector<Expression> workgroups;
   std::optional<Expression> workgroup_bytes;
-  /// From a variable of the shader to a resource, in place of the one at its group and binding.
+  /// Maps a shader variable to a named resource, overriding the match by group and binding.
   std::map<std::string, std::string> bind;
 };
 
@@ -59,7 +59,7 @@ struct Spec {
   base::Files files;
   std::filesystem::path path;
   std::string name;
-  /// The sizes come first.
+  /// The axes under [sizes] come first.
   std::vector<measure::Axis> axes;
   std::set<std::string> overrides;
   bool templated = false;
@@ -74,7 +74,8 @@ struct Spec {
   Tolerance tolerance;
 };
 
-/// Reads the shaders too. Throws invalid_argument with the line and the cause, or io.
+/// Reads a spec and the shaders that it names. Throws invalid_argument with the line and the cause,
+/// or io.
 Spec read_spec(const base::Files& files, const std::filesystem::path& path);
 
 }  // namespace gpuassay::tune

@@ -73,12 +73,12 @@ std::size_t Table::choice(std::string_view key, const Keys& choices) const {
   return chosen - choices.begin();
 }
 
-std::optional<double> Table::number(std::string_view key, double most, bool whole) const {
+std::optional<double> Table::number(std::string_view key, double max_value, bool whole) const {
   if (find(key) == nullptr) return std::nullopt;
   const double value = at(key).value_or(-1.0);
-  if (!(value >= 0 && value <= most) || (whole && value != std::floor(value)))
-    refuse(at(key),
-           fmt::format("{} must be a {}number from 0 to {:g}", key, whole ? "whole " : "", most));
+  if (!(value >= 0 && value <= max_value) || (whole && value != std::floor(value)))
+    refuse(at(key), fmt::format("{} must be a {}number from 0 to {:g}", key, whole ? "whole " : "",
+                                max_value));
   return value;
 }
 
@@ -92,11 +92,12 @@ std::optional<Expression> Table::expression(std::string_view key) const {
   return find(key) == nullptr ? std::nullopt : std::optional(expression_of(at(key), key));
 }
 
-std::vector<Expression> Table::expressions(std::string_view key, std::size_t most) const {
+std::vector<Expression> Table::expressions(std::string_view key, std::size_t max_count) const {
   std::vector<Expression> all;
   for (const toml::node* node : one_or_many(find(key))) all.push_back(expression_of(*node, key));
-  if (all.size() > most)
-    refuse(at(key), fmt::format("{} has {} values, and may have {}", key, all.size(), most));
+  if (all.size() > max_count)
+    refuse(at(key),
+           fmt::format("{} has {} values, and may have {} at most", key, all.size(), max_count));
   return all;
 }
 

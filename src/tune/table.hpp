@@ -1,7 +1,8 @@
+// Reads the tables of a TOML spec, with errors that name the file, line and key.
 #pragma once
 
-// toml++ asserts, or under NDEBUG assumes, that a key follows "[". Without either it reports the
-// typo.
+// toml++ asserts that a key follows "[", or under NDEBUG assumes so. With both turned off, it
+// reports the typo as a parse error.
 #pragma push_macro("NDEBUG")
 #undef NDEBUG
 #define TOML_ASSERT(expression) static_assert(true)
@@ -31,17 +32,17 @@ class Table {
   const toml::node* find(std::string_view key) const { return table_->get(key); }
   const toml::node& at(std::string_view key) const;
 
-  /// The key is required unless there is a value for its absence.
+  /// The key is required unless `otherwise` gives a default.
   std::string text(std::string_view key, const std::optional<std::string>& otherwise = {}) const;
-  /// The place of its text among `choices`; 0 if it is missing.
+  /// The index of the key's text in `choices`, or 0 if the key is missing.
   std::size_t choice(std::string_view key, const Keys& choices) const;
-  std::optional<double> number(std::string_view key, double most, bool whole) const;
+  std::optional<double> number(std::string_view key, double max_value, bool whole) const;
   bool flag(std::string_view key) const;
 
   std::optional<Expression> expression(std::string_view key) const;
-  /// One, or an array of up to `most`.
-  std::vector<Expression> expressions(std::string_view key, std::size_t most) const;
-  /// One table, or an array of them.
+  /// Reads a single expression, or an array of up to `max_count` expressions.
+  std::vector<Expression> expressions(std::string_view key, std::size_t max_count) const;
+  /// Reads a single table, or an array of tables.
   std::vector<Table> tables(std::string_view key, const Keys& known) const;
   /// The entries of a table whose keys are the user's, in the file's order.
   std::vector<std::pair<std::string, const toml::node*>> entries(std::string_view key) const;
