@@ -11,7 +11,8 @@ namespace gpuassay::report {
 /// verdict.
 std::string check_table(const measure::Result& result, const Style& style);
 
-/// The same for a CI server: a suite for each adapter. A deviation is a failure if `strict`.
+/// The report of `check` as JUnit XML for a CI server, with a test suite for each adapter. A
+/// deviation is a failure if `strict`.
 std::string junit(const measure::Result& result, bool strict);
 
 /// One adapter's matmul errors: a row for each case, and a column for each storage and for the

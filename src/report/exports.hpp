@@ -1,4 +1,5 @@
-// Results for other programs. Text from a result stays text in each.
+// Exports results in formats for other programs. Text from a result is escaped, so that it is never
+// taken for markup.
 #pragma once
 
 #include <span>
@@ -10,10 +11,10 @@ namespace gpuassay::report {
 
 using measure::ResultFile;
 
-/// A different name for each: its adapter's, and more where that is not enough.
+/// A distinct label for each file: its adapter's name, with more detail where names are equal.
 std::vector<std::string> labels_of(std::span<const ResultFile> files);
 
-/// One page that holds all that it needs.
+/// A self-contained HTML page, which loads no other files.
 std::string html(std::span<const ResultFile> files);
 std::string csv(std::span<const ResultFile> files);
 std::string markdown(std::span<const ResultFile> files);

@@ -10,15 +10,16 @@ using analysis::FleetDevice;
 using analysis::Standing;
 
 std::string case_against(const FleetDevice& device, const Style& style) {
-  constexpr std::size_t most = 8;
+  constexpr std::size_t max_lines = 8;
   std::string text = fmt::format(
       "  {}  {}\n", style(Tone::bad, name(device.standing)),
       printable(fmt::format("{}, adapter {}{} ({})", device.host, device.adapter.index,
                             device.uuid.empty() ? "" : ", " + device.uuid, some_of(device.files))));
-  for (std::size_t i = 0; i < std::min(most, device.evidence.size()); ++i)
+  for (std::size_t i = 0; i < std::min(max_lines, device.evidence.size()); ++i)
     text += "    " + printable(device.evidence[i]) + "\n";
-  if (device.evidence.size() > most)
-    text += fmt::format("    and {} more, which --json lists\n", device.evidence.size() - most);
+  if (device.evidence.size() > max_lines)
+    text +=
+        fmt::format("    and {} more, which --json lists\n", device.evidence.size() - max_lines);
   return text;
 }
 

@@ -17,7 +17,7 @@ namespace {
 
 constexpr int side = 2000;
 constexpr double margin = 30;
-constexpr std::size_t most_edges = 200'000;
+constexpr std::size_t max_edges = 200'000;
 
 using Colour = std::array<float, 3>;
 constexpr Colour edge_colour{0x70, 0x78, 0x84};
@@ -48,7 +48,7 @@ struct Scene {
                        std::min(std::sqrt(area * drawing.ranks[i]), margin - 2)});
     }
     const std::size_t count = drawing.sources.size();
-    for (std::size_t i = 0; i < count; i += count / most_edges + 1)
+    for (std::size_t i = 0; i < count; i += count / max_edges + 1)
       edges.emplace_back(nodes[drawing.sources[i]], nodes[drawing.targets[i]]);
     edge_opacity = std::clamp(3000 / static_cast<double>(edges.size() + 1), 0.02, 0.6);
   }

@@ -9,12 +9,12 @@
 namespace gpuassay::report {
 
 struct Drawing {
-  /// For each node. A node's area goes with its rank.
+  /// The position, PageRank and name of each node. A node's area is proportional to its rank.
   std::span<const float> x;
   std::span<const float> y;
   std::span<const float> ranks;
   std::function<std::string(std::size_t)> name;
-  /// For each edge. Of very many, an even sample is drawn.
+  /// The two ends of each edge. If there are very many edges, an evenly spaced sample is drawn.
   std::span<const std::uint32_t> sources;
   std::span<const std::uint32_t> targets;
 };

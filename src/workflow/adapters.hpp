@@ -5,13 +5,15 @@
 
 namespace gpuassay::workflow {
 
-/// As an adapter's name, the card whose place on the host is this process's local rank.
+/// A special adapter name. It selects the card whose index on the host is this process's local
+/// rank, which a launcher such as MPI or Slurm sets.
 inline constexpr std::string_view by_local_rank = "local-rank";
 
 enum class AdapterScope {
   /// The one adapter that the choice means.
   one,
-  /// Each card once. These are the adapters of one back end, since several may show the same card.
+  /// Each card once. Only one back end's adapters are used, since several back ends may list the
+  /// same card.
   each_card,
   every_adapter
 };
@@ -22,8 +24,8 @@ std::vector<AdapterInfo> all_adapters(const Front& front);
 /// The adapter that would be opened by default. Throws no_adapter or unsupported.
 const AdapterInfo& default_adapter(const std::vector<AdapterInfo>& adapters);
 
-/// At least one adapter. Throws invalid_argument for a mistake in `choice`, and otherwise
-/// no_adapter or unsupported.
+/// Returns at least one adapter. Throws invalid_argument for a mistake in `choice`, and no_adapter
+/// or unsupported if no adapter will do.
 std::vector<AdapterInfo> choose_adapters(const AdapterChoice& choice, AdapterScope scope,
                                          const Front& front);
 

@@ -11,7 +11,7 @@ namespace gpuassay::workflow {
 struct SweepAxis {
   std::string name;
   std::string meaning;
-  /// Those of a sweep that does not name the axis. There may be none.
+  /// The values used by a sweep that does not name this axis. There may be none.
   std::vector<measure::Field> default_values;
 };
 
@@ -25,7 +25,7 @@ struct Description {
   std::string checked;
   std::vector<Feature> needs;
   std::vector<SweepAxis> axes{};
-  /// Those among which calibration chooses.
+  /// The kernel shapes among which calibration chooses.
   std::vector<measure::Fields> shapes{};
 };
 

@@ -47,7 +47,7 @@ class Checker {
       measure::CheckedAdapter& adapter = result_.checked[i];
       if (failure) adapter.failure = failure->what();
       if (!failure && !adapter.opened) adapter.failure = "interrupted";
-      // Beside adapters that work, one that cannot run compute shaders does not fail the job.
+      // An adapter that cannot run compute shaders does not fail the job if other adapters work.
       if (failure && (adapter.opened || !any_opened || request_.soak ||
                       failure->code() != ErrorCode::unsupported))
         worst = failure;

@@ -6,13 +6,13 @@
 namespace gpuassay::workflow {
 
 struct CheckRequest {
-  /// For the ids or groups of checks. With none, all are run, except before a soak. The self-check
-  /// always runs.
+  /// Patterns for the ids or groups of checks. With no pattern all checks run, unless a soak is
+  /// requested. The self-check always runs.
   std::vector<std::string> globs{};
   AdapterChoice adapter{};
-  /// Every adapter in turn or, in a soak, every card at once.
+  /// Checks every adapter in turn or, in a soak, every card at once.
   bool all_adapters = false;
-  /// How long to keep the device at full load after the checks.
+  /// The length of the soak, a stress test that keeps the device at full load after the checks.
   std::optional<measure::Seconds> soak{};
   /// The soak's memory, as a share of what is free or in bytes. With both 0, it takes the default.
   double soak_memory_share = 0;

@@ -22,10 +22,10 @@ struct CardFacts {
 
 /// The machine, as far as a job needs it.
 struct Host {
-  /// For the result. Empty if it is not known.
+  /// The host name to record in the result. Empty if it is not known.
   std::string name{};
   TaskRunner run_tasks = run_on_this_thread;
-  /// This process's place among those that a launcher has started on the host.
+  /// This process's index among the processes that a launcher has started on the host.
   std::function<std::size_t()> local_rank = [] { return 0; };
 
   // The rest are called inside a task.
@@ -47,16 +47,18 @@ struct Progress {
 };
 
 struct Events {
-  /// The request is valid, and no device has been opened yet. The result has a row that has not run
-  /// for each benchmark, or the adapters that will be checked.
+  /// Called once the request is known to be valid, before any device is opened. The result holds a
+  /// blank row for each benchmark, or the adapters that will be checked.
   std::function<void(const measure::Result&)> on_start = [](const measure::Result&) {};
-  /// While shaders compile, this one may be called from other threads, one at a time.
+  /// While shaders compile, `on_progress` may be called from other threads, one call at a time.
   std::function<void(const Progress&)> on_progress = [](const Progress&) {};
-  /// A row is final, but for its share of its ceilings.
+  /// Called when a row is final, except that its shares of its ceilings are not yet filled in.
   std::function<void(const measure::Row&)> on_row = [](const measure::Row&) {};
-  /// A check is done. The checks of a soak come again about once a second.
+  /// Called when a check is done. During a soak, the soak's checks are sent again about once a
+  /// second.
   std::function<void(const measure::Check&)> on_check = [](const measure::Check&) {};
-  /// Every ten seconds or so, a sweep's result so far, from which it could be resumed.
+  /// Called about every ten seconds with a sweep's result so far, from which the sweep can be
+  /// resumed.
   std::function<void(const measure::Result&)> on_checkpoint = [](const measure::Result&) {};
   std::function<void(const std::string&)> on_warning = [](const std::string&) {};
 };
@@ -80,7 +82,7 @@ struct JobResult {
   std::optional<Error> failure{};
 };
 
-/// A result of this kind, made here and now, with nothing in it yet.
+/// An empty result of this kind, stamped with the host, the time and the versions.
 measure::Result blank_result(const std::string& kind, const Host& host);
 
 }  // namespace gpuassay::workflow

@@ -41,12 +41,13 @@ class Stages {
   std::chrono::steady_clock::time_point began_;
 };
 
-/// Degrees and components go by the arcs alone.
+/// Degrees and components depend only on which arcs exist.
 bool ignores_weights(const GraphRequest& request) {
   return request.algorithm == "degree" || request.algorithm == "components";
 }
 
-/// Opens the device and compiles the request's largest shaders, beside the reading of the file.
+/// Opens the device and compiles the request's largest shaders in the background, while the file is
+/// read.
 class DeviceOpener {
  public:
   DeviceOpener(const GraphRequest& request, const Host& host)
@@ -76,7 +77,7 @@ GraphFile read_file(const GraphRequest& request, const DeviceOpener& device, con
   options.allow_negative_weights = ignores_weights(request);
   options.on_progress = [&](const ReadProgress& progress) {
     stages.advance(progress.share, request.file);
-    // A small file is read to its end first, so that its own faults are told even with no device.
+    // A small file is read to its end first, so that its errors are reported even with no device.
     if (progress.edges > 1 << 20 && device.is_done())
       Graph::require_room(device.context(), 0, progress.edges);
   };
@@ -98,7 +99,7 @@ void read_and_analyze(const GraphRequest& request, const Host& host, const Chann
                                         graph.repeated_edges() == 1 ? " counts" : "s count"));
   }
   for (const std::string& warning : file.warnings) channel.send({{"warning", warning}});
-  // Giving back so much memory takes a while.
+  // Freeing a large edge list takes a while, so it is done in the background.
   EdgeList unused = request.for_picture ? EdgeList() : std::move(file.edges);
   const base::BackgroundWork freeing([&] { unused = {}; });
   if (base::thread_count() == 1) freeing.finish();

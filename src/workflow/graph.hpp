@@ -19,12 +19,13 @@ inline const std::vector<std::string> graph_algorithms{
 /// What an algorithm found.
 struct GraphAnswer {
   measure::NodeTable table;
-  /// Fields for the summary, and the same as a phrase, such as "12 iterations".
+  /// `facts` go into the JSON summary, and `outcome` states them as a phrase, such as "12
+  /// iterations".
   measure::Fields facts{};
   std::string outcome{};
   /// If set, why the table is of no use, as when the scores diverge.
   std::string failure{};
-  /// Of a layout for a picture: each node's PageRank, which sets its size.
+  /// Set when a layout will be drawn: each node's PageRank, which sets its size in the picture.
   std::vector<float> ranks{};
 };
 
@@ -34,7 +35,8 @@ using AppendToDocument = std::function<void(const std::string& name, std::string
 struct GraphRequest {
   /// One of graph_algorithms.
   std::string algorithm{};
-  /// The path of the graph among `files`, as are `personalize`, `start` and `pin`.
+  /// The path of the graph file. It is opened through `files`, as are `personalize`, `start` and
+  /// `pin`.
   std::string file{};
   base::Files files{};
   ReadOptions reading{};
@@ -52,7 +54,7 @@ struct GraphRequest {
   LayoutOptions layout{};
   std::optional<std::string> start{};
   std::optional<std::string> pin{};
-  /// `render` needs the file's edges and the answer's ranks.
+  /// Set this if `render` draws a picture, and so needs the file's edges and the answer's ranks.
   bool for_picture = false;
 
   /// Turns an answer that has not failed into the documents that the front wants, such as CSV or a
@@ -63,14 +65,15 @@ struct GraphRequest {
 struct GraphResult {
   /// In the format gpuassay-graph.
   Json summary;
-  /// These two are the answer's.
+  /// `outcome` and `failure` are copied from the GraphAnswer.
   std::string outcome;
   std::string failure;
   /// What the request's `render` made, by name.
   std::map<std::string, std::string> documents;
 };
 
-/// Nothing if the job was stopped. A graph that is too large for the device is invalid_argument.
+/// Returns nothing if the job was stopped. Throws invalid_argument if the graph is too large for
+/// the device.
 std::optional<GraphResult> analyze_graph(const GraphRequest& request, const Front& front);
 
 struct CalibrateRequest {

@@ -51,9 +51,9 @@ std::vector<Benchmark> matching(const std::vector<Benchmark>& all,
   for (const Benchmark& benchmark : all) {
     if (benchmark.name.empty() || !benchmark.make ||
         std::ranges::count(all, benchmark.name, &Benchmark::name) > 1) {
-      throw Error(
-          ErrorCode::invalid_argument,
-          fmt::format("benchmark \"{}\" needs a name of its own and a `make`", benchmark.name));
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("benchmark \"{}\" needs a name of its own and a `make` function",
+                              benchmark.name));
     }
     entries.push_back({benchmark.name, benchmark.name, &benchmark});
     names += " " + benchmark.name;

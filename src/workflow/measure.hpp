@@ -14,7 +14,8 @@ namespace gpuassay::workflow {
 struct MeasureOptions {
   AdapterChoice adapter{};
   bool quick = false;
-  /// Each changes the default settings, which depend on the adapter and so are not known yet.
+  /// Changes to the default settings. They are functions because the defaults depend on the
+  /// adapter, which is not known yet.
   std::vector<std::function<void(measure::Settings&)>> overrides{};
   /// How long the device may go without answering.
   measure::Seconds timeout{60};
@@ -25,7 +26,7 @@ std::shared_ptr<const bench::NamedMatrix> read_matrix(const base::Files& files,
                                                       const std::string& path);
 
 struct RunRequest {
-  /// For the ids or groups of benchmarks. With none, all are run.
+  /// Patterns for the ids or groups of benchmarks. With no pattern, all benchmarks run.
   std::vector<std::string> globs{};
   std::shared_ptr<const bench::NamedMatrix> matrix{};
   MeasureOptions options{};
@@ -35,7 +36,7 @@ JobResult run(const RunRequest& request, const Front& front);
 struct SweepRequest {
   /// The benchmark. It may be empty when a sweep is resumed.
   std::string id{};
-  /// Each as NAME=VALUES.
+  /// Each axis is written as NAME=VALUES.
   std::vector<std::string> axes{};
   /// An interrupted sweep, whose axes, settings and finished rows are kept.
   std::optional<measure::ResultFile> resume{};
@@ -44,19 +45,19 @@ struct SweepRequest {
 JobResult sweep(const SweepRequest& request, const Front& front);
 
 struct KernelRequest {
-  /// The path of the spec among `files`.
+  /// The path of the spec, which is opened through `files`.
   std::string spec{};
   base::Files files{};
-  /// Each as NAME=VALUES, in place of the spec's own values.
+  /// Each axis is written as NAME=VALUES, and replaces the spec's own values.
   std::vector<std::string> axes{};
   MeasureOptions options{};
 };
 JobResult kernel(const KernelRequest& request, const Front& front);
 
-/// The same for kernels that a program describes in C++.
+/// Like KernelRequest, but for kernels that a program describes in C++.
 struct ProgramKernelsRequest {
   std::vector<Benchmark> benchmarks{};
-  /// For the names of the benchmarks. With none, all are run.
+  /// Patterns for the names of the benchmarks. With no pattern, all benchmarks run.
   std::vector<std::string> globs{};
   std::vector<std::string> axes{};
   MeasureOptions options{};

@@ -7,7 +7,7 @@
 namespace gpuassay::workflow {
 
 struct MeasurementPlan {
-  /// As in the result file.
+  /// "run", "sweep" or "kernel".
   std::string kind;
   bench::Sweep sweep;
   /// An interrupted result, whose settings and finished rows are kept.

@@ -13,7 +13,8 @@ namespace gpuassay::workflow {
 std::vector<bench::Definition> select_benchmarks(const std::vector<std::string>& globs,
                                                  const std::optional<bench::NamedMatrix>& matrix);
 
-/// The same among the benchmarks of both `run` and `sweep`, with only the first point of a curve.
+/// The benchmarks that `list` shows for the globs: those of both `run` and `sweep`, with only the
+/// first point of each curve.
 std::vector<bench::Definition> listed_benchmarks(const std::vector<std::string>& globs);
 /// The one listed benchmark that `id` matches.
 bench::Definition the_benchmark(const std::string& id);

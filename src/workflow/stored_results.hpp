@@ -10,8 +10,8 @@ namespace gpuassay::workflow {
 std::vector<measure::ResultFile> read_results(const base::Files& files,
                                               const std::vector<std::string>& paths);
 
-/// As analysis::compare. A glob that matches no row of `before`, or a threshold that is not between
-/// 0 and 1, throws invalid_argument.
+/// Calls analysis::compare. Throws invalid_argument if a glob matches no row of `before`, or if the
+/// threshold is not between 0 and 1.
 analysis::Comparison compare(const measure::ResultFile& before, const measure::Result& after,
                              double threshold, const std::vector<std::string>& globs);
 

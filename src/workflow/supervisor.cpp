@@ -99,7 +99,8 @@ std::optional<Error> supervise(const SupervisedRun& job, measure::Result& result
     row.reason = failure->what();
     job.front.events.on_row(row);
     if (!job.go_on_after_crash || failures == 3) return first_failure;
-    // Every row may hang, at the cost of a timeout each. Those before this one are known not to.
+    // After two failures, every later row might hang too, at the cost of a timeout each. So only
+    // the rows before this one, which are known not to hang, and the ceilings are tried again.
     if (failures == 2) end = *running;
   }
 }

@@ -9,10 +9,10 @@ namespace gpuassay::workflow {
 struct SupervisedRun {
   const MeasureOptions& options;
   const Front& front;
-  /// One for each row of the result.
+  /// One benchmark for each row of the result.
   const std::vector<bench::Definition>& benchmarks;
   std::function<measure::Settings(AdapterType)> settings_for;
-  /// Whether to go on in a new task when one row has hung or ended the last task.
+  /// Whether to continue in a new task after a row has hung or crashed the previous task.
   bool go_on_after_crash = false;
   /// Called every few seconds while rows are being finished.
   std::function<void()> checkpoint;

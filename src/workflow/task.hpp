@@ -1,6 +1,6 @@
-// A job uses a device only inside a task, which tells the job what it finds in messages. The front
-// decides where tasks run. In a child process or a worker, a task that hangs or crashes can be
-// ended, and the job keeps all that it has heard so far.
+// A task is the part of a job that uses a device, and it reports to the job in JSON messages. The
+// front (see front.hpp) decides where tasks run. In a child process or a worker, a task that hangs
+// or crashes can be ended, and the job keeps every message received so far.
 #pragma once
 
 #include <functional>
@@ -17,9 +17,9 @@ namespace gpuassay::workflow {
 /// The key of a message's one string that may hold any bytes, not only UTF-8.
 inline constexpr const char* payload_key = "payload";
 
-/// A task's way to its job.
+/// How a task sends messages to its job.
 struct Channel {
-  /// For one thread at a time. It may throw base::Stopped.
+  /// Must be called from one thread at a time. May throw base::Stopped.
   std::function<void(Json)> send;
   /// Says that the last message has been sent. A task in a process of its own ends right there,
   /// which saves the time to close its device.
@@ -27,11 +27,12 @@ struct Channel {
 };
 
 struct Task {
-  /// It may run in a copy of this process, so what it changes is not seen by the job.
+  /// `work` may run in a copy of this process, so the job may not see the variables that it
+  /// changes.
   std::function<void(const Channel&)> work;
   /// Called for each message.
   std::function<void(const Json&)> receive;
-  /// How long the work may go without sending a message, where it can be ended.
+  /// How long `work` may go without sending a message. It applies only where a task can be killed.
   std::function<measure::Seconds()> timeout = [] { return measure::Seconds(60); };
 };
 
