@@ -3,13 +3,10 @@
 // does not promise that other workgroups make progress meanwhile, so the wait is bounded, and a
 // total that does not arrive is computed again from the input (Smith, Levien and Owens, "Decoupled
 // Fallback").
-//
+
 // Atomics are 32 bits wide and there are no fences, so a value is published in two halves, each
 // with a flag. Each tile's state has a cache line to itself, because reading a line that other
 // workgroups keep writing costs a fifth of the speed.
-
-// Atomics are 32 bits wide and there are no fences, so a value travels in two halves, each with a flag.
-// Each tile has a cache line to itself: reading one that others keep writing costs a fifth of the speed.
 struct States { ticket: atomic<u32>, halves: array<array<atomic<u32>, {{ state_words }}>> }
 
 @group(0) @binding(6) var<storage, read_write> states: States;
