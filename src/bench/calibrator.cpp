@@ -1,11 +1,24 @@
 #include "bench/calibrator.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace gpuassay::bench {
 namespace {
 
+/// A shorter run is too coarse to tell how long a larger size will take.
+constexpr double min_trial_ns = 1e6;
+/// Up to this time, a shape may be run at another shape's size straight away: even if it is a
+/// hundred times slower, the driver's watchdog does not step in.
+constexpr double max_unguarded_ns = 10e6;
+
 double nanoseconds(measure::Seconds time) { return time.count() * 1e9; }
+
+std::uint64_t rounded_size(double size, std::uint64_t max_size) {
+  return static_cast<std::uint64_t>(
+      std::clamp(std::round(size), 1.0, static_cast<double>(max_size)));
+}
 
 }  // namespace
 
@@ -15,43 +28,65 @@ measure::Reading Trial::read() {
   return reading;
 }
 
-std::pair<Trial, double> Calibrator::sized(const KernelVariant& kernel) {
-  // In a short run of many dispatches, the host's own time puts the wall clock well above the
-  // timestamps. The allowance keeps that gap from being taken for false timestamps.
-  Trial trial{.kernel = &kernel,
-              .timer = measure::CrossCheckedTimer(timestamps_trusted_ ? 300e3 : 0)};
-  std::uint64_t made_at = 0;
+Trial Calibrator::blank_trial(const KernelVariant& kernel) const {
+  // The host's share of a short run of many dispatches is no sign of false timestamps.
+  return {.kernel = &kernel, .timer = measure::CrossCheckedTimer(timestamps_trusted_ ? 300e3 : 0)};
+}
+
+Calibrator::Sized Calibrator::sized_by_time(const KernelVariant& kernel, double target_ns) {
+  Sized sized{blank_trial(kernel)};
+  Trial& trial = sized.trial;
   std::optional<measure::Timing> last;
   const auto time_ns = [&](std::uint64_t size) {
-    if (std::exchange(made_at, size) != size) trial.job = kernel.job(bench_, size);
+    if (std::exchange(sized.size, size) != size) trial.job = kernel.job(bench_, size);
     const measure::Timing& timing = last.emplace(trial.job.run());
     const double stamp = timing.timestamp_ns.value_or(0);
     return timestamps_trusted_ && stamp > 0 ? stamp : timing.net_wall_ns();
   };
-  measure::calibrate(kernel.sizes(bench_), nanoseconds(sample_time_), time_ns,
-                     timestamps_trusted_ ? 64 : 4);
-  const measure::Reading reading = trial.timer.read([&] {
+  measure::calibrate(kernel.sizes(bench_), target_ns, time_ns, timestamps_trusted_ ? 64 : 4);
+  const auto reuse_last = [&] {
     const auto unused = std::exchange(last, std::nullopt);
     return unused ? *unused : trial.job.run();
-  });
+  };
+  sized.ns = trial.timer.read(reuse_last).ns;
   if (trial.timer.timer() == measure::Timer::timestamp) timestamps_trusted_ = true;
-  const double rate = trial.job.work / reading.ns;
-  return {std::move(trial), rate};
+  return sized;
+}
+
+Calibrator::Sized Calibrator::sized_by_work(const KernelVariant& kernel, double work) {
+  // Some drivers compile a shader only when it first runs.
+  const Job smallest = kernel.job(bench_, 1);
+  smallest.run();
+  Sized sized{blank_trial(kernel), rounded_size(work / smallest.work, kernel.sizes(bench_).max_size)};
+  sized.trial.job = kernel.job(bench_, sized.size);
+  sized.ns = sized.trial.read().ns;
+  return sized;
 }
 
 Trial Calibrator::calibrate(std::span<const KernelVariant> kernels) {
-  // Shapes are compared at full size: in a shorter run the last wave of workgroups outweighs the
-  // differences between them.
-  auto fastest = sized(kernels.front());
+  // Once the timer is trusted, a part of a sample shows the size of the whole. Shapes are compared
+  // on half a sample: in less, their start-up costs would outweigh the differences between them.
+  const double sample_ns = nanoseconds(sample_time_);
+  const double part_ns = std::max(min_trial_ns, sample_ns / (kernels.size() > 1 ? 2 : 4));
+  const double trial_ns = timestamps_trusted_ ? std::min(sample_ns, part_ns) : sample_ns;
+
+  Sized fastest = sized_by_time(kernels.front(), trial_ns);
   for (const KernelVariant& kernel : kernels.subspan(1)) {
-    auto candidate = sized(kernel);
-    if (candidate.second > fastest.second) fastest = std::move(candidate);
+    Sized other = fastest.ns <= max_unguarded_ns ? sized_by_work(kernel, fastest.trial.job.work)
+                                                 : sized_by_time(kernel, trial_ns);
+    if (other.rate() > fastest.rate()) fastest = std::move(other);
   }
-  return std::move(fastest.first);
+
+  const KernelVariant& kernel = *fastest.trial.kernel;
+  const double growth = std::min(sample_ns / fastest.ns, 5.0);
+  const std::uint64_t size =
+      rounded_size(static_cast<double>(fastest.size) * growth, kernel.sizes(bench_).max_size);
+  if (growth > 1.25 && size > fastest.size) fastest.trial.job = kernel.job(bench_, size);
+  return std::move(fastest.trial);
 }
 
 void Calibrator::warm_up(const KernelVariant& kernel) {
-  load_ = sized(kernel).first;
+  load_ = sized_by_time(kernel, nanoseconds(sample_time_)).trial;
   measure::warm_up(nanoseconds(measure::Seconds(0.1)), [&] { return load_ns_ = load_.read().ns; });
 }
 

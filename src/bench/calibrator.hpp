@@ -30,8 +30,18 @@ class Calibrator {
   void regain_clocks();
 
  private:
-  /// Returns `kernel` at its calibrated size, and the work per nanosecond of its last run.
-  std::pair<Trial, double> sized(const KernelVariant& kernel);
+  /// A kernel at a size at which it has been run once.
+  struct Sized {
+    Trial trial;
+    std::uint64_t size = 0;
+    double ns = 0;
+
+    double rate() const { return trial.job.work / ns; }
+  };
+
+  Trial blank_trial(const KernelVariant& kernel) const;
+  Sized sized_by_time(const KernelVariant& kernel, double target_ns);
+  Sized sized_by_work(const KernelVariant& kernel, double work);
 
   Workbench& bench_;
   measure::Seconds sample_time_;

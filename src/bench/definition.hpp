@@ -16,6 +16,7 @@
 #include "measure/calibration.hpp"
 #include "measure/result.hpp"
 #include "primitives/tuning.hpp"
+#include "gpuassay/batch.hpp"
 
 namespace gpuassay::bench {
 
@@ -76,6 +77,9 @@ struct KernelVariant {
   /// Set instead of `shader` for a workload, which times a library algorithm. Returns the shaders
   /// that the library picks for the device.
   std::function<std::vector<gpu::Shader>(const primitives::Tuning&)> library{};
+  /// If set, records the library's calls on a tiny input. The shaders that they use are compiled
+  /// ahead too.
+  std::function<void(Batch&)> rehearse{};
   /// Called before compiling. Throws too_large or unsupported, which skip the row.
   std::function<void(const gpu::Device&)> admit = [](const gpu::Device&) {};
 

@@ -8,14 +8,27 @@
 namespace gpuassay::bench {
 namespace {
 
+constexpr std::int64_t witness_threads = 128;
+constexpr std::int64_t witness_tile = witness_threads * 8;
+/// Watching every word of a large output would take longer than the passes do.
+constexpr std::uint64_t max_watched_words = 1 << 18;
+
 /// Watches one output between passes. See witness.wgsl.
 struct Witness {
-  Witness(const Workbench& bench, const gpu::Bytes& output, std::uint64_t passes,
+  Witness(const gpu::Device& device, const gpu::Bytes& output, std::uint64_t passes,
           std::uint32_t poison)
-      : log(bench.device().allocate(1 + 2 * passes, 4)),
-        log_and_poison(bench.over_words(wgsl::witness, {0, poison}, {output, log})),
-        log_only(bench.over_words(wgsl::witness, {1, poison}, {output, log})),
-        next_entry(bench.over_words(wgsl::witness, {2, poison}, {output.slice(0, 1), log})) {}
+      : log(device.allocate(1 + 2 * passes, 4)) {
+    // An odd stride meets every position within a kernel's tiles and vectors.
+    const std::uint64_t stride = base::divide_up(output.size / 4, max_watched_words) | 1;
+    const std::uint64_t count = base::divide_up(output.size / 4, stride);
+    const auto step = [&](std::uint32_t number, std::uint64_t workgroups) {
+      return device.prepare(witness_shader(), {number, poison, word(count), word(stride)},
+                            {output, log}, workgroups);
+    };
+    log_and_poison = step(0, base::divide_up(count, witness_tile));
+    log_only = step(1, base::divide_up(count, witness_tile));
+    next_entry = step(2, 1);
+  }
 
   gpu::Bytes log;
   gpu::Dispatch log_and_poison;
@@ -33,7 +46,7 @@ void judge_log(const Words& log, std::size_t passes, PassProof proof) {
   const auto checksum = [&](std::size_t pass) { return log[2 + 2 * pass]; };
   for (std::size_t pass = 0; pass < passes; ++pass) {
     if (written(pass) != written(passes - 1)) {
-      fail(fmt::format("pass {} of a sample wrote {} words, and pass {} wrote {}", pass + 1,
+      fail(fmt::format("pass {} of a sample wrote {} of the watched words, and pass {} wrote {}", pass + 1,
                        written(pass), passes, written(passes - 1)));
     }
     if (proof == PassProof::same_output && checksum(pass) != checksum(passes - 1))
@@ -42,6 +55,10 @@ void judge_log(const Words& log, std::size_t passes, PassProof proof) {
 }
 
 }  // namespace
+
+gpu::Shader witness_shader() {
+  return probe_shader(wgsl::witness, "", {{"threads", witness_threads}, {"tile", witness_tile}});
+}
 
 RepeatedPasses::RepeatedPasses(const gpu::Commands& pass, std::uint64_t count, gpu::Commands setup)
     : setup_(std::move(setup)), pass_length_(pass.size()), count_(count) {
@@ -60,7 +77,7 @@ void RepeatedPasses::run_checked(const Workbench& bench, Verifier& verifier, Pas
   for (const gpu::Bytes& output : outputs) {
     if (proof == PassProof::accumulated) break;
     before.emplace_back(bench.fill_with(output, poison));
-    if (count_ > 1) witnesses.emplace_back(bench, output, count_, poison);
+    if (count_ > 1) witnesses.emplace_back(bench.device(), output, count_, poison);
   }
   bench.device().submit(before);
   if (count_ == 1) return bench.device().submit(timed_);

@@ -6,7 +6,11 @@
 
 namespace gpuassay::bench {
 
-/// How the passes before the last show that they ran.
+/// The shader that watches an output between passes.
+gpu::Shader witness_shader();
+
+/// How the passes before the last show that they ran. Of a large output, a quarter of a million
+/// evenly spread words are watched.
 enum class PassProof {
   /// Every pass writes the same bits to the poisoned output as the last pass does.
   same_output,

@@ -1,6 +1,7 @@
 #include "bench/run.hpp"
 
 #include <fmt/format.h>
+#include <ranges>
 
 #include "bench/families.hpp"
 #include "bench/forecast.hpp"
@@ -8,6 +9,8 @@
 #include "gpuassay/error.hpp"
 #include "measure/statistics.hpp"
 #include "primitives/engine.hpp"
+#include "bench/compilation.hpp"
+#include "primitives/call.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -29,8 +32,8 @@ class Run {
  public:
   Run(const Context& context, std::span<const Definition> benchmarks,
       const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events)
-      : device_(context.engine().checked_device()),
-        self_check_(context.self_check()),
+      : context_(context),
+        device_(context.engine().device()),
         benchmarks_(benchmarks),
         settings_(settings),
         clock_(clock),
@@ -38,9 +41,19 @@ class Run {
 
   void execute() {
     std::vector<std::size_t> runnable;
+    std::map<std::size_t, Error> unsupported;
     for (std::size_t i = 0; i < benchmarks_.size(); ++i) {
-      if (!skip_if_unsupported(i)) runnable.push_back(i);
+      try {
+        require_support(benchmarks_[i]);
+        runnable.push_back(i);
+      } catch (const Error& error) {
+        unsupported.emplace(i, error);
+      }
     }
+    Compilation compilation(device_, shaders_of(runnable));
+    events_.self_checked(context_.self_check());
+    tuning_ = primitives::tuning_for(context_.engine().checked_device());
+    for (const auto& [i, error] : unsupported) fail(i, blank_row(benchmarks_[i]), error);
     if (runnable.empty()) return;
     const auto count = static_cast<double>(runnable.size());
     const Seconds sample = settings_.sample_time;
@@ -50,11 +63,13 @@ class Run {
 
     // A device that has just been opened runs at full clocks, and may not after a long compilation.
     report("warming up");
-    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed, self_check_);
+    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed,
+                    context_.self_check());
     Calibrator calibrator(bench, sample);
     calibrator.warm_up(load_);
     last_step_ = busy_until_ = clock_.now();
-    compile(runnable);
+    finish_compiling(compilation);
+    bench.measure_overhead();
 
     std::vector<Active> active;
     for (std::size_t k = 0; k < runnable.size(); ++k) {
@@ -90,30 +105,33 @@ class Run {
     return {kernels.data(), settings_.tune_shapes ? kernels.size() : 1};
   }
 
-  bool skip_if_unsupported(std::size_t i) const {
-    try {
-      for (const Feature feature : benchmarks_[i].needs) {
-        if (!device_.adapter().has(feature))
-          throw Error(ErrorCode::unsupported, fmt::format("needs the {} feature", name(feature)));
-      }
-      benchmarks_[i].kernels.front().admit(device_);
-    } catch (const Error& error) {
-      fail(i, blank_row(benchmarks_[i]), error);
-      return true;
+  void require_support(const Definition& benchmark) const {
+    for (const Feature feature : benchmark.needs) {
+      if (!device_.adapter().has(feature))
+        throw Error(ErrorCode::unsupported, fmt::format("needs the {} feature", name(feature)));
     }
-    return false;
+    benchmark.kernels.front().admit(device_);
   }
 
-  void compile(const std::vector<std::size_t>& runnable) {
-    std::vector<gpu::Shader> shaders;
-    const auto add = [&](const KernelVariant& kernel) {
-      std::ranges::move(kernel.shaders(tuning_), std::back_inserter(shaders));
+  std::vector<gpu::Shader> shaders_of(const std::vector<std::size_t>& runnable) const {
+    std::vector<gpu::Shader> all;
+    const auto add = [&](std::vector<gpu::Shader> more) {
+      std::ranges::move(more, std::back_inserter(all));
     };
+    // The workloads come last in the catalogue and are slow to compile, so they are started first.
+    for (const std::size_t i : std::views::reverse(runnable)) {
+      for (const KernelVariant& kernel : kernels_of(i)) {
+        add(kernel.shaders(tuning_));
+        if (kernel.rehearse) add(primitives::shaders_used_by(device_, kernel.rehearse));
+      }
+    }
+    return all;
+  }
 
-    for (const std::size_t i : runnable) std::ranges::for_each(kernels_of(i), add);
-    forecast_.expect(Forecast::compile, static_cast<double>(shaders.size()), Seconds(0.02));
+  void finish_compiling(Compilation& compilation) {
+    forecast_.expect(Forecast::compile, static_cast<double>(compilation.remaining()), Seconds(0.02));
     report("compiling");
-    device_.precompile(shaders, [&] {
+    compilation.finish([&] {
       step_done(Forecast::compile);
       report("compiling");
     });
@@ -241,8 +259,8 @@ class Run {
                          const measure::Series& series) { finish(all[i], series); }});
   }
 
+  const Context& context_;
   const gpu::Device& device_;
-  const SelfCheck& self_check_;
   primitives::Tuning tuning_ = primitives::tuning_for(device_);
   std::span<const Definition> benchmarks_;
   const measure::Settings& settings_;

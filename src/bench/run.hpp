@@ -22,6 +22,8 @@ struct RunEvents {
   std::function<void(const Progress&)> progress = [](const Progress&) {};
   /// Called once for each benchmark, as soon as its row is final.
   std::function<void(std::size_t benchmark, const measure::Row&)> finished;
+  /// Called before the other two, whether or not the device passed.
+  std::function<void(const SelfCheck&)> self_checked = [](const SelfCheck&) {};
 };
 
 /// The row of a benchmark that has not run.

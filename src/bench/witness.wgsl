@@ -1,6 +1,7 @@
-// Runs after each of a benchmark's repeated passes in a check. It logs how many words of the output
-// the pass wrote and their checksum, and poisons them again for the next pass.
-struct Parameters { step: u32, poison: u32 }
+// Runs after each of a benchmark's repeated passes in a check. It watches `count` words of the
+// output, `stride` apart. It logs how many of them the pass wrote and their checksum, and poisons
+// them again for the next pass.
+struct Parameters { step: u32, poison: u32, count: u32, stride: u32 }
 struct Entry { written: atomic<u32>, checksum: atomic<u32> }
 struct Log { current: u32, entries: array<Entry> }
 
@@ -20,14 +21,14 @@ fn main({{ builtins }}) {
     return;
   }
   let first = group_index(id, groups) * {{ tile }}u;
-  let end = min(first + {{ tile }}u, arrayLength(&output));
+  let end = min(first + {{ tile }}u, parameters.count);
   var written = 0u;
   var checksum = 0u;
   for (var i = first + lane; i < end; i += {{ threads }}u) {
-    let value = output[i];
+    let value = output[i * parameters.stride];
     written += u32(value != parameters.poison);
     checksum += value * (2u * i + 1u);
-    if parameters.step == LOG_AND_POISON { output[i] = parameters.poison; }
+    if parameters.step == LOG_AND_POISON { output[i * parameters.stride] = parameters.poison; }
   }
   written = workgroup_sum(lane, written);
   checksum = workgroup_sum(lane, checksum);

@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "bench/fill.wgsl.hpp"
 #include "bench/helpers.wgsl.hpp"
 #include "bench/periodic.wgsl.hpp"
 #include "gpuassay/error.hpp"
-#include "bench/witness.wgsl.hpp"
+#include "bench/repeated_passes.hpp"
 #include "gpu/staging.hpp"
 #include "primitives/engine.hpp"
 
@@ -81,11 +80,12 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
                                gpu::Direction::download);
   device_.precompile(shaders());
   device_.submit({fill_with_pattern(source_), fill_with(target_, gpu::poison)});
+  measure_overhead();
+}
 
-  // The minimum is used, so that subtracting it from a wall-clock time cannot flatter the device.
-  std::array<double, 16> empty_submits{};
-  std::ranges::generate(empty_submits, [&] { return stopwatch_.time({}).wall_ns; });
-  overhead_ns_ = std::ranges::min(empty_submits);
+void Workbench::measure_overhead() {
+  // The shortest time is kept, so that taking it off a wall-clock time cannot flatter the device.
+  for (int i = 0; i < 8; ++i) overhead_ns_ = std::min(overhead_ns_, stopwatch_.time({}).wall_ns);
 }
 
 std::uint32_t Workbench::source_sum(std::uint64_t first, std::uint64_t count) const {
@@ -110,7 +110,7 @@ void Workbench::require_room(std::uint64_t bytes) const {
 }
 
 std::vector<gpu::Shader> Workbench::shaders() {
-  return {tiled(wgsl::fill), tiled(wgsl::periodic), tiled(wgsl::witness)};
+  return {tiled(wgsl::fill), tiled(wgsl::periodic), witness_shader()};
 }
 
 gpu::Dispatch Workbench::over_words(gpu::ShaderTemplate shader, const Words& parameters,

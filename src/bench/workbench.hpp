@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <limits>
 
 #include "bench/verifier.hpp"
 #include "gpu/stopwatch.hpp"
@@ -64,12 +65,13 @@ class Workbench {
   void require_room(std::uint64_t bytes) const;
 
   /// Caches the result of `make` under `key`. This is for data that takes too long to rebuild at
-  /// each step of calibration.
+  /// each step of calibration. A call with another `size` replaces the key's value.
   template <class Make>
-  auto shared(const std::string& key, const Make& make) {
-    std::any& slot = shared_[key];
-    if (!slot.has_value()) slot = make();
-    return std::any_cast<decltype(make())>(slot);
+  auto shared(const std::string& key, const Make& make, std::uint64_t size = 0) {
+    auto& [value, its_size] = shared_[key];
+    if (!value.has_value() || its_size != size) value = make();
+    its_size = size;
+    return std::any_cast<decltype(make())>(value);
   }
 
   /// Like `shared`, but for values that hold much memory: only the latest key's value is kept.
@@ -90,6 +92,9 @@ class Workbench {
   gpu::Dispatch fill_with_pattern(const gpu::Bytes& bytes) const { return fill_with(bytes, 0); }
   /// Writes `value` to every word. `value` must not be 0, which selects the pattern instead.
   gpu::Dispatch fill_with(const gpu::Bytes& bytes, std::uint32_t value) const;
+
+  /// Times empty submits again. Call it if the host was busy when the workbench was made.
+  void measure_overhead();
 
   /// Submits `untimed`, then times `commands`.
   measure::Timing time(const gpu::Commands& commands, const gpu::Commands& untimed = {}) const;
@@ -113,8 +118,8 @@ class Workbench {
   /// Prefix sums of `pattern_`: element i is the sum of the first i words.
   Words sums_before_;
   /// The wall-clock time of an empty submit.
-  double overhead_ns_ = 0;
-  std::map<std::string, std::any> shared_;
+  double overhead_ns_ = std::numeric_limits<double>::infinity();
+  std::map<std::string, std::pair<std::any, std::uint64_t>> shared_;
   std::string latest_key_;
   std::any latest_;
 };

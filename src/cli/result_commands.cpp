@@ -40,7 +40,9 @@ int compare_command(const CompareArguments& arguments) {
 }
 
 int fleet_command(const FleetArguments& arguments) {
-  const Output output = output_protecting_inputs(arguments.results, {{"--json", arguments.json}});
+  std::vector<std::string> inputs = arguments.results;
+  inputs.insert(inputs.end(), arguments.baselines.begin(), arguments.baselines.end());
+  const Output output = output_protecting_inputs(inputs, {{"--json", arguments.json}});
   const analysis::Fleet fleet = analysis::judge_fleet(
       workflow::read_results({}, arguments.results),
       {arguments.threshold, arguments.expect, workflow::read_results({}, arguments.baselines)});

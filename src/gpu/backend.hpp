@@ -122,6 +122,8 @@ struct DeviceInfo {
   Extent max_workgroup_size{};
   std::uint64_t max_workgroup_threads = 0;
   double nanoseconds_per_tick = 1;
+  /// One thread can use the device while another is in `compile`.
+  bool compiles_beside_other_calls = false;
 };
 
 /// An open device. Any thread may call it. Once the device is lost, calls throw device_lost.

@@ -17,6 +17,10 @@ Device::Device(std::unique_ptr<backend::Device> backend, ShaderRewriter rewrite_
 
 const AdapterInfo& Device::adapter() const { return state_->backend->info().adapter; }
 
+bool Device::compiles_beside_other_calls() const {
+  return state_->backend->info().compiles_beside_other_calls;
+}
+
 void Device::note_defect(Defect defect) const {
   const std::scoped_lock lock(state_->mutex);
   state_->defects.insert(defect);

@@ -47,6 +47,8 @@ class Device {
   Device(std::unique_ptr<backend::Device> backend, ShaderRewriter rewrite_shader);
 
   const AdapterInfo& adapter() const;
+  /// Whether one thread can use the device while another is in `precompile`.
+  bool compiles_beside_other_calls() const;
 
   void note_defect(Defect defect) const;
   bool has_defect(Defect defect) const;

@@ -25,7 +25,9 @@ Call::Call(Target target, std::string_view function)
     : Recorder(target.context().engine().checked_device(), target.context().engine().scratch()),
       batch_(target.batch_),
       function_(function) {
-  rehearsal = batch_ != nullptr && batch_->recording().rehearsal;
+  if (batch_ == nullptr) return;
+  rehearsal = batch_->recording().rehearsal;
+  listed_shaders = batch_->recording().listed_shaders;
 }
 
 void Call::require(bool holds, std::string_view message) const {
@@ -106,6 +108,15 @@ void Call::finish() {
   if (batch_ == nullptr) return device().submit(commands);
   gpu::Commands& all = batch_->recording().commands;
   all.insert(all.end(), commands.begin(), commands.end());
+}
+
+std::vector<gpu::Shader> shaders_used_by(const gpu::Device& device,
+                                         const std::function<void(Batch&)>& calls) {
+  std::vector<gpu::Shader> listed;
+  Batch batch(Context(std::make_shared<Engine>(device, SelfCheck{})));
+  batch.recording().listed_shaders = &listed;
+  calls(batch);
+  return listed;
 }
 
 }  // namespace primitives

@@ -13,7 +13,14 @@ struct Recording {
   gpu::Commands commands;
   /// Set by `prepare`: the commands are recorded only to compile their kernels, and never run.
   bool rehearsal = false;
+  /// Set by `shaders_used_by`. See Recorder::listed_shaders.
+  std::vector<gpu::Shader>* listed_shaders = nullptr;
 };
+
+/// The shaders that `calls` would add to a batch on `device`. None is compiled or run, so the
+/// device need not have passed the self-check.
+std::vector<gpu::Shader> shaders_used_by(const gpu::Device& device,
+                                         const std::function<void(Batch&)>& calls);
 
 /// One call of the public API. It refuses a device that failed the self-check and checks the
 /// buffers. The recorded work is passed on only in `finish`, so a call that throws leaves nothing

@@ -68,7 +68,7 @@ detail::Bytes detail::histogram(Target target, const Histogram& histogram) {
   if (histogram.type == ElementType::f32) {
     call.require(std::isfinite(std::bit_cast<float>(histogram.lower_bits)) &&
                      std::isnormal(1 / std::bit_cast<float>(histogram.width_bits)),
-                 "lower, width and 1 / width must all be finite");
+                 "lower must be finite, and 1 / width must be finite and at least 2^-126");
   }
   call.input("the input", histogram.input);
   const Bytes output = call.output("the output", histogram.output, histogram.bins);

@@ -58,6 +58,7 @@ SplitBinding Recorder::split(const gpu::Bytes& array, Access access, std::uint64
 void Recorder::dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,
                         const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups) {
   shader.inputs_writable = inputs_writable;
+  if (listed_shaders != nullptr) return listed_shaders->push_back(std::move(shader));
   commands.emplace_back(device_.prepare(shader, parameters, buffers, workgroups));
 }
 

@@ -99,6 +99,8 @@ class Recorder {
   /// Set by `prepare`. The work will not be run, and the kernels that other lengths need should be
   /// compiled as well.
   bool rehearsal = false;
+  /// If set, `dispatch` only adds its shader to this list.
+  std::vector<gpu::Shader>* listed_shaders = nullptr;
   gpu::Commands commands;
 
  private:

@@ -19,8 +19,10 @@ void measure_rows(const SupervisedRun& job, const RowIndices& pending, measure::
   if (const auto card = host.describe_card(context.adapter())) header.uuid = card->uuid;
   header.settings = job.settings_for(context.adapter().type);
   channel.send({{"header", header}});
-  header.self_check = context.self_check();
-  channel.send({{"header", header}});
+  const auto self_checked = [&](const SelfCheck& verdict) {
+    header.self_check = verdict;
+    channel.send({{"header", header}});
+  };
 
   std::vector<bench::Definition> benchmarks;
   for (const std::size_t i : pending) benchmarks.push_back(job.benchmarks[i]);
@@ -35,7 +37,7 @@ void measure_rows(const SupervisedRun& job, const RowIndices& pending, measure::
                   {"peak", context.engine().device().peak_bytes()}});
     host.after_row(row);
   };
-  bench::run(context, benchmarks, header.settings, host.make_clock(), {progress, finished});
+  bench::run(context, benchmarks, header.settings, host.make_clock(), {progress, finished, self_checked});
   channel.finish();
 }
 

@@ -56,6 +56,20 @@ struct Base {
   }
 };
 
+/// The arrays of the timed graph that have an element for each node.
+struct CopiedNodes {
+  Words offsets{0};
+  std::vector<float> inverses;
+
+  CopiedNodes(const Base& base, std::uint32_t copies) {
+    for (std::uint32_t copy = 0; copy < copies; ++copy) {
+      for (const std::uint32_t end : std::span(base.offsets).subspan(1))
+        offsets.push_back(copy * base.offsets.back() + end);
+      inverses.insert(inverses.end(), base.inverses.begin(), base.inverses.end());
+    }
+  }
+};
+
 /// Generates the source node of each arc. `a` is the number of copies, and `b` the arcs in a copy.
 gpu::Shader source_generator() {
   return generator(
@@ -69,14 +83,9 @@ Pass pagerank_pass(Workbench& bench, std::uint64_t bytes) {
   const std::uint32_t base_arcs = base->offsets.back();
   const std::uint32_t copies = word(std::max<std::uint64_t>(1, bytes / 4 / base_arcs));
   const std::uint64_t arcs = std::uint64_t{copies} * base_arcs;
-  Words offsets{0};
-  std::vector<float> inverses;
-  for (std::uint32_t copy = 0; copy < copies; ++copy) {
-    for (std::uint32_t node = 0; node < base_nodes; ++node) {
-      offsets.push_back(copy * base_arcs + base->offsets[node + 1]);
-      inverses.push_back(static_cast<float>(base->inverses[node]));
-    }
-  }
+  const auto nodes = bench.shared("pagerank nodes",
+                                  [&] { return std::make_shared<const CopiedNodes>(*base, copies); }, copies);
+  const auto& [offsets, inverses] = *nodes;
   const gpu::Bytes sources = bench.target().slice(0, arcs * 4);
   gpu::Commands setup{
       generate(bench, source_generator(), sources, base->sources, copies, base_arcs)};
@@ -113,12 +122,21 @@ Pass pagerank_pass(Workbench& bench, std::uint64_t bytes) {
           .demand = {{.operations = 1, .bytes = 4}}};
 }
 
+void rehearse_pagerank(Batch& batch) {
+  const Context& context = batch.context();
+  const SparseMatrix no_arcs(context, {1, context.allocate<std::uint32_t>(2), {}});
+  graph::PageRank(context, no_arcs, context.allocate<float>(1), {}).start(batch);
+}
+
 }  // namespace
 
 std::vector<Definition> graph_workloads() {
   const auto all_shaders = [](const primitives::Tuning& tuning) {
     primitives::Shaders all = shaders(tuning, primitives::Spmv{.weighted = false});
     all.push_back(source_generator());
+    // SparseMatrix checks the column indices.
+    std::ranges::move(primitives::shaders(tuning, detail::Reduce{.op = Builtin::max}),
+                      std::back_inserter(all));
     return all;
   };
   return {{.id = "pagerank",
@@ -133,7 +151,8 @@ std::vector<Definition> graph_workloads() {
            .kernels = {workload_kernel(
                {"pagerank", all_shaders, own_array_bytes, pagerank_pass,
                 in_words("Arcs, at least 65,536, rounded to steps of about that many",
-                         [](std::uint64_t size) { return size < 65536 ? 0 : size; })})}}};
+                         [](std::uint64_t size) { return size < 65536 ? 0 : size; }),
+                rehearse_pagerank})}}};
 }
 
 }  // namespace gpuassay::bench

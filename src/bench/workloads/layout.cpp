@@ -83,10 +83,11 @@ void require_near(const std::vector<Vec4>& found, const std::vector<Vec4>& exact
 
 Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
   const Context context = bench.context();
-  const auto points = std::make_shared<Rings>(nodes);
+  const bool exact = method == Repulsion::exact;
+  const auto points = bench.shared(exact ? "exact rings" : "grid rings",
+ [&] { return std::make_shared<Rings>(nodes); }, nodes);
   nodes = points->bodies.size();
   const graph::Field field(context, context.upload(points->bodies), 2, method);
-  const bool exact = method == Repulsion::exact;
   return {.commands = recorded(context, [&](Batch& batch) { field.record(batch); }),
           .work = static_cast<double>(exact ? std::uint64_t{nodes} * nodes : nodes),
           .output = field.values().bytes(),
@@ -97,6 +98,12 @@ Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
                 });
               },
           .tuned = {{"nodes", static_cast<std::int64_t>(nodes)}}};
+}
+
+std::function<void(Batch&)> field_rehearsal(Repulsion method) {
+  return [=](Batch& batch) {
+    graph::Field(batch.context(), batch.context().allocate<Vec4>(rings), 2, method).record(batch);
+  };
 }
 
 Sizing by_nodes(std::function<std::uint64_t(std::uint64_t)> bytes, std::uint64_t max_size) {
@@ -124,21 +131,16 @@ std::vector<Definition> layout_workloads() {
       [](Workbench& bench, std::uint64_t bytes) {
         return field_pass(bench, std::llround(std::sqrt(bytes * 4)), Repulsion::exact);
       },
-      by_nodes(pair_bytes, max_nodes)};
+      by_nodes(pair_bytes, max_nodes), field_rehearsal(Repulsion::exact)};
   const Workload grid{"layout-grid",
-                      [](const primitives::Tuning& tuning) {
-                        primitives::Shaders all =
-                            primitives::shaders(tuning, detail::Sort{.values = gpu::Bytes()});
-                        all.insert(all.begin(), graph::grid_shader(2));
-                        return all;
-                      },
+                      [](const primitives::Tuning&) { return primitives::Shaders{graph::grid_shader(2)}; },
                       [=](const Workbench& bench) {
                         return std::min(node_bytes(4 * max_nodes), own_array_bytes(bench));
                       },
                       [](Workbench& bench, std::uint64_t bytes) {
                         return field_pass(bench, bytes / 64, Repulsion::grid);
                       },
-                      by_nodes(node_bytes, 4 * max_nodes)};
+                      by_nodes(node_bytes, 4 * max_nodes), field_rehearsal(Repulsion::grid)};
   return {
       {.id = exact.id,
        .group = "workloads",

@@ -22,6 +22,7 @@ KernelVariant workload_kernel(const Workload& workload) {
   const auto from_library = [=](KernelVariant kernel) {
     kernel.shader.reset();
     kernel.library = workload.shaders;
+    kernel.rehearse = workload.rehearse;
     return kernel;
   };
   KernelVariant kernel = from_library(streaming_kernel(benchmark));

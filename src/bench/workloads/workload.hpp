@@ -22,6 +22,8 @@ struct Workload {
   std::function<std::uint64_t(const Workbench&)> extent;
   std::function<Pass(Workbench&, std::uint64_t bytes)> pass;
   Sizing sizing = in_words("Elements", [](std::uint64_t size) { return size; });
+  /// See KernelVariant::rehearse.
+  std::function<void(Batch&)> rehearse{};
 };
 
 KernelVariant workload_kernel(const Workload& workload);

@@ -137,6 +137,7 @@ void Device::finish_opening() {
                               limits.maxComputeWorkgroupSizeZ};
   info_.max_workgroup_threads = limits.maxComputeInvocationsPerWorkgroup;
   info_.nanoseconds_per_tick = wgpuQueueGetTimestampPeriod(queue_.get());
+  info_.compiles_beside_other_calls = !serializes_calls();
 }
 
 // An adopted device needs error scopes, which belong to the device and not to a thread. GL has one
