@@ -6,7 +6,8 @@ CONDA_TOOL ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command 
 BIN := .env/bin
 LINT := .env-lint/bin
 NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --loglevel=error
-SOURCES = $(shell find include src tests tools examples benchmarks -name '*.[ch]pp' -o -name '*.cu')
+SOURCES = $(shell find include src tests tools examples benchmarks -path 'tests/compatibility/*' -prune \
+                    -o \( -name '*.[ch]pp' -o -name '*.cu' \) -print)
 
 .PHONY: build run test package test-package sanitize fuzz lint format docs benchmarks configure clean distclean
 

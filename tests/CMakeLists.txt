@@ -34,4 +34,6 @@ endforeach()
 add_test(NAME DefaultLimits.Graphs COMMAND graph_tests --gtest_filter=*vulkan:-*Million*)
 set_tests_properties(DefaultLimits.Graphs PROPERTIES ENVIRONMENT GPUASSAY_TEST_DEFAULT_LIMITS=1)
 
+add_subdirectory(compatibility)
 add_subdirectory(fuzz)
+add_subdirectory(layers)

@@ -123,14 +123,6 @@ INSTANTIATE_TEST_SUITE_P(Shader, Mutated, testing::ValuesIn(mutations()), [](con
   return test_name(test.param.id) + "_" + test.param.fault;
 });
 
-std::vector<std::string> chain_probes() {
-  std::vector<std::string> ids;
-  for (const bench::Definition& entry : bench::catalogue()) {
-    if (entry.kernels.front().shape.contains("steps_per_trip")) ids.push_back(entry.id);
-  }
-  return ids;
-}
-
 class LongestChain : public testing::TestWithParam<std::string> {};
 
 TEST_P(LongestChain, MissesEvenOneStepOfOneChain) {

@@ -56,6 +56,12 @@ TEST(Defects, AreToldByWhatTheKernelDoes) {
   EXPECT_EQ(starting_as("u32(i == 999u)"), Verdict::deviation);
 }
 
+TEST(Defects, ABroadcastThatLosesItsValueIsADeviation) {
+  EXPECT_EQ(run({}, "workgroup-broadcast").status, Verdict::pass);
+  const auto lost = mutate("workgroup-broadcast", "if lane == 0u { announced", "if i == 0u { announced");
+  EXPECT_EQ(run({.rewrite_shader = lost}, "workgroup-broadcast").status, Verdict::deviation);
+}
+
 TEST(Accuracy, ThatIsALittleShortIsADeviationAndNamesTheInput) {
   const Check check = run({.rewrite_shader = mutate("f32-inversesqrt", "= result;",
                                                     "= result + select(0u, 4u, x == 1.0);")},

@@ -16,11 +16,13 @@ TEST(InputLimits, DeepNestingIsRefused) {
 }
 
 TEST(InputLimits, AnEndlessTemplateIsRefused) {
-  const Folder folder;
-  std::filesystem::copy(GPUASSAY_SOURCE_DIR "/examples/kernels", folder.path);
-  std::ofstream(folder / "matmul.wgsl", std::ios::app)
-      << "{% for i in range(2000000000) %}{% endfor %}";
-  expect_refusal(command({"kernel", folder / "matmul.toml"}), 2, "1,000,000 turns");
+  for (const char* loop : {"{% for i in range(2000000000) %}{% endfor %}",
+                           "{% for i in range (2000000000) %}{% endfor %}"}) {
+    const Folder folder;
+    std::filesystem::copy(GPUASSAY_SOURCE_DIR "/examples/kernels", folder.path);
+    std::ofstream(folder / "matmul.wgsl", std::ios::app) << loop;
+    expect_refusal(command({"kernel", folder / "matmul.toml"}), 2, "1,000,000 turns");
+  }
 }
 
 }  // namespace

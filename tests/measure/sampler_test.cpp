@@ -83,6 +83,27 @@ TEST_F(Sampler, AFalselyShortSampleNeitherWinsNorDisqualifies) {
   }
 }
 
+TEST_F(Sampler, SamplesThatDisagreeAreFollowedByMore) {
+  settings = {.min_rounds = 2, .max_rounds = 2, .stable_rounds = 1};
+  const auto all = run({scripted({100}), scripted({150, 100}), scripted({100, 150, 200, 250})});
+  EXPECT_EQ(all[0].all_ns().size(), 2U);
+  EXPECT_THAT(all[1].kept.ns, ElementsAre(100, 100));
+  EXPECT_FALSE(all[1].is_noisy());
+  EXPECT_EQ(all[2].all_ns().size(), 8U);
+  EXPECT_TRUE(all[2].is_noisy());
+}
+
+TEST_F(Sampler, ExtraSamplesTakeNoLongerThanTheRegularOnes) {
+  settings = {.min_rounds = 2, .max_rounds = 2, .stable_rounds = 1};
+  double time = 100;
+  const Series series = run({[&] {
+    now += Seconds(10);
+    return Reading{time *= 1.5};
+  }})[0];
+  EXPECT_EQ(series.all_ns().size(), 4U);
+  EXPECT_TRUE(series.is_noisy());
+}
+
 TEST_F(Sampler, OneNoisyBenchmarkIsNotHeat) {
   const auto all = run({scripted({100, 100, 150}), scripted({50})});
   EXPECT_THAT(sleeps, IsEmpty());

@@ -14,6 +14,15 @@ inline bench::Definition benchmark(const std::string& id) {
   return all.at(std::ranges::find(all, id, &bench::Definition::id) - all.begin());
 }
 
+/// The ids of the arithmetic probes.
+inline std::vector<std::string> chain_probes() {
+  std::vector<std::string> ids;
+  for (const bench::Definition& entry : bench::catalogue()) {
+    if (entry.kernels.front().shape.contains("steps_per_trip")) ids.push_back(entry.id);
+  }
+  return ids;
+}
+
 /// The rows of a quick run.
 inline std::vector<measure::Row> run_quickly(const Context& context,
                                              const std::vector<bench::Definition>& benchmarks,

@@ -28,4 +28,9 @@ inline ShaderRewriter scan_that_loses_the_carry() {
   return mutate("scan", "combine(prefix, scanned.before)", "scanned.before");
 }
 
+/// A scan that is wrong only in its single-pass form.
+inline ShaderRewriter scan_with_a_broken_look_back() {
+  return mutate("scan", "let prefix = look_back(tile, lane);", "let prefix = identity();");
+}
+
 }  // namespace gpuassay::test

@@ -10,6 +10,8 @@ else()
   find_package(gpuassay 0.1 REQUIRED)
   add_executable(benchmark "${EXAMPLES}/benchmark.cpp")
   target_link_libraries(benchmark PRIVATE gpuassay::benchmark)
+  add_executable(start_up "${EXAMPLES}/start_up.cpp")
+  target_link_libraries(start_up PRIVATE gpuassay::benchmark)
 endif()
 
 add_executable(pagerank "${EXAMPLES}/pagerank.cpp")

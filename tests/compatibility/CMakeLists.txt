@@ -1,0 +1,20 @@
+# A program written against a release keeps working. examples-0.1.0/ is that release's examples/
+# folder, and is never edited.
+function(gpuassay_released_example name library expected)
+  add_executable(released_${name} examples-0.1.0/${name}.cpp)
+  target_link_libraries(released_${name} PRIVATE gpuassay::gpuassay gpuassay::${library})
+  set_target_properties(released_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME Released.${name} COMMAND released_${name} ${ARGN})
+  set_tests_properties(Released.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+gpuassay_released_example(scan gpuassay "0 3 4 8 9")
+gpuassay_released_example(reduce gpuassay "2.5 9")
+gpuassay_released_example(histogram gpuassay "2 1 0 2")
+gpuassay_released_example(sort gpuassay "2 0 3 1")
+gpuassay_released_example(matmul gpuassay "22 28 49 64")
+gpuassay_released_example(spmv gpuassay "210 0 300")
+gpuassay_released_example(pagerank gpuassay "0.257 0.257 0.486")
+gpuassay_released_example(one_call_kernel gpuassay "22 28 49 64")
+gpuassay_released_example(interop wgpu "0 3 4 8 9")
+gpuassay_released_example(benchmark benchmark "3 verified" --quick --memory-budget 64MiB)
