@@ -28,13 +28,13 @@ measure::Reading Trial::read() {
   return reading;
 }
 
-Trial Calibrator::blank_trial(const KernelVariant& kernel) const {
+measure::CrossCheckedTimer Calibrator::new_timer() const {
   // The host's share of a short run of many dispatches is no sign of false timestamps.
-  return {.kernel = &kernel, .timer = measure::CrossCheckedTimer(timestamps_trusted_ ? 300e3 : 0)};
+  return measure::CrossCheckedTimer(timestamps_trusted_ ? 300e3 : 0);
 }
 
 Calibrator::Sized Calibrator::sized_by_time(const KernelVariant& kernel, double target_ns) {
-  Sized sized{blank_trial(kernel)};
+  Sized sized{{.kernel = &kernel, .timer = new_timer()}};
   Trial& trial = sized.trial;
   std::optional<measure::Timing> last;
   const auto time_ns = [&](std::uint64_t size) {
@@ -57,7 +57,7 @@ Calibrator::Sized Calibrator::sized_by_work(const KernelVariant& kernel, double 
   // Some drivers compile a shader only when it first runs.
   const Job smallest = kernel.job(bench_, 1);
   smallest.run();
-  Sized sized{blank_trial(kernel), rounded_size(work / smallest.work, kernel.sizes(bench_).max_size)};
+  Sized sized{{.kernel = &kernel, .timer = new_timer()}, rounded_size(work / smallest.work, kernel.sizes(bench_).max_size)};
   sized.trial.job = kernel.job(bench_, sized.size);
   sized.ns = sized.trial.read().ns;
   return sized;

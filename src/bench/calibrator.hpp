@@ -29,6 +29,9 @@ class Calibrator {
   /// Reruns the warm-up kernel until it is as fast as it was at the end of `warm_up`.
   void regain_clocks();
 
+  bool trusts_timestamps() const { return timestamps_trusted_; }
+  measure::CrossCheckedTimer new_timer() const;
+
  private:
   /// A kernel at a size at which it has been run once.
   struct Sized {
@@ -39,7 +42,6 @@ class Calibrator {
     double rate() const { return trial.job.work / ns; }
   };
 
-  Trial blank_trial(const KernelVariant& kernel) const;
   Sized sized_by_time(const KernelVariant& kernel, double target_ns);
   Sized sized_by_work(const KernelVariant& kernel, double work);
 

@@ -1,27 +1,75 @@
 #include "bench/compilation.hpp"
 
-#include "base/stop.hpp"
+#include <algorithm>
+#include <set>
 
 namespace gpuassay::bench {
 
-Compilation::Compilation(gpu::Device device, std::vector<gpu::Shader> shaders)
-    : device_(std::move(device)), shaders_(std::move(shaders)) {
-  if (device_.compiles_beside_other_calls()) background_.emplace([this] { compile(); });
+Compilation::Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages)
+    : device_(std::move(device)) {
+  std::set<std::string> keys;
+  for (const std::vector<gpu::Shader>& stage : stages) {
+    for (const gpu::Shader& shader : stage) {
+      if (keys.insert(shader.key()).second) shaders_.push_back(shader);
+    }
+    stage_ends_.push_back(shaders_.size());
+  }
+  done_.resize(shaders_.size());
+  if (device_.compiles_beside_other_calls() && base::thread_count() > 1)
+    background_.emplace([this] { compile_in_background(); });
 }
 
-void Compilation::finish(std::function<void()> on_compiled) {
-  on_compiled_ = std::move(on_compiled);
-  finishing_ = true;
-  if (background_) return background_->finish();
-  compile();
+Compilation::~Compilation() {
+  const std::scoped_lock lock(mutex_);
+  given_up_ = true;
 }
 
-void Compilation::compile() {
-  device_.precompile(shaders_, [this] {
-    ++done_;
-    if (abandoned_) throw base::Stopped{};
-    if (finishing_) on_compiled_();
-  });
+std::size_t Compilation::remaining() const {
+  const std::scoped_lock lock(mutex_);
+  return static_cast<std::size_t>(std::ranges::count(done_, false));
+}
+
+void Compilation::wait_for(std::size_t stage, const std::function<void()>& on_compiled) {
+  const auto end = done_.begin() + static_cast<std::ptrdiff_t>(stage_ends_.at(stage));
+  if (!background_) {
+    // One call compiles everything, so that the back end can work on many shaders at once.
+    if (remaining() == 0) return;
+    auto next = done_.begin();
+    device_.precompile(shaders_, [&] {
+      *next++ = true;
+      on_compiled();
+    });
+    std::fill(done_.begin(), done_.end(), true);
+    return;
+  }
+  std::unique_lock lock(mutex_);
+  while (!given_up_ && std::find(done_.begin(), end, false) != end) {
+    changed_.wait(lock);
+    lock.unlock();
+    on_compiled();
+    lock.lock();
+  }
+  const bool failed = given_up_;
+  lock.unlock();
+  if (failed) background_->finish();
+}
+
+void Compilation::compile_in_background() {
+  const auto announce = [&](const auto& change) {
+    const std::scoped_lock lock(mutex_);
+    change();
+    changed_.notify_all();
+  };
+  try {
+    base::parallel_for(shaders_.size(), [&](std::size_t i) {
+      if (const std::scoped_lock lock(mutex_); given_up_) return;
+      device_.precompile({&shaders_[i], 1});
+      announce([&] { done_[i] = true; });
+    });
+  } catch (...) {
+    announce([&] { given_up_ = true; });
+    throw;
+  }
 }
 
 }  // namespace gpuassay::bench

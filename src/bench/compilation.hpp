@@ -1,7 +1,8 @@
-// Compiles a run's shaders while the caller gets the device ready.
+// Compiles a run's shaders in the order in which they are needed, while the caller goes on.
 #pragma once
 
-#include <atomic>
+#include <condition_variable>
+#include <mutex>
 #include <optional>
 
 #include "base/parallel.hpp"
@@ -11,26 +12,31 @@ namespace gpuassay::bench {
 
 class Compilation {
  public:
-  /// Starts at once if the device can compile beside other work, and otherwise in `finish`.
-  Compilation(gpu::Device device, std::vector<gpu::Shader> shaders);
+  /// Starts at once if the device can compile beside other work, and otherwise in `wait_for`. A
+  /// shader that does not compile is passed over, and fails where it is used.
+  Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages);
   /// Gives up on the shaders that have not been started.
-  ~Compilation() { abandoned_ = true; }
+  ~Compilation();
 
-  /// At most this many shaders are still to be compiled.
-  std::size_t remaining() const { return shaders_.size() - done_; }
+  /// How many shaders are still to be compiled.
+  std::size_t remaining() const;
 
-  /// Waits for the remaining shaders, and calls `on_compiled` after each of them.
-  void finish(std::function<void()> on_compiled);
+  /// Waits for the shaders of `stage` and of all earlier stages. Calls `on_compiled` whenever a
+  /// shader is finished meanwhile.
+  void wait_for(std::size_t stage, const std::function<void()>& on_compiled);
 
  private:
-  void compile();
+  void compile_in_background();
 
   gpu::Device device_;
   std::vector<gpu::Shader> shaders_;
-  std::function<void()> on_compiled_;
-  std::atomic<std::size_t> done_ = 0;
-  std::atomic<bool> finishing_ = false;
-  std::atomic<bool> abandoned_ = false;
+  /// For each stage, the number of shaders in it and in earlier stages.
+  std::vector<std::size_t> stage_ends_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<bool> done_;
+  bool given_up_ = false;
   /// Uses all the other members, so it is declared last.
   std::optional<base::BackgroundWork> background_;
 };

@@ -1,7 +1,6 @@
 #include "bench/run.hpp"
 
 #include <fmt/format.h>
-#include <ranges>
 
 #include "bench/families.hpp"
 #include "bench/forecast.hpp"
@@ -17,6 +16,7 @@ namespace {
 
 using measure::Seconds;
 using measure::Status;
+using primitives::Shaders;
 
 /// Hashes the templates of all variants without compiling them, so a quick run, which compiles only
 /// the first variant, gets the same hash as a full run.
@@ -50,35 +50,52 @@ class Run {
         unsupported.emplace(i, error);
       }
     }
-    Compilation compilation(device_, shaders_of(runnable));
-    events_.self_checked(context_.self_check());
-    tuning_ = primitives::tuning_for(context_.engine().checked_device());
-    for (const auto& [i, error] : unsupported) fail(i, blank_row(benchmarks_[i]), error);
-    if (runnable.empty()) return;
+    const auto check_device = [&] {
+      events_.self_checked(context_.self_check());
+      tuning_ = primitives::tuning_for(context_.engine().checked_device());
+      for (const auto& [i, error] : unsupported) fail(i, blank_row(benchmarks_[i]), error);
+    };
+    if (runnable.empty()) return check_device();
+    Compilation compilation(device_, shaders_by_stage(runnable));
     const auto count = static_cast<double>(runnable.size());
     const Seconds sample = settings_.sample_time;
     forecast_.expect(Forecast::calibrate, count, sample * (settings_.tune_shapes ? 6 : 4));
     forecast_.expect(Forecast::sample, count * settings_.sampler.min_rounds,
                      sample * 1.5 + settings_.sampler.idle_gap);
 
+    forecast_.expect(Forecast::compile, static_cast<double>(compilation.remaining()), Seconds(0.02));
+
     // A device that has just been opened runs at full clocks, and may not after a long compilation.
     report("warming up");
-    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed,
-                    context_.self_check());
+    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed);
     Calibrator calibrator(bench, sample);
     calibrator.warm_up(load_);
     last_step_ = busy_until_ = clock_.now();
-    finish_compiling(compilation);
-    bench.measure_overhead();
+    wait_for(compilation, 0);
+    check_device();
+    bench.use_self_check(context_.self_check());
+
+    // A discrete card that times its own work can be calibrated while the host still compiles.
+    // Samples always wait for a quiet host.
+    const bool calibrates_early =
+        device_.adapter().type == AdapterType::discrete && calibrator.trusts_timestamps();
+    const auto finish_compiling = [&] {
+      if (std::exchange(host_is_quiet_, true)) return;
+      wait_for(compilation, runnable.size());
+      bench.measure_overhead();
+    };
 
     std::vector<Active> active;
     for (std::size_t k = 0; k < runnable.size(); ++k) {
       const std::size_t i = runnable[k];
-      if (active.empty()) keep_clocks_up(calibrator);
+      if (!calibrates_early) finish_compiling();
+      const bool waited = wait_for(compilation, k + 1);
+      if (waited || active.empty()) keep_clocks_up(calibrator);
       if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
       in_later_batches_ = runnable.size() - k - 1;
       if (in_later_batches_ > 0 && benchmarks_[runnable[k + 1]].batch == benchmarks_[i].batch)
         continue;
+      finish_compiling();
       sample_all(calibrator, active);
       active.clear();
     }
@@ -113,29 +130,30 @@ class Run {
     benchmark.kernels.front().admit(device_);
   }
 
-  std::vector<gpu::Shader> shaders_of(const std::vector<std::size_t>& runnable) const {
-    std::vector<gpu::Shader> all;
-    const auto add = [&](std::vector<gpu::Shader> more) {
-      std::ranges::move(more, std::back_inserter(all));
-    };
-    // The workloads come last in the catalogue and are slow to compile, so they are started first.
-    for (const std::size_t i : std::views::reverse(runnable)) {
+  /// The self-check's shaders, and then each benchmark's.
+  std::vector<Shaders> shaders_by_stage(const std::vector<std::size_t>& runnable) const {
+    std::vector<Shaders> stages{primitives::self_check_shaders(device_)};
+    for (const std::size_t i : runnable) {
+      const auto end = std::back_inserter(stages.emplace_back());
       for (const KernelVariant& kernel : kernels_of(i)) {
-        add(kernel.shaders(tuning_));
-        if (kernel.rehearse) add(primitives::shaders_used_by(device_, kernel.rehearse));
+        std::ranges::move(kernel.shaders(tuning_), end);
+        if (kernel.rehearse)
+          std::ranges::move(primitives::shaders_used_by(device_, kernel.rehearse), end);
       }
     }
-    return all;
+    return stages;
   }
 
-  void finish_compiling(Compilation& compilation) {
-    forecast_.expect(Forecast::compile, static_cast<double>(compilation.remaining()), Seconds(0.02));
-    report("compiling");
-    compilation.finish([&] {
+  /// Returns whether any shader was still missing.
+  bool wait_for(Compilation& compilation, std::size_t stage) {
+    bool waited = false;
+    compilation.wait_for(stage, [&] {
+      waited = true;
       step_done(Forecast::compile);
       report("compiling");
     });
-    forecast_.remaining(Forecast::compile, 0);
+    forecast_.remaining(Forecast::compile, static_cast<double>(compilation.remaining()));
+    return waited;
   }
 
   /// A discrete card drops its clocks to a third while the host checks an answer or compiles, and
@@ -185,6 +203,8 @@ class Run {
     std::optional<Trial> trial;
     try {
       trial = calibrator.calibrate(kernels_of(i));
+      // A busy host can wake late so often that sound timestamps seem false. The samples decide.
+      if (!host_is_quiet_) trial->timer = calibrator.new_timer();
       row = describe(i, *trial);
       (trial->job.first_check ? trial->job.first_check : trial->job.check)();
     } catch (const std::exception& exception) {
@@ -268,6 +288,7 @@ class Run {
   const RunEvents& events_;
   KernelVariant load_ = warm_up_load();
   Forecast forecast_;
+  bool host_is_quiet_ = false;
   std::size_t in_later_batches_ = 0;
   /// The time of the last warm-up, plus all the time sampled since. The device has been idle for
   /// about as long as the clock is ahead of this value.

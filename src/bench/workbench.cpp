@@ -50,10 +50,9 @@ gpu::Shader probe_shader(gpu::ShaderTemplate source, std::string label,
   return {source, std::move(values), std::move(label)};
 }
 
-Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed,
-                     std::optional<SelfCheck> self_check)
+Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed)
     : device_(std::move(device)),
-      context_(std::make_shared<primitives::Engine>(device_, std::move(self_check))),
+      context_(std::make_shared<primitives::Engine>(device_)),
       stopwatch_(device_),
       seed_(seed),
       pattern_(pattern(seed)),
@@ -81,6 +80,10 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
   device_.precompile(shaders());
   device_.submit({fill_with_pattern(source_), fill_with(target_, gpu::poison)});
   measure_overhead();
+}
+
+void Workbench::use_self_check(const SelfCheck& verdict) {
+  context_ = Context(std::make_shared<primitives::Engine>(device_, verdict));
 }
 
 void Workbench::measure_overhead() {

@@ -33,10 +33,10 @@ class Workbench {
   /// Takes two fifths of `budget` for each large buffer, or less if the device allows no more. The
   /// memory that benchmarks allocate for themselves stays under half of one such buffer at any
   /// time.
-  ///
-  /// `self_check` is the result of the device's self-check, if that has already run.
-  Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed,
-            std::optional<SelfCheck> self_check = {});
+  Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t seed);
+
+  /// Spares `context()` a self-check of its own.
+  void use_self_check(const SelfCheck& verdict);
 
   /// The shaders that filling and checking use.
   static std::vector<gpu::Shader> shaders();

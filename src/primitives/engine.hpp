@@ -37,5 +37,7 @@ class Engine {
 
 /// Runs the self-check. If only the single-pass scan is wrong, notes that defect on the device.
 SelfCheck run_self_check(const gpu::Device& device);
+/// The shaders that the self-check runs on a sound device.
+std::vector<gpu::Shader> self_check_shaders(const gpu::Device& device);
 
 }  // namespace gpuassay::primitives

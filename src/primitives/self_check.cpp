@@ -77,6 +77,10 @@ std::string wrong_word(const SelfCheck::Mismatch& word) {
 
 }  // namespace
 
+std::vector<gpu::Shader> primitives::self_check_shaders(const gpu::Device& device) {
+  return shaders(tuning_for(device), detail::Scan{});
+}
+
 SelfCheck primitives::run_self_check(const gpu::Device& device) {
   const auto start = std::chrono::steady_clock::now();
   const Words words = seeded_input(base::host_size(tuning_for(device).scan.size() * 4));

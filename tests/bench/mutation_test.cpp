@@ -128,7 +128,7 @@ class LongestChain : public testing::TestWithParam<std::string> {};
 TEST_P(LongestChain, MissesEvenOneStepOfOneChain) {
   const gpu::Device device({.rewrite_shader = [](std::string_view name, std::string wgsl) {
     if (name != GetParam()) return wgsl;
-    const std::size_t first_step = wgsl.find('\n', wgsl.find("trip++"));
+    const std::size_t first_step = before_first_step(wgsl);
     return wgsl.erase(first_step, wgsl.find('\n', first_step + 1) - first_step);
   }});
   const bench::Definition probe = benchmark(GetParam());

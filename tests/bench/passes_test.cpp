@@ -10,7 +10,10 @@ namespace {
 bench::Job job_of_three_passes(bench::Workbench& bench, const std::string& id) {
   const bench::KernelVariant kernel = benchmark(id).kernels.front();
   if (id == "dispatch-overhead") return kernel.job(bench, 3);
-  const std::int64_t size = id == "matmul" ? 64 : id.starts_with("layout-e") ? 512 : 1 << 18;
+  // The `size` of these is a window. Their jobs count blocks, up to those of 4,096 passes.
+  if (id.ends_with("-16kb") || id == "read-strided" || id == "cache-bandwidth")
+    return kernel.job(bench, kernel.sizes(bench).max_size / 4096 * 3);
+  const std::int64_t size = id == "matmul" ? 128 : id == "layout-exact" ? 1024 : 1 << 18;
   return kernel.at({{"size", size}}).job(bench, 3);
 }
 

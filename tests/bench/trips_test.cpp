@@ -9,13 +9,12 @@ namespace {
 class LongRunOf : public testing::TestWithParam<std::string> {
  protected:
   /// Checks a run of 300 trips, in which the trips that fit `condition` do no arithmetic. The loop
-  /// still counts them, and still ends its laps.
+  /// still counts them, and still starts its laps.
   static void check_skipping(const std::string& condition) {
     const gpu::Device device({.rewrite_shader = [&](std::string_view name, std::string wgsl) {
       if (name != GetParam()) return wgsl;
-      const std::size_t first = wgsl.find('\n', wgsl.find("trip++"));
-      const std::size_t lap_end = wgsl.find("    if (trip + 1u) %");
-      wgsl.insert(lap_end != std::string::npos ? lap_end : wgsl.find("\n  }", first), "}\n");
+      const std::size_t first = before_first_step(wgsl);
+      wgsl.insert(wgsl.find("\n  }", first), "}\n");
       return wgsl.insert(first, "if !(" + condition + ") {");
     }});
     const bench::Definition probe = benchmark(GetParam());

@@ -33,4 +33,10 @@ inline ShaderRewriter scan_with_a_broken_look_back() {
   return mutate("scan", "let prefix = look_back(tile, lane);", "let prefix = identity();");
 }
 
+/// The line break before the first step in the loop of an arithmetic probe's shader.
+inline std::size_t before_first_step(const std::string& wgsl) {
+  const std::size_t new_lap = wgsl.find("if trip %");
+  return wgsl.find('\n', new_lap != std::string::npos ? wgsl.find('}', new_lap) : wgsl.find("trip++"));
+}
+
 }  // namespace gpuassay::test

@@ -21,27 +21,28 @@ fn main({{ builtins }}) {
   {% endfor %}
 
   {% if trips_per_lap > 0 %}
+  // Each lap begins by adding the last lap's results to an exact sum, and starting the chains again.
+  // The first lap finds the starts there, so they are taken off the sum beforehand. Multiplying by a
+  // zero that the compiler cannot see keeps it from working out a lap only once.
   var last_lap = 0u;
-  var all_laps = 0u;
+  var all_laps = 0u{% for result in results %} - bitcast<u32>(abs({{ output_type }}({{ result }}))){% endfor %};
   {% endif %}
   var trip = 0u;
   for (; trip < parameters.trips; trip++) {
+    {% if trips_per_lap > 0 %}
+    if trip % {{ trips_per_lap }}u == 0u {
+      last_lap = 0u{% for result in results %} + bitcast<u32>(abs({{ output_type }}({{ result }}))){% endfor %};
+      all_laps += last_lap;
+      {% for name in names %}
+      {{ name }} = first_{{ name }} + {{ name }} * {{ type }}(bitcast<f32>(zero));
+      {% endfor %}
+    }
+    {% endif %}
     {% for step in range(steps) %}
     {% for line in step_of_chain %}
     {{ line }}
     {% endfor %}
     {% endfor %}
-    {% if trips_per_lap > 0 %}
-    // A lap's results go into an exact sum, and the chains start again. Multiplying by a zero that the
-    // compiler cannot see keeps it from working out a lap only once.
-    if (trip + 1u) % {{ trips_per_lap }}u == 0u && trip + 1u != parameters.trips {
-      last_lap = 0u{% for result in results %} + bitcast<u32>(abs({{ output_type }}({{ result }}))){% endfor %};
-      all_laps += last_lap;
-      {% for name in names %}
-      {{ name }} = first_{{ name }} + {{ name }} * {{ type }}(zero);
-      {% endfor %}
-    }
-    {% endif %}
   }
 
   {% if trips_per_lap > 0 %}

@@ -1,7 +1,9 @@
 // What the device's repulsion is checked against.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "base/parallel.hpp"
 #include "graph/layout/field.hpp"
 
 namespace gpuassay::graph {
@@ -30,21 +32,27 @@ FieldErrors field_errors(std::span<const Vec4> found, std::span<const Vec4> exac
   };
   std::vector<double> errors(exact.size());
   std::vector<double> relative(exact.size());
-  double squares = 0;
-  for (std::size_t i = 0; i < exact.size(); ++i) {
-    const double length = distance(exact[i], {});
-    errors[i] = distance(found[i], exact[i]);
-    relative[i] = errors[i] / std::max(length, 1e-30);
-    squares += length * length;
-  }
+  constexpr std::size_t chunk = 1 << 15;
+  std::vector<double> squares((exact.size() + chunk - 1) / chunk);
+  base::parallel_for(squares.size(), [&](std::size_t part) {
+    double sum = 0;
+    for (std::size_t i = part * chunk; i < std::min(exact.size(), (part + 1) * chunk); ++i) {
+      const double length = distance(exact[i], {});
+      errors[i] = distance(found[i], exact[i]);
+      relative[i] = errors[i] / std::max(length, 1e-30);
+      sum += length * length;
+    }
+    squares[part] = sum;
+  });
   const auto percentile = [](std::vector<double>& values, std::size_t percent) {
     const auto place =
         values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) * percent / 100);
     std::ranges::nth_element(values, place);
     return *place;
   };
-  const double rms = std::sqrt(squares / static_cast<double>(exact.size()));
-  return {percentile(relative, 50), percentile(errors, 99) / rms, percentile(errors, 100) / rms};
+  const double rms = std::sqrt(std::reduce(squares.begin(), squares.end()) /
+                               static_cast<double>(exact.size()));
+  return {percentile(relative, 50), percentile(errors, 99) / rms, std::ranges::max(errors) / rms};
 }
 
 }  // namespace gpuassay::graph
