@@ -31,7 +31,9 @@ std::uint64_t hash_text(std::string_view text) {
 std::string Shader::key() const {
   const std::string code =
       user ? fmt::format("{}\n{}\n{}", user->entry, user->overrides, user->text) : "";
-  return fmt::format("{}\n{}\n{}\n{}\n{}", source.name, label, inputs_writable,
+  std::string templates(source.name);
+  for (const ShaderTemplate& part : parts) templates.append(" ").append(part.name);
+  return fmt::format("{}\n{}\n{}\n{}\n{}", templates, label, inputs_writable,
                      to_json(values).dump(-1, ' ', false, inja::json::error_handler_t::replace),
                      code);
 }

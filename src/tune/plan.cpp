@@ -177,9 +177,9 @@ class Planner {
     }
     made_.uses_workgroup_memory |= declared.uses_workgroup_memory;
 
-    Launch launch{
-        shader, extent_of(pass.workgroup_size), extent_of(pass.workgroups),
-        static_cast<std::uint64_t>(pass.workgroup_bytes ? at_.number(*pass.workgroup_bytes) : 0)};
+    const double workgroup_bytes = pass.workgroup_bytes ? at_.number(*pass.workgroup_bytes) : 0;
+    Launch launch{shader, extent_of(pass.workgroup_size), extent_of(pass.workgroups),
+                  static_cast<std::uint64_t>(std::clamp(workgroup_bytes, 0.0, 0x1p40))};
     for (const auto& binding : pass.bind) {
       if (std::ranges::count(declared.slots, binding.first, &gpu::Slot::name) == 0)
         refuse_at(pass.origin,
