@@ -41,6 +41,6 @@ fn load_keys(tile: u32, first: u32, stride: u32) -> array<u32, ITEMS> {
 }
 
 fn key_or_filling(index: u32) -> u32 {
-  let key = keys[parameters.keys_skip + min(index, parameters.count - 1u)];
-  return select(parameters.last_key, key, index < parameters.count);
+  if index < parameters.count { return keys[parameters.keys_skip + index]; }
+  return parameters.last_key;
 }

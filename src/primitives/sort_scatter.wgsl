@@ -27,8 +27,10 @@ var<workgroup> destinations: array<u32, DIGITS>;
 
 @compute @workgroup_size(THREADS)
 fn main({{ builtins }}) {
-  let tile = group_index(id, groups);
-  if tile >= parameters.tiles { return; }
+  let group = group_index(id, groups);
+  if group >= parameters.tiles { return; }
+  // The last tiles go first, because counting has just left their keys in the cache.
+  let tile = parameters.tiles - 1u - group;
   const TEAM = THREADS / TEAMS;
   let first = tile * TILE + lane / TEAM * TEAM * ITEMS + lane % TEAM;
   let counters = lane / TEAM * DIGITS;

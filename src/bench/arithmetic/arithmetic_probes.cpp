@@ -100,9 +100,10 @@ Probe matrix_times_vector(Type type) {
       .counted = "two for each of 16 multiply-adds",
       .starts = is_float(type) ? small_whole : any_bits};
   if (is_float(type)) {
-    // The constant makes the vector drift by under 4 a step, which counts the steps.
-    probe.operands = {{.b = {type, {2, -1, 1, 3}}, .w = rotation(type, 1, 0)}};
-    probe.steps_per_lap = type == f16 ? 128 : 0;
+    // The constant makes the vector drift by 2/3 a step, which counts the steps. No partial sum
+    // reaches 512 within a lap, so f16 holds them all exactly.
+    probe.operands = {{.b = {type, {-3, 2, 3, 1}}, .w = rotation(type, 1, 0)}};
+    probe.steps_per_lap = type == f16 ? 512 : 0;
     probe.max_steps = 1 << 18;
   } else {
     probe.operands = {{.b = {type, {2, -1, 1, 3}}, .w = integer_weights(type)}};
@@ -435,8 +436,8 @@ std::vector<Probe> bit_operations() {
                     [](Bits x) -> Bits { return 31 - std::countl_zero(x); }),
       in_laps(bit_operation("reversebits", "Bit reversals", "reverseBits(x)", 1, reversed)),
       in_laps(bit_operation("packunpack", "Unpacking four normalised bytes and packing them again",
-                    "pack4x8unorm(unpack4x8unorm(x).yzwx)", 2,
-                    [](Bits x) { return std::rotr(x, 8); })),
+                            "pack4x8unorm(unpack4x8unorm(x).yzwx)", 2,
+                            [](Bits x) { return std::rotr(x, 8); })),
   };
 }
 
