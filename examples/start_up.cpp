@@ -28,11 +28,12 @@ int main() {
     std::cout << row.id << ": " << row.status << ", " << row.value.value_or(0) << ' ' << row.unit
               << '\n';
   };
-  const gpuassay::Result result = gpuassay::run(gpu, {.benchmarks = {"f32-fma-scalar", "read-linear"},
-                                                      .quick = true,
-                                                      .memory_budget = 256 << 20,
-                                                      .on_row = show,
-                                                      .stop = deadline.get_token()});
+  const gpuassay::Result result =
+      gpuassay::run(gpu, {.benchmarks = {"f32-fma-scalar", "read-linear"},
+                          .quick = true,
+                          .memory_budget = 256 << 20,
+                          .on_row = show,
+                          .stop = deadline.get_token()});
 
   const bool fast = result.value("f32-fma-scalar").value_or(0) > 2e12;
   std::cout << "Quality: " << (fast ? "high" : "low") << '\n';

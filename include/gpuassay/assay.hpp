@@ -139,8 +139,8 @@ struct Comparison {
   struct Row {
     std::string id;
     Measurement::Params params{};
-    /// "same", "faster", "slower", "too_noisy", "added", "lost", "wrong", "no_longer_ok", "fixed" or
-    /// "unmeasured".
+    /// "same", "faster", "slower", "too_noisy", "added", "lost", "wrong", "no_longer_ok", "fixed"
+    /// or "unmeasured".
     std::string verdict{};
     bool regression = false;
     /// The best time in `after` divided by the best time in `before`, for the same work.

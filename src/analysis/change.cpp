@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "measure/statistics.hpp"
 #include "analysis/noise.hpp"
+#include "measure/statistics.hpp"
 
 namespace gpuassay::analysis {
 namespace {
@@ -69,8 +69,9 @@ Change change_between(const Pace& before, const Pace& after, double threshold) {
   const double min_noise = before.host_bound || after.host_bound ? host_noise : 0;
   const double noise = before.best_noise + after.best_noise;
   const Change best = judged(before.best, after.best, threshold, std::max(min_noise, noise));
-  const Change sustained = judged(before.sustained, after.sustained, threshold,
-                                  std::max(min_noise, before.sustained_noise + after.sustained_noise));
+  const Change sustained =
+      judged(before.sustained, after.sustained, threshold,
+             std::max(min_noise, before.sustained_noise + after.sustained_noise));
   // Where the best times differ within their noise, the medians of so few samples settle nothing.
   if (best == Change::too_noisy) return best;
   if (best == Change::slower || sustained == Change::slower) return Change::slower;

@@ -34,12 +34,13 @@ std::vector<Entry> entries_of(const Result& result, const std::vector<std::strin
     if (row.auxiliary || (!globs.empty() && !base::matches_any(globs, row))) continue;
     const auto figures = row.figures();
     const bool ok = row.status == Status::ok;
-    entries.push_back(
-        {{row.id, row.params, label(row)},
-         figures ? base::si(figures->value, row.unit) + (ok ? "" : " unverified") : name(row.status),
-         ok,
-         row.status == Status::wrong,
-         &row, pace_of(row, scatter)});
+    entries.push_back({{row.id, row.params, label(row)},
+                       figures ? base::si(figures->value, row.unit) + (ok ? "" : " unverified")
+                               : name(row.status),
+                       ok,
+                       row.status == Status::wrong,
+                       &row,
+                       pace_of(row, scatter)});
   }
   for (const measure::Check& check : result.checks) {
     Row row{.id = check.id};
@@ -116,7 +117,7 @@ std::vector<std::string> warnings_about(const Result& before, const Result& afte
 }  // namespace
 
 Comparison compare(const Result& before, const Result& after, double threshold,
- const std::vector<std::string>& globs) {
+                   const std::vector<std::string>& globs) {
   Comparison comparison{threshold, warnings_about(before, after)};
   std::map<std::pair<std::string, measure::Fields>, Entry> unmatched;
   for (const Entry& entry : entries_of(before, globs))
@@ -152,9 +153,13 @@ Comparison compare(const Result& before, const Result& after, double threshold,
 }
 
 void to_json(Json& json, const Comparison& comparison) {
-  json = {{"format", "gpuassay-comparison"},   {"version", 1},
-          {"threshold", comparison.threshold}, {"regressions", comparison.regressions()},
-          {"too_noisy", comparison.too_noisy()}, {"warnings", comparison.warnings},   {"rows", Json::array()}};
+  json = {{"format", "gpuassay-comparison"},
+          {"version", 1},
+          {"threshold", comparison.threshold},
+          {"regressions", comparison.regressions()},
+          {"too_noisy", comparison.too_noisy()},
+          {"warnings", comparison.warnings},
+          {"rows", Json::array()}};
   for (const Difference& row : comparison.rows) {
     Json& entry = json["rows"].emplace_back(Json{{"id", row.id},
                                                  {"params", measure::write_fields(row.params)},

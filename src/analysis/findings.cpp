@@ -82,16 +82,17 @@ class Findings {
                       gain->high < 1.2 ? ", so it saves only memory and bandwidth" : ""));
     }
     if (const auto ridge = ratio("arithmetic against memory", f32, highest({"read-linear"}))) {
-      const bool cached = std::ranges::count(find("read-linear")->notes, measure::may_fit_in_cache) > 0;
+      const bool cached =
+          std::ranges::count(find("read-linear")->notes, measure::may_fit_in_cache) > 0;
       lines_.push_back(
           fmt::format("A kernel is bound by memory below {:.1f} f32 operations per byte read{}.",
                       ridge->value, cached ? " (or more: the bandwidth may be a cache's)" : ""));
     }
     if (const auto cost =
             ratio("branches", highest({"branch-uniform"}), highest({"branch-divergent"}))) {
-      lines_.push_back(fmt::format(
-          "A two-way branch that splits lanes takes {:.2f}× as long as a uniform one.",
-          cost->value));
+      lines_.push_back(
+          fmt::format("A two-way branch that splits lanes takes {:.2f}× as long as a uniform one.",
+                      cost->value));
     }
   }
 
@@ -164,7 +165,8 @@ void interpret(measure::Result& result) {
   if (result.kind == "kernel") result.winners = winners(result);
   if (result.kind != "run") return;
   if (result.settings.sampler.max_rounds < 2) {
-    result.findings = {"Nothing is concluded from one sample a row, which does not show the noise."};
+    result.findings = {
+        "Nothing is concluded from one sample a row, which does not show the noise."};
     return;
   }
   result.memory_levels = memory_levels(result.rows);

@@ -64,8 +64,9 @@ void take_in(Member& member, const ResultFile& file, const measure::CheckedAdapt
     const std::string key = label(row);
     if (!row.auxiliary) repeats |= !member.seen.insert(key).second;
     if (row.status == Status::wrong || row.status == Status::error)
-      member.accuse(row.status == Status::wrong ? Standing::wrong : Standing::broken,
-                    fmt::format("{} {}: {}", key, name(row.status), base::printable_lines(row.reason)));
+      member.accuse(
+          row.status == Status::wrong ? Standing::wrong : Standing::broken,
+          fmt::format("{} {}: {}", key, name(row.status), base::printable_lines(row.reason)));
     const auto pace = pace_of(row, scatter);
     if (!pace) continue;
     member.good.insert(key);
@@ -136,8 +137,7 @@ bool judge(Member& member, const Member& typical, bool is_baseline, double thres
     const auto usual = typical.paces.find(label);
     if (usual == typical.paces.end()) continue;
     compared = true;
-    if (change_between(usual->second, pace, threshold) != Change::slower)
-      continue;
+    if (change_between(usual->second, pace, threshold) != Change::slower) continue;
     const double best = pace.best / usual->second.best;
     const double ratio = best > 1 + threshold ? best : pace.sustained / usual->second.sustained;
     slow.emplace(ratio, fmt::format("{} takes {:.0f}% longer than {}{}", label, 100 * (ratio - 1),
@@ -174,9 +174,10 @@ Fleet judge_fleet(std::span<const ResultFile> files, const FleetOptions& options
   const std::map<std::string, Group> baselines = groups_of(options.baselines);
   for (const auto& [model, group] : baselines) {
     if (!groups.contains(model))
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("{}: {} is from a model that no result has: {}", base::option("baseline"),
-                              group.begin()->second.device.files.front(), model));
+      throw Error(
+          ErrorCode::invalid_argument,
+          fmt::format("{}: {} is from a model that no result has: {}", base::option("baseline"),
+                      group.begin()->second.device.files.front(), model));
   }
   Fleet fleet;
   std::size_t count = 0;

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <map>
 
-#include "measure/statistics.hpp"
 #include "analysis/noise.hpp"
+#include "measure/statistics.hpp"
 
 namespace gpuassay::analysis {
 namespace {

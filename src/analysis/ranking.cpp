@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "measure/statistics.hpp"
 #include "analysis/noise.hpp"
+#include "measure/statistics.hpp"
 
 namespace gpuassay::analysis {
 namespace {
@@ -19,7 +19,9 @@ double per_run(const Row& row, double ns) {
 
 }  // namespace
 
-double seconds_per_run(const Row& row) { return per_run(row, measure::headline(row.series.kept.ns)); }
+double seconds_per_run(const Row& row) {
+  return per_run(row, measure::headline(row.series.kept.ns));
+}
 
 std::vector<Ranking> rank(const measure::Result& result) {
   const std::vector<Row>& rows = result.rows;

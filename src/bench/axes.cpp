@@ -9,10 +9,10 @@
 #include <ranges>
 #include <set>
 
-#include "gpuassay/error.hpp"
 #include "base/options.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "gpuassay/error.hpp"
 
 namespace gpuassay::bench {
 namespace {

@@ -57,7 +57,8 @@ Calibrator::Sized Calibrator::sized_by_work(const KernelVariant& kernel, double 
   // Some drivers compile a shader only when it first runs.
   const Job smallest = kernel.job(bench_, 1);
   smallest.run();
-  Sized sized{{.kernel = &kernel, .timer = new_timer()}, rounded_size(work / smallest.work, kernel.sizes(bench_).max_size)};
+  Sized sized{{.kernel = &kernel, .timer = new_timer()},
+              rounded_size(work / smallest.work, kernel.sizes(bench_).max_size)};
   sized.trial.job = kernel.job(bench_, sized.size);
   sized.ns = sized.trial.read().ns;
   return sized;

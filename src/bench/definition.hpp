@@ -13,10 +13,10 @@
 
 #include "bench/workbench.hpp"
 #include "gpu/shader.hpp"
+#include "gpuassay/batch.hpp"
 #include "measure/calibration.hpp"
 #include "measure/result.hpp"
 #include "primitives/tuning.hpp"
-#include "gpuassay/batch.hpp"
 
 namespace gpuassay::bench {
 

@@ -46,8 +46,8 @@ void judge_log(const Words& log, std::size_t passes, PassProof proof) {
   const auto checksum = [&](std::size_t pass) { return log[2 + 2 * pass]; };
   for (std::size_t pass = 0; pass < passes; ++pass) {
     if (written(pass) != written(passes - 1)) {
-      fail(fmt::format("pass {} of a sample wrote {} of the watched words, and pass {} wrote {}", pass + 1,
-                       written(pass), passes, written(passes - 1)));
+      fail(fmt::format("pass {} of a sample wrote {} of the watched words, and pass {} wrote {}",
+                       pass + 1, written(pass), passes, written(passes - 1)));
     }
     if (proof == PassProof::same_output && checksum(pass) != checksum(passes - 1))
       fail(fmt::format("passes {} and {} of a sample gave different results", pass + 1, passes));

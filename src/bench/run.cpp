@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "bench/calibrator.hpp"
+#include "bench/compilation.hpp"
 #include "bench/families.hpp"
 #include "bench/forecast.hpp"
-#include "bench/calibrator.hpp"
 #include "gpuassay/error.hpp"
 #include "measure/statistics.hpp"
-#include "primitives/engine.hpp"
-#include "bench/compilation.hpp"
 #include "primitives/call.hpp"
+#include "primitives/engine.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -63,7 +63,8 @@ class Run {
     forecast_.expect(Forecast::sample, count * settings_.sampler.min_rounds,
                      sample * 1.5 + settings_.sampler.idle_gap);
 
-    forecast_.expect(Forecast::compile, static_cast<double>(compilation.remaining()), Seconds(0.02));
+    forecast_.expect(Forecast::compile, static_cast<double>(compilation.remaining()),
+                     Seconds(0.02));
 
     // A device that has just been opened runs at full clocks, and may not after a long compilation.
     report("warming up");
@@ -232,8 +233,8 @@ class Run {
         at += (batch_began_ - sampling_began_.value_or(batch_began_)).count();
     }
     if (series.is_noisy()) {
-      row.notes.push_back(fmt::format("noisy: samples differ by {:.0f}%",
-                                      100 * measure::spread(series.all_ns())));
+      row.notes.push_back(
+          fmt::format("noisy: samples differ by {:.0f}%", 100 * measure::spread(series.all_ns())));
     }
     events_.finished(active.benchmark, row);
   }

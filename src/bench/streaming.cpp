@@ -84,8 +84,9 @@ KernelVariant streaming_kernel(const StreamingBenchmark& benchmark) {
               [=](const Workbench& bench) {
                 // The cap on passes ends the search for a kernel that does nothing.
                 const std::uint64_t extent = benchmark.extent(bench);
-                return measure::SizeRange{.min_size = std::min(benchmark.min_pass_bytes, extent) / block_bytes,
-                                          .max_size = extent / block_bytes * 4096};
+                return measure::SizeRange{
+                    .min_size = std::min(benchmark.min_pass_bytes, extent) / block_bytes,
+                    .max_size = extent / block_bytes * 4096};
               },
           .job = [=](Workbench& bench,
                      std::uint64_t blocks) { return streaming_job(bench, benchmark, blocks); },
@@ -146,7 +147,9 @@ Pass tile_sum_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t by
           .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = sums,
-          .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect_equal(sums, bench.source_sums(tile_bytes / 4)); }};
+          .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
+            verifier.expect_equal(sums, bench.source_sums(tile_bytes / 4));
+          }};
 }
 
 }  // namespace gpuassay::bench

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/options.hpp"
 #include "bench/axes.hpp"
 #include "gpuassay/error.hpp"
-#include "base/options.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -15,9 +15,9 @@ void require_within(const measure::Axis& axis, const Parameter& parameter) {
     if (integer != nullptr && *integer >= 1 && *integer <= parameter.max_value) continue;
     throw Error(
         ErrorCode::invalid_argument,
-        fmt::format(
-            "{}: \"{}\" is not a whole number from 1 to {} (such as 64, 2^10 or 4MiB)",
-            base::option("axis", axis.name), measure::to_string(value), parameter.max_value));
+        fmt::format("{}: \"{}\" is not a whole number from 1 to {} (such as 64, 2^10 or 4MiB)",
+                    base::option("axis", axis.name), measure::to_string(value),
+                    parameter.max_value));
   }
 }
 
@@ -56,10 +56,10 @@ Sweep sweep_of(const Definition& benchmark, const std::vector<measure::Axis>& ch
     require_within(sweep.axes[i], kernel.parameters[i]);
   std::erase_if(sweep.axes, [](const measure::Axis& axis) { return axis.values.empty(); });
   if (sweep.axes.empty()) {
-    throw Error(
-        ErrorCode::invalid_argument,
-        fmt::format("name an axis, as in {}; `gpuassay explain {}` lists them",
-                    base::option("axis", kernel.parameters.front().name + "=VALUES"), benchmark.id));
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("name an axis, as in {}; `gpuassay explain {}` lists them",
+                            base::option("axis", kernel.parameters.front().name + "=VALUES"),
+                            benchmark.id));
   }
   Definition point = benchmark;
   for (measure::Fields& params : points_of(sweep.axes)) {

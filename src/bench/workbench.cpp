@@ -8,9 +8,9 @@
 #include "bench/fill.wgsl.hpp"
 #include "bench/helpers.wgsl.hpp"
 #include "bench/periodic.wgsl.hpp"
-#include "gpuassay/error.hpp"
 #include "bench/repeated_passes.hpp"
 #include "gpu/staging.hpp"
+#include "gpuassay/error.hpp"
 #include "primitives/engine.hpp"
 
 namespace gpuassay::bench {

@@ -3,10 +3,10 @@
 #include <any>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
-#include <limits>
 
 #include "bench/verifier.hpp"
 #include "gpu/stopwatch.hpp"

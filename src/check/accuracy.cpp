@@ -10,9 +10,9 @@
 #include <stdexcept>
 
 #include "base/half.hpp"
+#include "base/parallel.hpp"
 #include "check/builtins.hpp"
 #include "check/tools.hpp"
-#include "base/parallel.hpp"
 
 namespace gpuassay::checks {
 namespace {

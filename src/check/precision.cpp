@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "bench/arithmetic/accuracy.hpp"
 #include "base/half.hpp"
+#include "bench/arithmetic/accuracy.hpp"
 #include "check/rgba8.wgsl.hpp"
 #include "check/tools.hpp"
 
@@ -23,8 +23,7 @@ Floats seeded(std::size_t count, std::uint32_t seed, double low, Storage storage
   for (const std::uint32_t bits : random_words(count, seed, 1 << 23)) {
     double value = low + (10 - low) * bits * 0x1p-23;
     if (storage == Storage::f16)
-      value =
-          std::abs(value) < 0x1p-14 ? 0 : base::from_half(base::to_half(std::min(value, 9.99)));
+      value = std::abs(value) < 0x1p-14 ? 0 : base::from_half(base::to_half(std::min(value, 9.99)));
     values.push_back(static_cast<float>(value));
   }
   return values;
@@ -34,7 +33,8 @@ Floats seeded(std::size_t count, std::uint32_t seed, double low, Storage storage
 /// copy is the same bit for bit.
 gpu::Bytes through_texture(const gpu::Device& device, const gpu::Bytes& floats,
                            std::optional<Check>& failure) {
-  const gpu::Texture texture = device.make_texture({.format = gpu::TexelFormat::rgba8unorm, .side = texture_side, .writable = true},
+  const gpu::Texture texture = device.make_texture(
+      {.format = gpu::TexelFormat::rgba8unorm, .side = texture_side, .writable = true},
       poisoned(device, std::uint64_t{texture_side} * texture_side));
   const gpu::Bytes copy = poisoned(device, floats.size / 4);
   for (const bool stores : {true, false}) {

@@ -59,7 +59,8 @@ int explain_command(const ExplainArguments& arguments) {
   Json entry = benchmark;
   if (!arguments.wgsl) return output.deliver(explanation(benchmark), entry);
   const std::optional<std::string> wgsl = workflow::wgsl_of_benchmark(benchmark.id);
-  if (!wgsl) throw Error(ErrorCode::invalid_argument, "--wgsl: " + benchmark.id + " uses no shader");
+  if (!wgsl)
+    throw Error(ErrorCode::invalid_argument, "--wgsl: " + benchmark.id + " uses no shader");
   entry["wgsl"] = *wgsl;
   return output.deliver(*wgsl, entry);
 }

@@ -30,7 +30,8 @@ int check_command(const CheckArguments& arguments, const Hooks& hooks) {
       job.result, {{"--junit", [&] { return report::junit(job.result, arguments.strict); }}});
   if (!job.result.complete) complain(job.result.failure);
   const auto failed = std::ranges::count_if(job.result.checks, [&](const measure::Check& check) {
-    return check.status >= (arguments.strict ? measure::Verdict::deviation : measure::Verdict::fail);
+    return check.status >=
+           (arguments.strict ? measure::Verdict::deviation : measure::Verdict::fail);
   });
   if (failed > 0) {
     complain(fmt::format("{} of the checks did not pass", failed));

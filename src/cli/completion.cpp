@@ -25,7 +25,8 @@ WordSet arguments_of(const std::string& command) {
   if (command == "run" || command == "list") add(workflow::list_benchmarks({}), true);
   if (command == "sweep" || command == "explain") add(workflow::list_benchmarks({}), false);
   if (command == "check") add(workflow::list_checks({}), true);
-  if (command == "graph") words.insert(workflow::graph_algorithms.begin(), workflow::graph_algorithms.end());
+  if (command == "graph")
+    words.insert(workflow::graph_algorithms.begin(), workflow::graph_algorithms.end());
   if (command == "completion") words = {"bash", "fish", "zsh"};
   return words;
 }

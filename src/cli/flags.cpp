@@ -18,7 +18,8 @@ using measure::Settings;
 CLI::Validator with_units(const base::Units& units, const std::string& example) {
   return {[=](std::string& text) {
             const auto quantity = base::parse_quantity(base::lower_case(text), units);
-            if (!quantity) return fmt::format("expected something like {}, not \"{}\"", example, text);
+            if (!quantity)
+              return fmt::format("expected something like {}, not \"{}\"", example, text);
             text = fmt::format("{:.15g}", quantity->number * quantity->unit);
             return std::string();
           },
@@ -41,7 +42,8 @@ CLI::Validator byte_count() {
 /// Adds flags that each change one setting, whatever its default turns out to be.
 class SettingFlags {
  public:
-  SettingFlags(CLI::App& command, workflow::MeasureOptions& options) : command_(command), options_(options) {}
+  SettingFlags(CLI::App& command, workflow::MeasureOptions& options)
+      : command_(command), options_(options) {}
 
   template <class Parsed, class Apply>
   CLI::Option* add(const std::string& flag, const std::string& help, Apply apply) {

@@ -131,7 +131,8 @@ void require_flags_apply(const CLI::App& command, const std::string& algorithm) 
 void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
   workflow::GraphRequest& request = arguments.request;
   command
-      .add_option("ALGORITHM", request.algorithm, fmt::to_string(fmt::join(workflow::graph_algorithms, ", ")))
+      .add_option("ALGORITHM", request.algorithm,
+                  fmt::to_string(fmt::join(workflow::graph_algorithms, ", ")))
       ->required()
       ->check(CLI::IsMember(workflow::graph_algorithms).description(""))
       ->type_name("");

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "cli/exit_code.hpp"
 #include "base/options.hpp"
+#include "cli/exit_code.hpp"
 #include "native/machine.hpp"
 #include "native/write_file.hpp"
 #include "report/check_table.hpp"

@@ -14,8 +14,8 @@ detail::Bytes detail::Bytes::slice(std::uint64_t first, std::uint64_t count,
   const std::uint64_t items = size / item_size;
   if (first > items || count > items - first) {
     throw Error(ErrorCode::invalid_argument,
-                fmt::format("a slice of {} elements at index {} does not fit a buffer of {}",
-                            count, first, items));
+                fmt::format("a slice of {} elements at index {} does not fit a buffer of {}", count,
+                            first, items));
   }
   return {allocation, offset + first * item_size, count * item_size};
 }
@@ -50,8 +50,8 @@ MemoryClaim::~MemoryClaim() { device->live_bytes -= size; }
 
 Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t size,
                     backend::Usage usage, std::span<const std::byte> initial) {
-  auto handle = device->backend->create_buffer(std::max<std::uint64_t>(whole_words(size), 4), usage,
-                                               initial);
+  auto handle =
+      device->backend->create_buffer(std::max<std::uint64_t>(whole_words(size), 4), usage, initial);
   auto allocation = std::make_shared<Allocation>(device, handle->size);
   allocation->handle = std::move(handle);
   return {std::move(allocation), 0, size};

@@ -48,8 +48,8 @@ const AdapterInfo& named(const Candidates& adapters, std::size_t adapter_count,
   }
   if (matches.size() > 1) {
     throw Error(ErrorCode::invalid_argument,
-                fmt::format("\"{}\" matches several adapters; give an index or a back end{}",
-                            query, listing(matches)));
+                fmt::format("\"{}\" matches several adapters; give an index or a back end{}", query,
+                            listing(matches)));
   }
   return *matches.front();
 }

@@ -26,7 +26,8 @@ std::vector<backend::Command> backend_commands(const Commands& commands,
   std::vector<backend::Command> all;
   all.reserve(commands.size());
   for (const auto& command : commands)
-    all.push_back(std::visit([&](const auto& one) { return backend_command(one, device); }, command));
+    all.push_back(
+        std::visit([&](const auto& one) { return backend_command(one, device); }, command));
   return all;
 }
 

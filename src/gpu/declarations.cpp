@@ -6,9 +6,9 @@
 #include <optional>
 #include <regex>
 
+#include "gpu/tokens.hpp"
 #include "gpu/user_code.hpp"
 #include "gpuassay/error.hpp"
-#include "gpu/tokens.hpp"
 
 namespace gpuassay::gpu {
 namespace {

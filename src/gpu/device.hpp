@@ -88,8 +88,8 @@ class Device {
   /// Compiles the shaders in parallel into the pipeline cache, and waits for them. `on_compiled` is
   /// called after each shader, from one thread at a time. A shader that does not compile is left
   /// out of the cache, and throws when it is used.
-  void precompile(std::span<const Shader> shaders,
-                  const std::function<void()>& on_compiled = [] {}) const;
+  void precompile(
+      std::span<const Shader> shaders, const std::function<void()>& on_compiled = [] {}) const;
   /// A hash of the WGSL that was compiled for `shader`.
   ///
   /// If the shader is not in the cache, this call and the two `prepare` calls compile it and wait.

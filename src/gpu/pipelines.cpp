@@ -55,9 +55,9 @@ const Pipeline& pipeline_for(DeviceState& device, const Shader& shader) {
   backend::Compiled compiled = std::move(device.backend->compile({&source, 1}, [] {}).front());
   if (auto* const error = std::get_if<CompileError>(&compiled)) {
     error->message = "shader " + source.name + ": " + error->message;
-    throw Error(ErrorCode::shader_compile,
-                shader.user ? locate_error(*shader.user, shader.render_user(), *error)
-                            : error->message);
+    throw Error(
+        ErrorCode::shader_compile,
+        shader.user ? locate_error(*shader.user, shader.render_user(), *error) : error->message);
   }
   return add_to_cache(device, key, source, std::get<0>(std::move(compiled)));
 }

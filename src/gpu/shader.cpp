@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 #include <inja/inja.hpp>
 
-#include "gpu/common.wgsl.hpp"
-#include "gpuassay/error.hpp"
 #include "base/text.hpp"
+#include "gpu/common.wgsl.hpp"
 #include "gpu/user_template.hpp"
+#include "gpuassay/error.hpp"
 
 namespace gpuassay::gpu {
 namespace {

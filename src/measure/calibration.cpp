@@ -31,7 +31,8 @@ Calibrated calibrate(const SizeRange& range, double target_ns,
     const double safe_growth = now.ns > 0 ? std::clamp(target_ns / now.ns / 4, 4.0, max_growth) : 4;
     const double growth = now.ns * 4 > goal_ns ? goal_ns / now.ns : safe_growth;
     const auto grown = static_cast<std::uint64_t>(std::ceil(size * growth));
-    now.size = std::min(grown, too_small ? std::min(range.min_size, range.max_size) : range.max_size);
+    now.size =
+        std::min(grown, too_small ? std::min(range.min_size, range.max_size) : range.max_size);
     predicted_ns = now.ns * static_cast<double>(now.size) / size;
   }
 }

@@ -1,10 +1,12 @@
 #include "measure/result.hpp"
 
-#include "measure/statistics.hpp"
-#include <algorithm>
 #include <fmt/format.h>
+
+#include <algorithm>
+
 #include "base/escape.hpp"
 #include "base/units.hpp"
+#include "measure/statistics.hpp"
 
 namespace gpuassay::measure {
 

@@ -41,9 +41,9 @@ std::size_t local_rank() {
 std::string expand_path(std::string path, const std::string& adapter) {
   if (path.find("{rank}") != std::string::npos) {
     path = base::replaced(path, "{rank}",
-                            std::to_string(rank_from({"OMPI_COMM_WORLD_RANK", "PMI_RANK",
-                                                      "PMIX_RANK", "SLURM_PROCID", "RANK"},
-                                                     "{rank} in a path")));
+                          std::to_string(rank_from({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
+                                                    "SLURM_PROCID", "RANK"},
+                                                   "{rank} in a path")));
   }
   return base::replaced(base::replaced(path, "{adapter}", adapter), "{host}", host_name());
 }

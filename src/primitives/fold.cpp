@@ -6,8 +6,8 @@
 #include "primitives/fold.wgsl.hpp"
 #include "primitives/reduce.wgsl.hpp"
 #include "primitives/scan.wgsl.hpp"
-#include "primitives/workgroup_scan.wgsl.hpp"
 #include "primitives/scan_look_back.wgsl.hpp"
+#include "primitives/workgroup_scan.wgsl.hpp"
 
 namespace gpuassay {
 namespace primitives {

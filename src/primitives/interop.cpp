@@ -23,8 +23,7 @@ detail::Bytes detail::wrap(const Context& context, WGPUBuffer buffer, std::uint6
     throw Error(ErrorCode::invalid_argument,
                 "wrap: the offset is not a multiple of the element's size");
   }
-  return context.engine().device().adopt_buffer(buffer)
-      .slice(offset / item_size, count, item_size);
+  return context.engine().device().adopt_buffer(buffer).slice(offset / item_size, count, item_size);
 }
 
 void encode(Batch& batch, WGPUCommandEncoder encoder) {

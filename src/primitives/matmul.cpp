@@ -61,7 +61,8 @@ void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& 
       tuning.matmul.begin(), tuning.matmul.end() - 1, [&](const MatmulTile& candidate) {
         return tiles_of(matmul.shape, candidate) >= min_tiles_to_fill_gpu;
       });
-  const bool wide_loads = k > 0 && k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0;
+  const bool wide_loads =
+      k > 0 && k % tile.depth == 0 && n % 4 == 0 && a.skip + b.skip + c.skip == 0;
   const std::uint64_t tiles = tiles_of(matmul.shape, tile);
   recorder.dispatch(
       product_shader(tile, matmul.halves, wide_loads),

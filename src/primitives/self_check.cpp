@@ -6,12 +6,12 @@
 #include <numeric>
 #include <random>
 #include <set>
+#include <utility>
 
-#include "primitives/algorithms.hpp"
-#include "primitives/engine.hpp"
 #include "gpu/read_queue.hpp"
 #include "gpu/staging.hpp"
-#include <utility>
+#include "primitives/algorithms.hpp"
+#include "primitives/engine.hpp"
 
 namespace gpuassay {
 namespace {

@@ -35,7 +35,9 @@ std::string markdown_table(const Grid& grid) {
 
 std::string markdown_of(const Result& result, const std::string& title) {
   std::string text = fmt::format("## {}\n\n", base::markdown_text(title));
-  const auto item = [&](const std::string& line) { text += "- " + base::markdown_text(line) + "\n"; };
+  const auto item = [&](const std::string& line) {
+    text += "- " + base::markdown_text(line) + "\n";
+  };
   if (result.adapter) item("On " + adapter_line(*result.adapter, {}));
   if (result.adapter && result.adapter->is_software()) item("A software adapter, not a GPU");
   item(fmt::format("Host {}, {}", result.host, result.started));

@@ -40,11 +40,12 @@ std::string junit(const measure::Result& result, bool strict) {
     if (!tag.empty()) suite[tag] = suite[tag].get<int>() + 1;
     const std::string text = fmt::format("{}\nExpected: {}\nFound: {}\n{}", name(check.status),
                                          check.expected, check.found, check.meaning);
-    suite["cases"].push_back({{"id", base::xml_text(check.id)},
-                              {"time", fmt::format("{:.3f}", check.seconds)},
-                              {"tag", tag},
-                              {"message", base::xml_text(check.found)},
-                              {"text", base::xml_text(check.expected.empty() ? check.found : text)}});
+    suite["cases"].push_back(
+        {{"id", base::xml_text(check.id)},
+         {"time", fmt::format("{:.3f}", check.seconds)},
+         {"tag", tag},
+         {"message", base::xml_text(check.found)},
+         {"text", base::xml_text(check.expected.empty() ? check.found : text)}});
   };
   for (const auto& [info, opened, failure, uuid] : result.checked) {
     add_suite(fmt::format("{}: {} ({}{})", info.index, info.name, name(info.backend),

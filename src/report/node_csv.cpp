@@ -8,8 +8,9 @@
 
 namespace gpuassay::report {
 
-std::vector<std::string> node_csv(const measure::NodeTable& table, const std::function<std::string(std::size_t)>& name_of,
-                                std::size_t max_rows) {
+std::vector<std::string> node_csv(const measure::NodeTable& table,
+                                  const std::function<std::string(std::size_t)>& name_of,
+                                  std::size_t max_rows) {
   constexpr std::size_t piece_rows = 1 << 15;
   const std::size_t rows = std::min(max_rows, table.order.size());
   std::vector<std::string> pieces(rows / piece_rows + 1);

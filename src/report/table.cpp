@@ -69,7 +69,10 @@ std::string heading(const measure::Result& result, const Style& style) {
         style(Tone::caution, "Software adapter: these figures describe the CPU, not a GPU.") + "\n";
   }
   if (result.self_check && result.self_check->single_pass_mismatch) {
-    text += style(Tone::caution, "Self-check passed only with the slower multi-pass scan: this device gets the single-pass scan wrong.") + "\n";
+    text += style(Tone::caution,
+                  "Self-check passed only with the slower multi-pass scan: this device gets the "
+                  "single-pass scan wrong.") +
+            "\n";
   } else if (result.self_check) {
     text += fmt::format("Self-check {}\n", result.self_check->ok() ? style(Tone::good, "passed")
                                                                    : style(Tone::bad, "FAILED"));
@@ -89,8 +92,9 @@ std::string tally(const measure::Result& result) {
     parts.push_back(fmt::format("{} {}", count, status == Status::ok ? "verified" : word));
   }
   const bool software = result.adapter && result.adapter->is_software();
-  const auto noisy = std::ranges::count_if(
-      result.rows, [&](const Row& row) { return counted(row) && row.figures() && row.series.is_noisy(); });
+  const auto noisy = std::ranges::count_if(result.rows, [&](const Row& row) {
+    return counted(row) && row.figures() && row.series.is_noisy();
+  });
   return fmt::format("{} in {:.1f} s{}{}{}\n", fmt::join(parts, ", "), result.seconds,
                      noisy > 0 ? fmt::format(", {} noisy", noisy) : "",
                      software ? ", on a software adapter" : "",

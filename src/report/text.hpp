@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "base/escape.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"

@@ -4,9 +4,9 @@
 
 #include "bench/axes.hpp"
 #include "bench/streaming.hpp"
-#include "tune/problem.hpp"
 #include "bench/workloads/workload.hpp"
 #include "gpuassay/error.hpp"
+#include "tune/problem.hpp"
 
 namespace gpuassay::tune {
 namespace {
@@ -24,7 +24,7 @@ measure::SizeRange runs_in_a_sample(const Workbench& /*bench*/) { return {.max_s
 /// A benchmark with no kernel yet. It reports operations per second if the user gave operations,
 /// otherwise bytes per second if the user gave bytes, and otherwise seconds.
 Definition described(const std::string& name, const measure::Fields& point, Work work,
-                    const std::string& arithmetic) {
+                     const std::string& arithmetic) {
   const bool floats = arithmetic.starts_with('f');
   Definition benchmark{
       .id = name, .params = point, .group = "kernels", .unit = work.bytes > 0 ? "B/s" : "s"};
@@ -50,7 +50,7 @@ Job job_of(const Workbench& bench, const RepeatedPasses& passes, std::uint64_t r
 }
 
 KernelVariant kernel_of(const std::shared_ptr<const Spec>& spec,
-                 const std::shared_ptr<const Configuration>& at) {
+                        const std::shared_ptr<const Configuration>& at) {
   const auto job = [=](Workbench& bench, std::uint64_t runs) {
     const auto problem = bench.latest("spec " + measure::to_string(at->problem),
                                       [&] { return std::make_shared<Problem>(bench, *spec, *at); });

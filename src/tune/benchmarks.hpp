@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/sweep.hpp"
-#include "tune/spec.hpp"
 #include "gpuassay/benchmark.hpp"
+#include "tune/spec.hpp"
 
 namespace gpuassay::tune {
 
@@ -11,6 +11,6 @@ namespace gpuassay::tune {
 /// invalid_argument or io.
 bench::Sweep sweep_of(Spec spec, const std::vector<measure::Axis>& chosen);
 bench::Sweep sweep_of(const std::vector<gpuassay::Benchmark>& benchmarks,
-               const std::vector<measure::Axis>& chosen);
+                      const std::vector<measure::Axis>& chosen);
 
 }  // namespace gpuassay::tune

@@ -35,8 +35,8 @@ double product(const std::vector<std::uint64_t>& shape) {
 
 }  // namespace
 
-std::string read_npy(const base::Files& files, const std::filesystem::path& path, const ScalarType& type,
-                     const std::vector<std::uint64_t>& shape) {
+std::string read_npy(const base::Files& files, const std::filesystem::path& path,
+                     const ScalarType& type, const std::vector<std::uint64_t>& shape) {
   const auto refusal = [&](const std::string& cause) {
     return Error(ErrorCode::invalid_argument, fmt::format("{}: {}", path.string(), cause));
   };

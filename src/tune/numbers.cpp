@@ -35,11 +35,12 @@ constexpr ScalarType native(std::string_view name, std::string_view dtype) {
 }  // namespace
 
 const std::array<ScalarType, 5> scalar_types{
-    ScalarType{"f16", "f2", 2, false, -65504, 65504,
-               [](const char* bytes) {
-                 return base::from_half(static_cast<std::uint16_t>(load<std::uint16_t>(bytes)));
-               },
-               [](char* bytes, double value) { store<std::uint16_t>(bytes, base::to_half(value)); }},
+    ScalarType{
+        "f16", "f2", 2, false, -65504, 65504,
+        [](const char* bytes) {
+          return base::from_half(static_cast<std::uint16_t>(load<std::uint16_t>(bytes)));
+        },
+        [](char* bytes, double value) { store<std::uint16_t>(bytes, base::to_half(value)); }},
     native<float>("f32", "f4"), native<double>("f64", "f8"), native<std::uint32_t>("u32", "u4"),
     native<std::int32_t>("i32", "i4")};
 

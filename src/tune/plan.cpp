@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "bench/axes.hpp"
-#include "tune/npy.hpp"
 #include "gpuassay/error.hpp"
+#include "tune/npy.hpp"
 
 namespace gpuassay::tune {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "tune/spec.hpp"
 #include "gpu/device.hpp"
+#include "tune/spec.hpp"
 
 namespace gpuassay::tune {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "tune/npy.hpp"
 #include "gpuassay/error.hpp"
+#include "tune/npy.hpp"
 
 namespace gpuassay::tune {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tune/plan.hpp"
 #include "bench/repeated_passes.hpp"
+#include "tune/plan.hpp"
 
 namespace gpuassay::tune {
 

@@ -6,8 +6,8 @@
 #include <cctype>
 
 #include "bench/axes.hpp"
-#include "tune/table.hpp"
 #include "gpuassay/error.hpp"
+#include "tune/table.hpp"
 
 namespace gpuassay::tune {
 namespace {
@@ -160,7 +160,10 @@ toml::table parse(const base::Files& files, const std::filesystem::path& path) {
     const std::string text = files.read_text(path, max_text_bytes);
     // toml++ recurses once for each part of a dotted key, without a limit.
     if (std::ranges::count(text, '.') > 10'000)
-      throw Error(ErrorCode::invalid_argument, path.string() + ": over the limit of 10,000 dots (\".\" characters), which bounds how deeply keys can nest");
+      throw Error(ErrorCode::invalid_argument,
+                  path.string() +
+                      ": over the limit of 10,000 dots (\".\" characters), which bounds how deeply "
+                      "keys can nest");
     return toml::parse(text, path.string());
   } catch (const toml::parse_error& error) {
     throw Error(ErrorCode::invalid_argument,
@@ -187,7 +190,8 @@ Spec read_spec(const base::Files& files, const std::filesystem::path& path) {
   keys.insert(keys.begin() + 2, pass_keys.begin(), pass_keys.end());
   const Table top(file, "the spec", keys);
 
-  Spec spec{.files = files, .path = path,
+  Spec spec{.files = files,
+            .path = path,
             .name = top.text("name", path.stem().string()),
             .constraints = top.expressions("constraints", 256),
             .operations = top.expression("operations"),

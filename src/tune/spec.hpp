@@ -6,9 +6,9 @@
 #include <set>
 #include <vector>
 
+#include "base/files.hpp"
 #include "tune/expression.hpp"
 #include "tune/numbers.hpp"
-#include "base/files.hpp"
 
 namespace gpuassay::tune {
 

@@ -24,12 +24,12 @@ AdapterInfo card_at_local_rank(const AdapterChoice& choice, const Front& front) 
 
 std::vector<AdapterInfo> all_adapters(const Front& front) {
   std::vector<AdapterInfo> adapters;
-  const std::optional<Error> failure = front.run(
-      {.work =
-           [&](const Channel& channel) {
-             channel.send({{"adapters", front.host.list_adapters()}});
-           },
-       .receive = [&](const Json& message) { message["adapters"].get_to(adapters); }});
+  const std::optional<Error> failure =
+      front.run({.work =
+                     [&](const Channel& channel) {
+                       channel.send({{"adapters", front.host.list_adapters()}});
+                     },
+                 .receive = [&](const Json& message) { message["adapters"].get_to(adapters); }});
   if (failure) throw Error(*failure);
   return adapters;
 }

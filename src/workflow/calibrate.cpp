@@ -5,9 +5,9 @@ namespace {
 
 void time_layouts(const CalibrateRequest& request, const Host& host, const Channel& channel) {
   const Context context = host.open(request.adapter);
-  const LayoutCalibration found = calibrate_layout(
-      context, {request.sizes, request.dimensions,
-                [&](std::size_t nodes) { channel.send({{"timing", nodes}}); }});
+  const LayoutCalibration found =
+      calibrate_layout(context, {request.sizes, request.dimensions,
+                                 [&](std::size_t nodes) { channel.send({{"timing", nodes}}); }});
   Json sizes = Json::array();
   for (const auto& size : found.sizes)
     sizes.push_back(

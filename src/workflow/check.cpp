@@ -65,9 +65,9 @@ class Checker {
     const gpu::Device& device = context.engine().device();
     const std::optional<CardFacts> card = front_.host.describe_card(device.adapter());
     channel.send({{"uuid", card ? card->uuid : ""}});
-    const std::uint64_t soak_bytes =
-        checks::bytes_of({request_.soak_memory_share, request_.soak_memory_bytes},
-                         device.adapter().type, card ? std::optional(card->free_bytes) : std::nullopt);
+    const std::uint64_t soak_bytes = checks::bytes_of(
+        {request_.soak_memory_share, request_.soak_memory_bytes}, device.adapter().type,
+        card ? std::optional(card->free_bytes) : std::nullopt);
     for (const checks::Definition& definition : definitions_) {
       channel.send({{"running", definition.id}});
       channel.send({{"checks", std::vector{checks::run(device, definition)}}});

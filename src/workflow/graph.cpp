@@ -54,8 +54,8 @@ class DeviceOpener {
       : opening_([&, this] {
           const Context& context = context_.emplace_back(host.open(request.adapter));
           const bool scores = !ignores_weights(request) && request.algorithm != "layout";
-          graph::precompile(context, {.sparse_products = !ignores_weights(request),
-                                      .sorting_scores = scores});
+          graph::precompile(
+              context, {.sparse_products = !ignores_weights(request), .sorting_scores = scores});
           context.self_check();
         }) {}
 

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "gpuassay/sort.hpp"
 #include "base/options.hpp"
+#include "gpuassay/sort.hpp"
 #include "graph/files/read.hpp"
 
 namespace gpuassay::workflow {
@@ -23,10 +23,11 @@ Words sorted_by(const Context& context, const std::vector<Key>& keys, bool desce
   return context.download(order);
 }
 
-GraphAnswer scored(const Context& context, std::string header, const std::vector<Buffer<float>>& scores,
-              const Convergence& convergence) {
+GraphAnswer scored(const Context& context, std::string header,
+                   const std::vector<Buffer<float>>& scores, const Convergence& convergence) {
   GraphAnswer made{{std::move(header)}};
-  for (const Buffer<float>& column : scores) made.table.columns.emplace_back(context.download(column));
+  for (const Buffer<float>& column : scores)
+    made.table.columns.emplace_back(context.download(column));
   made.table.order = sorted_by(context, std::get<0>(made.table.columns.front()), true);
   const auto index = static_cast<std::size_t>(convergence.outcome);
   made.facts = {
@@ -39,9 +40,9 @@ GraphAnswer scored(const Context& context, std::string header, const std::vector
         fmt::format(", after which rounding held the change at {:.2g}", convergence.change);
   if (convergence.outcome == Outcome::diverged) made.failure = "no convergence: the scores diverge";
   if (convergence.outcome == Outcome::out_of_iterations)
-    made.failure = fmt::format(
-        "no convergence: the change is still {:.2g}; see {} and {}",
-        convergence.change, base::option("max_iterations"), base::option("tolerance"));
+    made.failure =
+        fmt::format("no convergence: the change is still {:.2g}; see {} and {}", convergence.change,
+                    base::option("max_iterations"), base::option("tolerance"));
   return made;
 }
 
@@ -65,7 +66,7 @@ GraphAnswer component_answer(const Graph& graph) {
 }  // namespace
 
 GraphAnswer run_algorithm(const GraphRequest& request, const Graph& graph, const GraphFile& file,
-              const std::function<void(std::size_t)>& progress) {
+                          const std::function<void(std::size_t)>& progress) {
   if (request.algorithm == "layout") return layout_answer(request, graph, file, progress);
   if (request.algorithm == "degree") return degree_answer(graph);
   if (request.algorithm == "components") return component_answer(graph);
@@ -82,8 +83,9 @@ GraphAnswer run_algorithm(const GraphRequest& request, const Graph& graph, const
     const Katz found = katz_centrality(graph, {request.alpha, iteration});
     GraphAnswer made = scored(context, "node,score", {found.scores}, found.convergence);
     if (found.usable_alpha)
-      made.failure += fmt::format("; alpha is too large for this graph, and {} will do",
-                                  base::option("alpha", fmt::format("{:.2g}", *found.usable_alpha)));
+      made.failure +=
+          fmt::format("; alpha is too large for this graph, and {} will do",
+                      base::option("alpha", fmt::format("{:.2g}", *found.usable_alpha)));
     return made;
   }
   const Centrality found =
@@ -91,7 +93,8 @@ GraphAnswer run_algorithm(const GraphRequest& request, const Graph& graph, const
           ? eigenvector_centrality(graph, iteration)
           : pagerank(graph,
                      {request.damping,
-                      request.personalize ? graph::read_personalization(request.files, *request.personalize, file.names)
+                      request.personalize ? graph::read_personalization(
+                                                request.files, *request.personalize, file.names)
                                           : std::vector<float>(),
                       iteration});
   return scored(context, "node,score", {found.scores}, found.convergence);

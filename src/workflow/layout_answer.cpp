@@ -3,19 +3,22 @@
 #include <cmath>
 #include <numeric>
 
-#include "workflow/graph_answer.hpp"
 #include "graph/files/read.hpp"
+#include "workflow/graph_answer.hpp"
 
 namespace gpuassay::workflow {
 
 GraphAnswer layout_answer(const GraphRequest& request, const Graph& graph, const GraphFile& file,
-                     const std::function<void(std::size_t)>& progress) {
+                          const std::function<void(std::size_t)>& progress) {
   LayoutOptions options = request.layout;
   const std::size_t dimensions = options.dimensions;
-  if (request.start) options.start = graph::read_positions(request.files, *request.start, file.names, options.dimensions);
-  const std::vector<float> pins = request.pin
-                                      ? graph::read_positions(request.files, *request.pin, file.names, options.dimensions)
-                                      : std::vector<float>();
+  if (request.start)
+    options.start =
+        graph::read_positions(request.files, *request.start, file.names, options.dimensions);
+  const std::vector<float> pins =
+      request.pin
+          ? graph::read_positions(request.files, *request.pin, file.names, options.dimensions)
+          : std::vector<float>();
   Layout layout(graph, options);
   for (std::size_t at = 0; at < pins.size(); at += dimensions) {
     if (!std::isnan(pins[at])) layout.pin(at / dimensions, std::span(pins).subspan(at, dimensions));
@@ -27,7 +30,7 @@ GraphAnswer layout_answer(const GraphRequest& request, const Graph& graph, const
   const std::string method = layout.repulsion() == Repulsion::exact ? "exact" : "grid";
   GraphAnswer made{
       .table = {.header = dimensions == 2 ? "node,x,y" : "node,x,y,z",
-      .order = std::vector<std::uint32_t>(graph.nodes())},
+                .order = std::vector<std::uint32_t>(graph.nodes())},
       .facts = {{"iterations", static_cast<std::int64_t>(state.iterations)},
                 {"movement", state.movement},
                 {"settled", state.settled},

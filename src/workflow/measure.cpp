@@ -69,9 +69,9 @@ std::vector<Benchmark> matching(const std::vector<Benchmark>& all,
 
 std::shared_ptr<const bench::NamedMatrix> read_matrix(const base::Files& files,
                                                       const std::string& path) {
-  return std::make_shared<const bench::NamedMatrix>(bench::NamedMatrix{
-      path, std::make_shared<const graph::MatrixFile>(
-                graph::read_matrix(files, path, {.allow_negative_weights = true}, false))});
+  return std::make_shared<const bench::NamedMatrix>(
+      bench::NamedMatrix{path, std::make_shared<const graph::MatrixFile>(graph::read_matrix(
+                                   files, path, {.allow_negative_weights = true}, false))});
 }
 
 JobResult run(const RunRequest& request, const Front& front) {

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "bench/catalogue.hpp"
 #include "base/glob.hpp"
 #include "base/options.hpp"
+#include "bench/catalogue.hpp"
 
 namespace gpuassay::workflow {
 
 std::vector<bench::Definition> select_benchmarks(const std::vector<std::string>& globs,
-                                                const std::optional<bench::NamedMatrix>& matrix) {
+                                                 const std::optional<bench::NamedMatrix>& matrix) {
   if (matrix) {
     std::vector<std::string> others = globs;
     std::erase(others, "spmv-file");

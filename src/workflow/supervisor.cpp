@@ -37,7 +37,8 @@ void measure_rows(const SupervisedRun& job, const RowIndices& pending, measure::
                   {"peak", context.engine().device().peak_bytes()}});
     host.after_row(row);
   };
-  bench::run(context, benchmarks, header.settings, host.make_clock(), {progress, finished, self_checked});
+  bench::run(context, benchmarks, header.settings, host.make_clock(),
+             {progress, finished, self_checked});
   channel.finish();
 }
 
@@ -88,7 +89,8 @@ std::optional<Error> supervise(const SupervisedRun& job, measure::Result& result
   for (int failures = 1;; ++failures) {
     RowIndices pending;
     for (std::size_t i = 0; i < result.rows.size(); ++i) {
-      if (result.rows[i].status == measure::Status::not_run && (i < end || result.rows[i].auxiliary))
+      if (result.rows[i].status == measure::Status::not_run &&
+          (i < end || result.rows[i].auxiliary))
         pending.push_back(i);
     }
     if (pending.empty() || job.front.stop.requested()) return first_failure;

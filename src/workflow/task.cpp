@@ -20,7 +20,8 @@ std::optional<Error> error_from(const std::function<void()>& work) {
 TaskFailures run_on_this_thread(std::span<const Task> tasks, const base::StopToken& stop) {
   TaskFailures failures(tasks.size());
   for (std::size_t i = 0; i < tasks.size() && !stop.requested(); ++i) {
-    // What the receiver throws is the caller's own, and must not be taken for a fault of the device.
+    // What the receiver throws is the caller's own, and must not be taken for a fault of the
+    // device.
     std::exception_ptr from_receiver;
     const auto send = [&](const Json& message) {
       try {

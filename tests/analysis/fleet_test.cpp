@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "support/stored.hpp"
 #include "report/fleet_table.hpp"
+#include "support/stored.hpp"
 
 namespace gpuassay::analysis {
 namespace {

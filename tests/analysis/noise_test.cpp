@@ -63,7 +63,8 @@ TEST(Noise, AScatteredCurveNamesNoCacheSize) {
   const auto curve = [](double scatter) {
     std::vector<measure::Row> rows;
     for (const double ns : {20, 20, 20, 160, 160, 160}) {
-      measure::Row& row = rows.emplace_back(sampled("cache-latency", {ns, ns, ns * scatter, ns * scatter}));
+      measure::Row& row =
+          rows.emplace_back(sampled("cache-latency", {ns, ns, ns * scatter, ns * scatter}));
       row.group = "cache";
       row.better = measure::Better::lower;
       row.params["working_set_bytes"] = std::int64_t{4096} << rows.size();
@@ -77,7 +78,8 @@ TEST(Noise, AScatteredCurveNamesNoCacheSize) {
 
 TEST(Noise, AKernelWinsOnlyBeyondIt) {
   const auto tied = [](std::vector<double> ns) {
-    return rank({.rows = {sampled("kernel", std::move(ns)), sampled("kernel", {130, 131})}})[0].tied;
+    return rank({.rows = {sampled("kernel", std::move(ns)), sampled("kernel", {130, 131})}})[0]
+        .tied;
   };
   EXPECT_EQ(tied({100, 101, 101, 102}), 1);
   EXPECT_EQ(tied({100, 101, 160, 170}), 2);

@@ -73,7 +73,8 @@ class BoundsCheckingBackend : public WrappedBackend {
                                flags_binding);
   }
 
-  static void wrap_indices(std::string& wgsl, const std::string& array, const std::string& closing) {
+  static void wrap_indices(std::string& wgsl, const std::string& array,
+                           const std::string& closing) {
     for (std::size_t at = 0; (at = wgsl.find(array + "[", at + 1)) != std::string::npos;) {
       if (std::isalnum(wgsl[at - 1]) != 0 || wgsl[at - 1] == '_' || wgsl[at - 1] == '.') continue;
       const std::size_t open = at + array.size();
@@ -153,8 +154,9 @@ TEST_F(Bounds, HoldInSparseProductsWithEmptyAndLongRows) {
   for (const std::vector<std::uint32_t>& offsets :
        {std::vector<std::uint32_t>{0, 0, 0}, {0, 0, 1, 1}, {0, 3, 3, 70, 30001, 30001}}) {
     const std::size_t entries = offsets.back();
-    const SparseMatrix matrix(gpu, {30001, gpu.upload(offsets), counting<std::uint32_t>(gpu, entries),
-                                    counting<float>(gpu, entries)});
+    const SparseMatrix matrix(gpu,
+                              {30001, gpu.upload(offsets), counting<std::uint32_t>(gpu, entries),
+                               counting<float>(gpu, entries)});
     for (const SpmvMethod method : {SpmvMethod::tiered, SpmvMethod::thread_per_row})
       spmv(gpu, matrix, counting<float>(gpu, 30001), {.method = method});
   }

@@ -21,8 +21,8 @@ TEST(Compilation, CompilesEachShaderOnce) {
     ++compiled;
     return wgsl;
   }});
-  bench::Compilation compilation(
-      device, {{shader_named("a")}, {}, {shader_named("a"), shader_named("b")}});
+  bench::Compilation compilation(device,
+                                 {{shader_named("a")}, {}, {shader_named("a"), shader_named("b")}});
   compilation.wait_for(2, [] {});
   EXPECT_EQ(compilation.remaining(), 0);
   device.source_hash(shader_named("b"));
@@ -57,9 +57,10 @@ TEST(Compilation, ABadShaderFailsOnlyWhereItIsUsed) {
 }
 
 TEST(Compilation, PassesOnWhatTheRewriterThrows) {
-  const gpu::Device device({.rewrite_shader = [](std::string_view, const std::string&) -> std::string {
-    throw Error(ErrorCode::invalid_argument, "refused");
-  }});
+  const gpu::Device device(
+      {.rewrite_shader = [](std::string_view, const std::string&) -> std::string {
+        throw Error(ErrorCode::invalid_argument, "refused");
+      }});
   bench::Compilation compilation(device, {{shader_named("a"), shader_named("b")}});
   EXPECT_THAT([&] { compilation.wait_for(0, [] {}); },
               throws(ErrorCode::invalid_argument, "refused"));

@@ -135,8 +135,9 @@ TEST_P(LongestChain, MissesEvenOneStepOfOneChain) {
   for (const Feature feature : probe.needs) {
     if (!device.adapter().has(feature)) GTEST_SKIP() << "needs " << name(feature);
   }
-  const bench::KernelVariant kernel = std::ranges::max(
-      probe.kernels, {}, [](const bench::KernelVariant& k) { return k.shape.at("steps_per_trip"); });
+  const bench::KernelVariant kernel =
+      std::ranges::max(probe.kernels, {},
+                       [](const bench::KernelVariant& k) { return k.shape.at("steps_per_trip"); });
   bench::Workbench bench(device, small_budget, 1);
   EXPECT_THAT(kernel.job(bench, 1).check, throws(ErrorCode::device_incorrect, "wrong value"));
 }

@@ -46,7 +46,9 @@ INSTANTIATE_TEST_SUITE_P(Of, RepeatedPass,
 TEST(RepeatedPasses, ThatAreDroppedMakeTheRowWrong) {
   for (const char* id : {"copy-linear", "upload"}) {
     bench::Definition definition = benchmark(id);
-    definition.kernels.front().sizes = [](const auto&) { return measure::SizeRange{.max_size = 1}; };
+    definition.kernels.front().sizes = [](const auto&) {
+      return measure::SizeRange{.max_size = 1};
+    };
     definition.kernels.front().job = [id](bench::Workbench& bench, std::uint64_t) {
       return job_of_three_passes(bench, id);
     };
@@ -58,7 +60,8 @@ TEST(RepeatedPasses, ThatAreDroppedMakeTheRowWrong) {
 
 TEST(RepeatedPasses, AreMissedEvenIfTheWitnessIsDroppedToo) {
   const gpu::Device device(
-      std::make_unique<DroppingBackend>([](const std::string&, bool repeat) { return repeat; }), {});
+      std::make_unique<DroppingBackend>([](const std::string&, bool repeat) { return repeat; }),
+      {});
   bench::Workbench bench(device, small_budget, 1);
   EXPECT_THAT(job_of_three_passes(bench, "read-linear").check,
               throws(ErrorCode::device_incorrect, "did not run all 3 passes"));

@@ -33,7 +33,8 @@ class LongRunOf : public testing::TestWithParam<std::string> {
 TEST_P(LongRunOf, MissesTheArithmeticOfLateTrips) {
   check_skipping("trip >= 300u");
   for (const char* condition : {"trip >= 2u", "trip == 201u"})
-    EXPECT_THAT([&] { check_skipping(condition); }, throws(ErrorCode::device_incorrect)) << condition;
+    EXPECT_THAT([&] { check_skipping(condition); }, throws(ErrorCode::device_incorrect))
+        << condition;
 }
 
 INSTANTIATE_TEST_SUITE_P(Probe, LongRunOf, testing::ValuesIn(chain_probes()),
@@ -46,7 +47,9 @@ TEST(LongRun, ThatContinuesFromItsThirdTripIsWrong) {
     bench::Definition probe = benchmark(id);
     // A slow device would otherwise calibrate to two trips, and rightly pass.
     probe.kernels = {probe.kernels.front().at({{"threads", std::int64_t{256}}})};
-    probe.kernels.front().sizes = [](const auto&) { return measure::SizeRange{.min_size = 64, .max_size = 64}; };
+    probe.kernels.front().sizes = [](const auto&) {
+      return measure::SizeRange{.min_size = 64, .max_size = 64};
+    };
     const measure::Row row = run_quickly(context, {probe}).front();
     if (row.status != measure::Status::skipped) {
       EXPECT_EQ(name(row.status), "wrong") << id;

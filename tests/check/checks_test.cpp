@@ -19,7 +19,7 @@ using testing::HasSubstr;
 Check run(const ContextOptions& options, const std::string& id) {
   const auto all = checks::catalogue();
   return checks::run(gpu::Device(options),
-                    all.at(std::ranges::find(all, id, &checks::Definition::id) - all.begin()));
+                     all.at(std::ranges::find(all, id, &checks::Definition::id) - all.begin()));
 }
 
 class Checks : public OnBackend {};
@@ -58,7 +58,8 @@ TEST(Defects, AreToldByWhatTheKernelDoes) {
 
 TEST(Defects, ABroadcastThatLosesItsValueIsADeviation) {
   EXPECT_EQ(run({}, "workgroup-broadcast").status, Verdict::pass);
-  const auto lost = mutate("workgroup-broadcast", "if lane == 0u { announced", "if i == 0u { announced");
+  const auto lost =
+      mutate("workgroup-broadcast", "if lane == 0u { announced", "if i == 0u { announced");
   EXPECT_EQ(run({.rewrite_shader = lost}, "workgroup-broadcast").status, Verdict::deviation);
 }
 
@@ -126,9 +127,9 @@ TEST(Faults, InOneElementAreCaught) {
 std::map<std::string, Check> soak(const ShaderRewriter& rewriter, double seconds) {
   std::map<std::string, Check> last;
   checks::soak(gpu::Device({.rewrite_shader = rewriter}), measure::Seconds(seconds), 4 << 20,
-              [&](const std::vector<Check>& checks, measure::Seconds) {
-                for (const Check& check : checks) last[check.id] = check;
-              });
+               [&](const std::vector<Check>& checks, measure::Seconds) {
+                 for (const Check& check : checks) last[check.id] = check;
+               });
   return last;
 }
 

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "bench/axes.hpp"
-#include "tune/npy.hpp"
-#include "tune/spec.hpp"
 #include "gpu/user_code.hpp"
+#include "gpu/wgpu/wgsl.hpp"
 #include "gpuassay/error.hpp"
 #include "gpuassay/graph_file.hpp"
 #include "measure/result_json.hpp"
 #include "support/folder.hpp"
-#include "gpu/wgpu/wgsl.hpp"
+#include "tune/npy.hpp"
+#include "tune/spec.hpp"
 
 namespace {
 
@@ -52,18 +52,19 @@ void read(char reader, std::string_view bytes) {
     case 'p': return require(read_personalization(saved(bytes), NodeNames(3)).size() == 3);
     case 'P': return require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6);
     case 'n':
-      return require(
-          tune::read_npy({}, saved(bytes), *tune::scalar_type("f32"), {2, 1}).size() ==
-          8);
+      return require(tune::read_npy({}, saved(bytes), *tune::scalar_type("f32"), {2, 1}).size() ==
+                     8);
     case 'a': return require(!bench::parse_axes({std::string(bytes)}).front().values.empty());
     case 'e':
-      return require(tune::Evaluator({{"n", std::int64_t{64}}, {"word", "x"}})
-                         .count({std::string(bytes)}) > 0);
+      return require(
+          tune::Evaluator({{"n", std::int64_t{64}}, {"word", "x"}}).count({std::string(bytes)}) >
+          0);
     case 's': return require(!tune::read_spec({}, saved(bytes)).passes.empty());
     case 'r': measure::parse_result(bytes, "input"); return;
     case 'w':
-      return require(gpu::declarations_of(gpu::wgpu::adapted_wgsl(std::string(bytes))).slots.size() <=
-                     bytes.size());
+      return require(
+          gpu::declarations_of(gpu::wgpu::adapted_wgsl(std::string(bytes))).slots.size() <=
+          bytes.size());
     default: return;
   }
 }

@@ -1,6 +1,7 @@
+#include "gpu/choose_adapter.hpp"
+
 #include "gpu/device.hpp"
 #include "support/errors.hpp"
-#include "gpu/choose_adapter.hpp"
 
 namespace gpuassay::test {
 namespace {

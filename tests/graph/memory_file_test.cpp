@@ -21,8 +21,8 @@ std::string gzipped(const std::string& text) {
 }
 
 TEST(GraphInMemory, IsReadPlainOrFromSeveralGzipMembers) {
-  for (const std::string& bytes : {std::string("a b\nb c\n"), gzipped("a b\nb c\n"),
-                                   gzipped("a b\nb") + gzipped(" c\n")}) {
+  for (const std::string& bytes :
+       {std::string("a b\nb c\n"), gzipped("a b\nb c\n"), gzipped("a b\nb") + gzipped(" c\n")}) {
     const graph::MatrixFile file = from_memory(bytes);
     EXPECT_THAT(file.edges.sources, testing::ElementsAre(0, 1));
     EXPECT_THAT(file.edges.targets, testing::ElementsAre(1, 2));

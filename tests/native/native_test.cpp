@@ -2,11 +2,11 @@
 
 #include <csignal>
 
-#include "support/errors.hpp"
-#include "support/folder.hpp"
 #include "native/child_process.hpp"
 #include "native/signals.hpp"
 #include "native/write_file.hpp"
+#include "support/errors.hpp"
+#include "support/folder.hpp"
 
 namespace gpuassay::test {
 namespace {
@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 std::optional<std::string> run_child(const std::function<void(const native::SendMessage&)>& body,
                                      const native::SendMessage& on_message) {
-  return native::run_children(std::vector<native::Child>{{body, on_message, [](auto) { return true; }}})
+  return native::run_children(
+             std::vector<native::Child>{{body, on_message, [](auto) { return true; }}})
       .front();
 }
 
@@ -58,7 +59,8 @@ TEST(Files, UnwritablePathsAreRefusedWithTheCause) {
   const Folder folder;
   EXPECT_THAT([&] { native::require_writable(folder / "no/file"); },
               throws(ErrorCode::io, "No such file"));
-  EXPECT_THAT([&] { native::require_writable(folder.path); }, throws(ErrorCode::io, "Is a directory"));
+  EXPECT_THAT([&] { native::require_writable(folder.path); },
+              throws(ErrorCode::io, "Is a directory"));
   EXPECT_THAT([&] { native::require_writable(folder / std::string(300, 'x')); },
               throws(ErrorCode::io, "too long"));
 }

@@ -36,7 +36,8 @@ inline ShaderRewriter scan_with_a_broken_look_back() {
 /// The line break before the first step in the loop of an arithmetic probe's shader.
 inline std::size_t before_first_step(const std::string& wgsl) {
   const std::size_t new_lap = wgsl.find("if trip %");
-  return wgsl.find('\n', new_lap != std::string::npos ? wgsl.find('}', new_lap) : wgsl.find("trip++"));
+  return wgsl.find('\n',
+                   new_lap != std::string::npos ? wgsl.find('}', new_lap) : wgsl.find("trip++"));
 }
 
 }  // namespace gpuassay::test

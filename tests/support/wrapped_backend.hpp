@@ -94,10 +94,9 @@ class DroppingBackend : public WrappedBackend {
     std::map<const void*, int> seen;
     for (const backend::Command& command : commands) {
       const auto* dispatch = std::get_if<backend::Dispatch>(&command);
-      const bool drop =
-          dispatch != nullptr
-              ? drops_(shader_of(*dispatch->bindings), seen[dispatch->bindings]++ > 0)
-              : drops_("", seen[std::get<backend::Copy>(command).from.buffer]++ > 0);
+      const bool drop = dispatch != nullptr
+                            ? drops_(shader_of(*dispatch->bindings), seen[dispatch->bindings]++ > 0)
+                            : drops_("", seen[std::get<backend::Copy>(command).from.buffer]++ > 0);
       if (!drop) kept.push_back(command);
     }
     return WrappedBackend::record(kept, timestamps);

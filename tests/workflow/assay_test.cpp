@@ -14,7 +14,8 @@ using testing::Field;
 using testing::HasSubstr;
 
 RunOptions two_quick_rows() {
-  return {.benchmarks = {"f32-fma-scalar", "write-linear"}, .quick = true, .memory_budget = 64 << 20};
+  return {
+      .benchmarks = {"f32-fma-scalar", "write-linear"}, .quick = true, .memory_budget = 64 << 20};
 }
 
 Result stored_result(const std::string& name) {
@@ -62,7 +63,8 @@ TEST(PublicRun, ReturnsAWrongAnswerWithNoValue) {
 }
 
 TEST(PublicRun, ReturnsAFailedSelfCheck) {
-  const Result result = run(Context({.rewrite_shader = scan_that_loses_the_carry()}), two_quick_rows());
+  const Result result =
+      run(Context({.rewrite_shader = scan_that_loses_the_carry()}), two_quick_rows());
   EXPECT_FALSE(result.ok());
   EXPECT_THAT(result.failure(), HasSubstr("self-check"));
 }
@@ -95,7 +97,8 @@ TEST(PublicCheck, CallsBackAndCanBeStopped) {
 }
 
 TEST(PublicCheck, ReportsTheScanFallbackAsADeviation) {
-  const Result result = check(Context({.rewrite_shader = scan_with_a_broken_look_back()}), {{"barriers"}});
+  const Result result =
+      check(Context({.rewrite_shader = scan_with_a_broken_look_back()}), {{"barriers"}});
   EXPECT_TRUE(result.ok());
   EXPECT_EQ(result.checks().front().status, "deviation");
   EXPECT_THAT(result.to_json(), HasSubstr("multi-pass"));

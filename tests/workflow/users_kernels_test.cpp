@@ -9,7 +9,8 @@ namespace gpuassay::test {
 namespace {
 
 /// Samples so long that each has the greatest number of runs.
-const workflow::MeasureOptions many_runs{.quick = true, .overrides = {[](measure::Settings& settings) {
+const workflow::MeasureOptions many_runs{.quick = true,
+                                         .overrides = {[](measure::Settings& settings) {
                                            settings.memory_budget = 64 << 20;
                                            settings.sample_time = measure::Seconds(0.2);
                                          }}};

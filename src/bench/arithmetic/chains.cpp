@@ -6,8 +6,8 @@
 #include <random>
 #include <regex>
 
-#include "bench/arithmetic/chains.wgsl.hpp"
 #include "base/parallel.hpp"
+#include "bench/arithmetic/chains.wgsl.hpp"
 
 namespace gpuassay::bench {
 namespace {

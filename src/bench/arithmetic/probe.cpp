@@ -103,10 +103,12 @@ Job make_job(Workbench& bench, const Chains& chains, const gpu::Shader& shader,
             runner->verify_short_runs(verifier);
             runner->verify_timed_run(verifier, grid);
           }),
-          .first_check = bench.check_with([=](Verifier& verifier) { runner->verify_short_runs(verifier); })};
+          .first_check =
+              bench.check_with([=](Verifier& verifier) { runner->verify_short_runs(verifier); })};
 }
 
-KernelVariant make_kernel(const Probe& probe, const Shape& shape, const measure::Fields& point = {}) {
+KernelVariant make_kernel(const Probe& probe, const Shape& shape,
+                          const measure::Fields& point = {}) {
   const auto chosen = [&](const char* name, int otherwise) {
     return static_cast<int>(value_or(point, name, otherwise));
   };
@@ -129,7 +131,11 @@ KernelVariant make_kernel(const Probe& probe, const Shape& shape, const measure:
   return with_workgroup_size(
       {.shader = shader,
        .shape = {{"chains", count}, {"steps_per_trip", steps}},
-       .sizes = [=](const Workbench& bench) { return sizer(bench, chains).sizes(probe.steps_per_lap > 0 ? max_trips : probe.max_steps / steps); },
+       .sizes =
+           [=](const Workbench& bench) {
+             return sizer(bench, chains)
+                 .sizes(probe.steps_per_lap > 0 ? max_trips : probe.max_steps / steps);
+           },
        .job = [=](Workbench& bench,
                   std::uint64_t size) { return make_job(bench, chains, shader, size); },
        .parameters = parameters,

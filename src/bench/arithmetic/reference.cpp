@@ -84,9 +84,10 @@ class ThreadOutput {
       width += high - low;
     }
     if (word(last_lap - lowest) > width) {
-      wrong_answer(index, last_lap,
-                   fmt::format("a lap's sum from {:#010x} to {:#010x}", lowest, word(lowest + width)),
-                   fmt::format("{:#010x}", last_lap));
+      wrong_answer(
+          index, last_lap,
+          fmt::format("a lap's sum from {:#010x} to {:#010x}", lowest, word(lowest + width)),
+          fmt::format("{:#010x}", last_lap));
     }
   }
 
@@ -94,9 +95,8 @@ class ThreadOutput {
   void expect_scalar(std::size_t index, const Scalar* expected, std::string_view unit) const {
     const Type type = chains_.output_type();
     const std::uint32_t low = words_[index * chains_.words_per_output()];
-    const std::uint64_t bits = chains_.words_per_output() == 1
-                                   ? low
-                                   : (std::uint64_t{words_[index * 2 + 1]} << 32) | low;
+    const std::uint64_t bits =
+        chains_.words_per_output() == 1 ? low : (std::uint64_t{words_[index * 2 + 1]} << 32) | low;
     if (!is_float(type)) {
       const auto found =
           type == Type::i32 ? static_cast<std::int32_t>(low) : static_cast<std::int64_t>(bits);
@@ -139,8 +139,9 @@ ChainReference follow_timed_run(const Chains& chains, const std::vector<Value>& 
   // each earlier chain in some other thread. A lap's sum needs all the chains of one thread.
   const bool has_laps = chains.trips_per_lap() > 0;
   const int first = has_laps ? 0 : std::min(chains.chains, Chains::period) - 1;
-  const std::vector<Value> followed(starts.begin() + std::ptrdiff_t{first} * chains.variables(),
-                                    starts.begin() + std::ptrdiff_t{chains.chains} * chains.variables());
+  const std::vector<Value> followed(
+      starts.begin() + std::ptrdiff_t{first} * chains.variables(),
+      starts.begin() + std::ptrdiff_t{chains.chains} * chains.variables());
   ChainReference reference = follow(chains, trips, first, [&](std::uint64_t steps) {
     const Probe& probe = chains.probe;
     if (!probe.skip_ahead) return chains.advance(followed, probe.operands.front(), steps);
@@ -157,7 +158,8 @@ ChainReference follow_timed_run(const Chains& chains, const std::vector<Value>& 
 }
 
 void expect_outputs(const Chains& chains, const ChainReference& reference, const Words& words) {
-  const std::size_t threads = words.size() / chains.outputs_per_thread() / chains.words_per_output();
+  const std::size_t threads =
+      words.size() / chains.outputs_per_thread() / chains.words_per_output();
   for (std::size_t thread = 0; thread < threads; ++thread)
     ThreadOutput(chains, reference, words, thread).expect_right();
 }

@@ -33,7 +33,7 @@ Words final_values(const LoopedBenchmark::Run& run, Key key) {
 }
 
 Definition branch(const std::string& id, std::string summary, const std::string& condition,
-                 Key key) {
+                  Key key) {
   return {.id = id,
           .group = "branch",
           .unit = "FLOP/s",

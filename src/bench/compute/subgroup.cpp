@@ -42,7 +42,8 @@ Words expected_outputs(const LoopedBenchmark::Run& run, Step step) {
   return words;
 }
 
-Definition subgroup(const std::string& id, std::string summary, const std::string& wgsl, Step step) {
+Definition subgroup(const std::string& id, std::string summary, const std::string& wgsl,
+                    Step step) {
   return {
       .id = id,
       .group = "subgroup",

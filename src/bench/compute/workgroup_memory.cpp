@@ -53,10 +53,11 @@ Definition reads(const std::string& id, std::string summary, Table table) {
           .summary = std::move(summary),
           .counted = "Bytes that threads load from workgroup memory. Filling it is not counted.",
           .checked = "Each thread's sum of all that it loaded must equal the host's.",
-          .kernels = {looped_kernel(
-              {.shader = shader,
-               .work_per_trip = 4.0 * table.width * loads,
-               .expected = [=](const LoopedBenchmark::Run& run) { return table_sums(run, table); }})}};
+          .kernels = {looped_kernel({.shader = shader,
+                                     .work_per_trip = 4.0 * table.width * loads,
+                                     .expected = [=](const LoopedBenchmark::Run& run) {
+                                       return table_sums(run, table);
+                                     }})}};
 }
 
 Words handed_on(const LoopedBenchmark::Run& run) {

@@ -48,7 +48,9 @@ measure::Timing on_host(const std::function<void()>& work) {
 
 Job dispatches(Workbench& bench, const Advance& advance, std::uint64_t count) {
   const gpu::Commands commands(base::host_size(count), advance.dispatch(bench));
-  return {.work = static_cast<double>(count), .run = bench.timed(commands), .check = bench.check_with([=, &bench](Verifier& verifier) {
+  return {.work = static_cast<double>(count),
+          .run = bench.timed(commands),
+          .check = bench.check_with([=, &bench](Verifier& verifier) {
             advance.verify(bench, verifier, commands, count);
           })};
 }
@@ -73,9 +75,8 @@ Job round_trips(Workbench& bench, const Advance& advance, std::uint64_t count) {
                 bench.device().submit({bench.fill_with(Advance::state(bench), gpu::poison)});
                 expect_words(go(), Words{advance.result(count)});
               },
-          .first_check = bench.check_with([=, &bench](Verifier& verifier) {
-            advance.verify(bench, verifier, commands, 1);
-          }),
+          .first_check = bench.check_with(
+              [=, &bench](Verifier& verifier) { advance.verify(bench, verifier, commands, 1); }),
           .host_bound = true};
 }
 
@@ -90,12 +91,15 @@ Job compilations(Workbench& bench, const Advance& advance, std::uint64_t /*size*
   };
   return {.work = 1,
           .run = [=] { return on_host(compile); },
-          .check = bench.check_with([=, &bench](Verifier& verifier) { latest->verify(bench, verifier, {latest->dispatch(bench)}, 1); }),
+          .check = bench.check_with([=, &bench](Verifier& verifier) {
+            latest->verify(bench, verifier, {latest->dispatch(bench)}, 1);
+          }),
           .host_bound = true};
 }
 
 Definition fixed_cost(const Advance& advance, std::string summary, std::string counted,
-                     std::uint64_t max_size, Job (*job)(Workbench&, const Advance&, std::uint64_t)) {
+                      std::uint64_t max_size,
+                      Job (*job)(Workbench&, const Advance&, std::uint64_t)) {
   return {
       .id = advance.label,
       .group = "fixed-cost",
@@ -105,10 +109,11 @@ Definition fixed_cost(const Advance& advance, std::string summary, std::string c
       .counted = std::move(counted),
       .checked =
           "Each dispatch advances a random number generator, which must end where the host's does.",
-      .kernels = {{.shader = advance.shader(),
-                   .sizes = [=](const Workbench&) { return measure::SizeRange{.max_size = max_size}; },
-                   .job = [=](Workbench& bench,
-                              std::uint64_t size) { return job(bench, advance, size); }}}};
+      .kernels = {
+          {.shader = advance.shader(),
+           .sizes = [=](const Workbench&) { return measure::SizeRange{.max_size = max_size}; },
+           .job = [=](Workbench& bench,
+                      std::uint64_t size) { return job(bench, advance, size); }}}};
 }
 
 }  // namespace

@@ -119,7 +119,8 @@ KernelVariant transfer_at(const std::string& id, Direction direction,
     }
     return transfer_job(bench, id, direction, bytes, copies);
   };
-  return {.sizes = [](const Workbench&) { return measure::SizeRange{.max_size = 256}; }, .job = job};
+  return {.sizes = [](const Workbench&) { return measure::SizeRange{.max_size = 256}; },
+          .job = job};
 }
 
 Definition transfer(const std::string& id, std::string summary, Direction direction) {

@@ -48,7 +48,8 @@ Pass laps(Workbench& bench, std::uint64_t window, std::uint64_t bytes) {
       .verify = verify};
 }
 
-KernelVariant sized_by_window(KernelVariant kernel, const std::function<KernelVariant(std::int64_t)>& make) {
+KernelVariant sized_by_window(KernelVariant kernel,
+                              const std::function<KernelVariant(std::int64_t)>& make) {
   kernel.parameters = {
       {"size", "Bytes of the working set, a power of two, at least 1 KiB", 1 << 30}};
   kernel.at = [=](const measure::Fields& point) {
@@ -58,15 +59,16 @@ KernelVariant sized_by_window(KernelVariant kernel, const std::function<KernelVa
 }
 
 KernelVariant bandwidth_kernel(std::int64_t window) {
-  return streaming_kernel({.shader = wrapping_reader(),
-                          .extent =
-                              [=](const Workbench& bench) {
-                                bench.require_room(window);
-                                return std::uint64_t{16} << 30;
-                              },
-                          .min_pass_bytes = static_cast<std::uint64_t>(window),
-                          .pass = [=](Workbench& bench, const gpu::Shader&,
-                                      std::uint64_t bytes) { return laps(bench, window, bytes); }});
+  return streaming_kernel(
+      {.shader = wrapping_reader(),
+       .extent =
+           [=](const Workbench& bench) {
+             bench.require_room(window);
+             return std::uint64_t{16} << 30;
+           },
+       .min_pass_bytes = static_cast<std::uint64_t>(window),
+       .pass = [=](Workbench& bench, const gpu::Shader&,
+                   std::uint64_t bytes) { return laps(bench, window, bytes); }});
 }
 
 Definition bandwidth_point(std::int64_t window) {

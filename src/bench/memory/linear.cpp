@@ -30,7 +30,9 @@ Pass write_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
           .work = static_cast<double>(moved),
           .working_set = moved,
           .output = output,
-          .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect_equal(output, pattern(seed)); }};
+          .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) {
+            verifier.expect_equal(output, pattern(seed));
+          }};
 }
 
 StreamingBenchmark linear_pass(const std::string& id, Mode mode, LinearShape shape) {
@@ -53,13 +55,13 @@ StreamingBenchmark linear_pass(const std::string& id, Mode mode, LinearShape sha
 }
 
 Definition linear(const std::string& id, std::string group, std::string summary, Mode mode,
-                 const std::vector<LinearShape>& shapes) {
+                  const std::vector<LinearShape>& shapes) {
   Definition benchmark{.id = id,
-                      .group = std::move(group),
-                      .unit = "B/s",
-                      .summary = std::move(summary),
-                      .counted = "Bytes read plus bytes written.",
-                      .checked = "Every word must equal the seeded, incompressible pattern."};
+                       .group = std::move(group),
+                       .unit = "B/s",
+                       .summary = std::move(summary),
+                       .counted = "Bytes read plus bytes written.",
+                       .checked = "Every word must equal the seeded, incompressible pattern."};
   if (mode == Mode::write) benchmark.counted = "Bytes written. Computing the words is not counted.";
   if (mode == Mode::read) {
     benchmark.counted = "Bytes read. The one word that each workgroup writes is not counted.";

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "bench/families.hpp"
 #include "base/half.hpp"
+#include "bench/families.hpp"
 #include "bench/looped.hpp"
 #include "bench/memory/texture_interp.wgsl.hpp"
 #include "bench/memory/texture_read.wgsl.hpp"
@@ -29,7 +29,7 @@ gpu::Texture small_texture(const Workbench& bench, bool sampler) {
     halves[i] = base::to_half(channel(random, i / 4 % texture_side, i / 4 / texture_side, i % 4));
   }
   return bench.device().make_texture({gpu::TexelFormat::rgba16float, texture_side, sampler},
-                           bench.device().upload(halves));
+                                     bench.device().upload(halves));
 }
 
 Words filtered_sums(const LoopedBenchmark::Run& run) {
@@ -82,7 +82,8 @@ std::uint64_t large_side(const Workbench& bench) {
 Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
   constexpr std::uint64_t tile = 32;
   const std::uint64_t width = large_side(bench);
-  const gpu::Texture texture = bench.device().make_texture({gpu::TexelFormat::rgba32uint, word(width)}, bench.source());
+  const gpu::Texture texture =
+      bench.device().make_texture({gpu::TexelFormat::rgba32uint, word(width)}, bench.source());
   const std::uint64_t across = width / tile;
   const std::uint64_t tiles = bytes / (tile * tile * 16);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);

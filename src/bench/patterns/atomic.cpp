@@ -29,7 +29,11 @@ Definition histogram(const std::string& id, std::string summary, bool local, std
                                                     tiles)},
                 .work = static_cast<double>(bytes) / 4,
                 .output = counts,
-                .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect(counts, [=, &bench](const Words& found) { verify_counts(bench, found, bytes / 4); }); }};
+                .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
+                  verifier.expect(counts, [=, &bench](const Words& found) {
+                    verify_counts(bench, found, bytes / 4);
+                  });
+                }};
   };
   return {
       .id = id,

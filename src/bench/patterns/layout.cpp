@@ -12,13 +12,14 @@ constexpr std::uint64_t field_count = 8;
 constexpr std::uint32_t dt = 3;
 
 /// Checks the `count` words from `first` on, which repeat after `period`.
-void verify_range(const Workbench& bench, Verifier& verifier, std::uint64_t passes, std::uint64_t run, std::uint64_t first,
-                  std::uint64_t count, std::uint64_t period) {
+void verify_range(const Workbench& bench, Verifier& verifier, std::uint64_t passes,
+                  std::uint64_t run, std::uint64_t first, std::uint64_t count,
+                  std::uint64_t period) {
   Words expected(std::min(period, count));
   for (std::uint64_t i = first; i < first + expected.size(); ++i) {
     const bool is_position = i / run % field_count < 3;
-    expected[i - first] =
-        bench.source_word(i) + (is_position ? bench.source_word(i + 3 * run) * dt * word(passes) : 0);
+    expected[i - first] = bench.source_word(i) +
+                          (is_position ? bench.source_word(i + 3 * run) * dt * word(passes) : 0);
   }
   verifier.expect_equal(bench.target().slice(first, count, 4), expected);
 }
@@ -30,7 +31,8 @@ Definition layout(const std::string& id, std::string summary, std::int64_t run) 
     const gpu::Bytes fields = bench.target().slice(0, bytes);
     const auto verify = [=, &bench](Verifier& verifier, std::uint64_t passes) {
       if (run > 0)
-        return verify_range(bench, verifier, passes, run, 0, bytes / 4, run * field_count * pattern_period);
+        return verify_range(bench, verifier, passes, run, 0, bytes / 4,
+                            run * field_count * pattern_period);
       for (std::uint64_t field = 0; field < field_count; ++field) {
         verify_range(bench, verifier, passes, count, field * count, count, 4 * pattern_period);
       }
@@ -41,7 +43,7 @@ Definition layout(const std::string& id, std::string summary, std::int64_t run) 
                 .working_set = bytes,
                 .output = fields,
                 .proof = PassProof::accumulated,
-.setup = {bench.fill_with_pattern(fields)},
+                .setup = {bench.fill_with_pattern(fields)},
                 .verify = verify};
   };
   return {
@@ -53,7 +55,8 @@ Definition layout(const std::string& id, std::string summary, std::int64_t run) 
           "Particles updated in place. Each has eight words, of which six are read and three "
           "written.",
       .checked =
-          "The particles are restored before each sample, outside the timed span. After all its updates, "
+          "The particles are restored before each sample, outside the timed span. After all its "
+          "updates, "
           "every field must equal the host's.",
       .kernels = {streaming_kernel({.shader = {wgsl::layout, {{"run", run}}, id}, .pass = pass})}};
 }

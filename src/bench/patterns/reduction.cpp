@@ -7,7 +7,7 @@ namespace gpuassay::bench {
 namespace {
 
 Definition reduction(const std::string& method, std::string summary,
-                    std::vector<Feature> needs = {}) {
+                     std::vector<Feature> needs = {}) {
   const std::string id = "reduction-" + method;
   return {.id = id,
           .group = "reduction",

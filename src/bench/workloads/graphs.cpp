@@ -83,8 +83,8 @@ Pass pagerank_pass(Workbench& bench, std::uint64_t bytes) {
   const std::uint32_t base_arcs = base->offsets.back();
   const std::uint32_t copies = word(std::max<std::uint64_t>(1, bytes / 4 / base_arcs));
   const std::uint64_t arcs = std::uint64_t{copies} * base_arcs;
-  const auto nodes = bench.shared("pagerank nodes",
-                                  [&] { return std::make_shared<const CopiedNodes>(*base, copies); }, copies);
+  const auto nodes = bench.shared(
+      "pagerank nodes", [&] { return std::make_shared<const CopiedNodes>(*base, copies); }, copies);
   const auto& [offsets, inverses] = *nodes;
   const gpu::Bytes sources = bench.target().slice(0, arcs * 4);
   gpu::Commands setup{

@@ -40,7 +40,8 @@ Pass summary_pass(Workbench& bench, Request request, std::uint64_t bytes, const 
           .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = output,
-          .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect_equal(output, expected); },
+          .verify = [=](Verifier& verifier,
+                        std::uint64_t /*passes*/) { verifier.expect_equal(output, expected); },
           .demand = {{.operations = 1.0 / 4, .bytes = 1}}};
 }
 
@@ -64,20 +65,23 @@ gpu::Shader key_generator() {
 
 Pass sort_pass(Workbench& bench, std::uint64_t bytes) {
   const std::uint64_t count = std::bit_floor(bytes / 4);
-  const std::uint32_t rise = word((std::uint64_t{1} << 32) / base::divide_up(count, pattern_period));
+  const std::uint32_t rise =
+      word((std::uint64_t{1} << 32) / base::divide_up(count, pattern_period));
   Words expected(pattern_period);
   for (std::uint32_t i = 0; i < pattern_period; ++i) expected[i] = bench.source_word(i) % rise;
   std::ranges::sort(expected);
   const gpu::Bytes keys = bench.target().slice(0, count, 4);
   const gpu::Bytes sorted = bench.target().slice(count, count, 4);
-  return {.commands = recorded(bench, detail::Sort{.keys = keys}, sorted),
-          .work = static_cast<double>(count),
-          .working_set = 3 * keys.size,
-          .output = sorted,
-          .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
-          .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) { verifier.expect_equal(sorted, expected, rise); },
-          .tuned = {{"keys", static_cast<std::int64_t>(count)}},
-          .demand = {{.operations = 4, .bytes = 32}}};
+  return {
+      .commands = recorded(bench, detail::Sort{.keys = keys}, sorted),
+      .work = static_cast<double>(count),
+      .working_set = 3 * keys.size,
+      .output = sorted,
+      .setup = {generate(bench, key_generator(), keys, expected, word(count - 1), rise)},
+      .verify = [=](Verifier& verifier,
+                    std::uint64_t /*passes*/) { verifier.expect_equal(sorted, expected, rise); },
+      .tuned = {{"keys", static_cast<std::int64_t>(count)}},
+      .demand = {{.operations = 4, .bytes = 32}}};
 }
 
 template <class Request>

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/parallel.hpp"
 #include "bench/families.hpp"
 #include "bench/workloads/workload.hpp"
 #include "graph/layout/field.hpp"
-#include "base/parallel.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -84,8 +84,8 @@ void require_near(const std::vector<Vec4>& found, const std::vector<Vec4>& exact
 Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
   const Context context = bench.context();
   const bool exact = method == Repulsion::exact;
-  const auto points = bench.shared(exact ? "exact rings" : "grid rings",
- [&] { return std::make_shared<Rings>(nodes); }, nodes);
+  const auto points = bench.shared(
+      exact ? "exact rings" : "grid rings", [&] { return std::make_shared<Rings>(nodes); }, nodes);
   nodes = points->bodies.size();
   const graph::Field field(context, context.upload(points->bodies), 2, method);
   return {.commands = recorded(context, [&](Batch& batch) { field.record(batch); }),
@@ -131,16 +131,19 @@ std::vector<Definition> layout_workloads() {
       [](Workbench& bench, std::uint64_t bytes) {
         return field_pass(bench, std::llround(std::sqrt(bytes * 4)), Repulsion::exact);
       },
-      by_nodes(pair_bytes, max_nodes), field_rehearsal(Repulsion::exact)};
-  const Workload grid{"layout-grid",
-                      [](const primitives::Tuning&) { return primitives::Shaders{graph::grid_shader(2)}; },
-                      [=](const Workbench& bench) {
-                        return std::min(node_bytes(4 * max_nodes), own_array_bytes(bench));
-                      },
-                      [](Workbench& bench, std::uint64_t bytes) {
-                        return field_pass(bench, bytes / 64, Repulsion::grid);
-                      },
-                      by_nodes(node_bytes, 4 * max_nodes), field_rehearsal(Repulsion::grid)};
+      by_nodes(pair_bytes, max_nodes),
+      field_rehearsal(Repulsion::exact)};
+  const Workload grid{
+      "layout-grid",
+      [](const primitives::Tuning&) { return primitives::Shaders{graph::grid_shader(2)}; },
+      [=](const Workbench& bench) {
+        return std::min(node_bytes(4 * max_nodes), own_array_bytes(bench));
+      },
+      [](Workbench& bench, std::uint64_t bytes) {
+        return field_pass(bench, bytes / 64, Repulsion::grid);
+      },
+      by_nodes(node_bytes, 4 * max_nodes),
+      field_rehearsal(Repulsion::grid)};
   return {
       {.id = exact.id,
        .group = "workloads",

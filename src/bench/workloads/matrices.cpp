@@ -80,14 +80,16 @@ Pass matmul_pass(Workbench& bench, std::uint64_t bytes) {
   const detail::Matmul request{.shape = shape,
                                .a = bench.target().slice(0, a_count, 4),
                                .b = bench.target().slice(a_count, b_count, 4)};
-  return {
-      .commands = recorded(bench, request, output),
-      .work = 2.0 * shape.m * shape.n * shape.k,
-      .output = output,
-      .setup = {make_numbers(bench, a_count + b_count)},
-      .verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) { check_floats(verifier, output, product_rows(bench, shape, a_count)); },
-      .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}},
-      .demand = {{.operations = 1, .bytes = 2.0 / shape.m + 2.0 / shape.n + 2.0 / shape.k}}};
+  return {.commands = recorded(bench, request, output),
+          .work = 2.0 * shape.m * shape.n * shape.k,
+          .output = output,
+          .setup = {make_numbers(bench, a_count + b_count)},
+          .verify =
+              [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
+                check_floats(verifier, output, product_rows(bench, shape, a_count));
+              },
+          .tuned = {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}},
+          .demand = {{.operations = 1, .bytes = 2.0 / shape.m + 2.0 / shape.n + 2.0 / shape.k}}};
 }
 
 Sizing by_side() {

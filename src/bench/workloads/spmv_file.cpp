@@ -123,7 +123,8 @@ Definition spmv_file(const std::optional<NamedMatrix>& matrix) {
       {.sizes = [](const Workbench&) { return measure::SizeRange{.max_size = 256}; },
        .job = [=](Workbench& bench,
                   std::uint64_t products) { return file_job(bench, *file, products); },
-       .library = [=](const primitives::Tuning& tuning) { return product_shaders(tuning, weighted); }}};
+       .library =
+           [=](const primitives::Tuning& tuning) { return product_shaders(tuning, weighted); }}};
   return benchmark;
 }
 

@@ -13,12 +13,13 @@ namespace gpuassay::bench {
 KernelVariant workload_kernel(const Workload& workload) {
   // There is no minimum pass, so a slow device stops at a short pass. Its row then notes that the
   // data may fit in a cache.
-  const StreamingBenchmark benchmark{.extent = workload.extent,
-                          .min_pass_bytes = 0,
-                          .pass = [=](Workbench& bench, const gpu::Shader&,
-                                      std::uint64_t bytes) { return workload.pass(bench, bytes); },
-                          .evictable_key = workload.id,
-                          .sizing = workload.sizing};
+  const StreamingBenchmark benchmark{
+      .extent = workload.extent,
+      .min_pass_bytes = 0,
+      .pass = [=](Workbench& bench, const gpu::Shader&,
+                  std::uint64_t bytes) { return workload.pass(bench, bytes); },
+      .evictable_key = workload.id,
+      .sizing = workload.sizing};
   const auto from_library = [=](KernelVariant kernel) {
     kernel.shader.reset();
     kernel.library = workload.shaders;

@@ -1,10 +1,11 @@
+#include "gpu/wgpu/adapters.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
 
 #include "gpu/choose_adapter.hpp"
-#include "gpu/wgpu/adapters.hpp"
 
 namespace gpuassay::gpu {
 namespace wgpu {

@@ -46,11 +46,12 @@ class ErrorCollector {
     errors_of_this_thread = nullptr;
     for (int scope = 0; adopted_ != nullptr && scope < 2; ++scope) {
       wgpuDevicePopErrorScope(
-          adopted_, {.mode = WGPUCallbackMode_AllowSpontaneous,
-                     .callback = [](WGPUPopErrorScopeStatus, WGPUErrorType type,
-                                    WGPUStringView message, void* errors,
-                                    void*) { static_cast<ReportedErrors*>(errors)->add(type, message); },
-                     .userdata1 = &errors_});
+          adopted_,
+          {.mode = WGPUCallbackMode_AllowSpontaneous,
+           .callback = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView message,
+                          void* errors,
+                          void*) { static_cast<ReportedErrors*>(errors)->add(type, message); },
+           .userdata1 = &errors_});
     }
   }
 
@@ -85,10 +86,10 @@ Owned<WGPUDevice> request_device(const Adapter& adapter, const WGPUDeviceDescrip
   while (!reply.done) wgpuInstanceProcessEvents(adapter.instance.get());
   if (reply.device != nullptr) return Owned<WGPUDevice>(reply.device);
   const AdapterInfo& info = adapter.info;
-  throw Error(ErrorCode::unsupported,
-              fmt::format("adapter {}: {} [{}] cannot be opened for compute (driver: {}): {}",
-                          info.index, info.name, name(info.backend), info.driver,
-                          tidy(reply.message)));
+  throw Error(
+      ErrorCode::unsupported,
+      fmt::format("adapter {}: {} [{}] cannot be opened for compute (driver: {}): {}", info.index,
+                  info.name, name(info.backend), info.driver, tidy(reply.message)));
 }
 
 }  // namespace
@@ -108,14 +109,14 @@ Device::Device(Adapter adapter, bool default_limits)
     if (errors_of_this_thread == nullptr || !errors_of_this_thread->add(type, message))
       static_cast<Device*>(self)->note_loss(message);
   };
-  handle_ = request_device(adapter_,
-                           {.requiredFeatureCount = features.size(),
-                            .requiredFeatures = features.data(),
-                            .requiredLimits = default_limits ? nullptr : &limits,
-                            .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                                       .callback = on_loss,
-                                                       .userdata1 = this},
-                            .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = this}});
+  handle_ = request_device(
+      adapter_, {.requiredFeatureCount = features.size(),
+                 .requiredFeatures = features.data(),
+                 .requiredLimits = default_limits ? nullptr : &limits,
+                 .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                            .callback = on_loss,
+                                            .userdata1 = this},
+                 .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = this}});
   finish_opening();
 }
 

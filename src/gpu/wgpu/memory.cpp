@@ -37,11 +37,10 @@ std::unique_ptr<backend::Buffer> Device::create_buffer(std::uint64_t size, backe
     std::call_once(anchor_made_,
                    [&] { anchor_ = new_buffer({.usage = native_usage(usage), .size = 4}); });
   }
-  auto buffer = std::make_unique<Buffer>(
-      new_buffer({.usage = native_usage(usage),
-                  .size = size,
-                  .mappedAtCreation = initial.empty() ? 0U : 1U})
-          .release());
+  auto buffer = std::make_unique<Buffer>(new_buffer({.usage = native_usage(usage),
+                                                     .size = size,
+                                                     .mappedAtCreation = initial.empty() ? 0U : 1U})
+                                             .release());
   buffer->size = size;
   if (!initial.empty()) {
     std::memcpy(wgpuBufferGetMappedRange(buffer->handle.get(), 0, size), initial.data(),

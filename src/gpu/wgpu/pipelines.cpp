@@ -72,7 +72,8 @@ std::unique_ptr<Pipeline> Device::compile_one(const backend::PipelineSource& sou
   });
   if (!pipeline->layouts.empty()) return pipeline;
   checked(ErrorCode::shader_compile, "", [&] {
-    pipeline->layouts.emplace_back(wgpuComputePipelineGetBindGroupLayout(pipeline->handle.get(), 0));
+    pipeline->layouts.emplace_back(
+        wgpuComputePipelineGetBindGroupLayout(pipeline->handle.get(), 0));
   });
   return pipeline;
 }
@@ -100,7 +101,8 @@ std::unique_ptr<backend::Bindings> Device::bind(const backend::Pipeline& any_pip
                                                 std::span<const backend::Binding> bindings) {
   const auto& pipeline = static_cast<const Pipeline&>(any_pipeline);
   std::vector<std::vector<WGPUBindGroupEntry>> entries(pipeline.layouts.size());
-  for (const backend::Binding& binding : bindings) append_entries(binding, entries.at(binding.group));
+  for (const backend::Binding& binding : bindings)
+    append_entries(binding, entries.at(binding.group));
   auto bound = std::make_unique<Bindings>();
   bound->pipeline = pipeline.handle.get();
   checked(ErrorCode::invalid_argument, "binding buffers to " + pipeline.name, [&] {

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <span>
 
 #include "graph/files/numbers.hpp"
-#include <map>
 
 namespace gpuassay::graph {
 namespace {
@@ -81,7 +81,8 @@ char find_delimiter(const Source& source, std::span<const Sample> sample, const 
     if (!differs || !schema.takes_options) return delimiter;
     source.refuse(first->after.number,
                   fmt::format("{} may be split at blanks or at the {}; say which with {}",
-                              cited(trimmed(first->text)), delimiter == '\t' ? "tab" : "comma", option("delimiter")));
+                              cited(trimmed(first->text)), delimiter == '\t' ? "tab" : "comma",
+                              option("delimiter")));
   }
   // In a file that lists only nodes, a blank may be part of a name.
   const Row last = row_of(sample.back(), ' ');
@@ -191,9 +192,9 @@ class Finder {
     for (std::size_t i = 0; i < std::min(names.size(), next.size()); ++i) {
       if (std::ranges::count(dialect_.columns, i) > 0 || !is_number(next[i])) continue;
       if (!schema_.takes_options) return dialect_.columns.push_back(i);
-      warnings_.push_back(
-          fmt::format("{}:{}: column {} is ignored; {} can make it the weight",
-                      source_.name(), line(header), cited(names[i]), option("columns")));
+      warnings_.push_back(fmt::format("{}:{}: column {} is ignored; {} can make it the weight",
+                                      source_.name(), line(header), cited(names[i]),
+                                      option("columns")));
     }
   }
 
@@ -218,7 +219,8 @@ class Finder {
           fmt::format(
               "{} is unlike the rows under it, and names no source and target; if it is a title or "
               "a header, skip it with {}, and if it is an edge, use {}",
-              cited(trimmed(sample_[0].text)), option("skip", std::to_string(line(0))), option("no_header")));
+              cited(trimmed(sample_[0].text)), option("skip", std::to_string(line(0))),
+              option("no_header")));
     }
   }
 
@@ -246,12 +248,12 @@ void Dialect::require_width(std::size_t fields, const Schema& schema) const {
     hint = fmt::format("; quote a name or a number that holds the delimiter, or see {} and {}",
                        option("columns"), option("unweighted"));
   }
-  throw Fault(fmt::format(
-      "{} field{} when split at {}, but line {} shows that a row {} {} ({}){}", fields,
-      fields == 1 ? "" : "s",
-      names.contains(delimiter) ? names.at(delimiter) : cited({&delimiter, 1}), model_line,
-      fields < min_fields ? "needs" : "has at most", fields < min_fields ? min_fields : max_fields,
-      fmt::join(column_names, ", "), schema.takes_options ? hint : ""));
+  throw Fault(fmt::format("{} field{} when split at {}, but line {} shows that a row {} {} ({}){}",
+                          fields, fields == 1 ? "" : "s",
+                          names.contains(delimiter) ? names.at(delimiter) : cited({&delimiter, 1}),
+                          model_line, fields < min_fields ? "needs" : "has at most",
+                          fields < min_fields ? min_fields : max_fields,
+                          fmt::join(column_names, ", "), schema.takes_options ? hint : ""));
 }
 
 Dialect find_dialect(Source& source, const Schema& schema, const ReadOptions& options,

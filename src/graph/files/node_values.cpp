@@ -80,14 +80,15 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
     }
   }
   if (const auto row = std::ranges::find(rows, false, &NodeRow::found); row != rows.end())
-    source.refuse(row->line, fmt::format("unknown node {}: the graph has no such node",
-                                         cited(row->name)));
+    source.refuse(row->line,
+                  fmt::format("unknown node {}: the graph has no such node", cited(row->name)));
   return values;
 }
 
 }  // namespace
 
-std::vector<float> read_personalization(const base::Files& files, const std::filesystem::path& path, const NodeNames& names) {
+std::vector<float> read_personalization(const base::Files& files, const std::filesystem::path& path,
+                                        const NodeNames& names) {
   Source source(files.open_or_standard_input(path));
   const Schema schema{
       .names = {{"node", "id", "name"}, {"weight", "score", "value"}}, .nodes = 1, .required = 1};
@@ -97,8 +98,8 @@ std::vector<float> read_personalization(const base::Files& files, const std::fil
   return weights;
 }
 
-std::vector<float> read_positions(const base::Files& files, const std::filesystem::path& path, const NodeNames& names,
-                                  unsigned dimensions) {
+std::vector<float> read_positions(const base::Files& files, const std::filesystem::path& path,
+                                  const NodeNames& names, unsigned dimensions) {
   Source source(files.open_or_standard_input(path));
   Schema schema{.names = {{"node", "id", "name"}, {"x"}, {"y"}}, .nodes = 1};
   if (dimensions == 3) schema.names.push_back({"z"});

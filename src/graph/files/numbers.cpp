@@ -92,7 +92,8 @@ void Decimals::require_certain(const Source& source, char delimiter) const {
     source.refuse(seen->doubtful_line,
                   fmt::format("{} may have a decimal mark or a thousands separator; name the "
                               "decimal mark with {} or {}",
-                              cited(seen->doubtful), option("decimal_mark", "point"), option("decimal_mark", "comma")));
+                              cited(seen->doubtful), option("decimal_mark", "point"),
+                              option("decimal_mark", "comma")));
   }
 }
 

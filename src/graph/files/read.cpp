@@ -1,7 +1,7 @@
 #include "graph/files/read.hpp"
 
-#include "gpuassay/error.hpp"
 #include "base/parallel.hpp"
+#include "gpuassay/error.hpp"
 
 namespace gpuassay {
 namespace graph {
@@ -45,11 +45,12 @@ EdgeList joined(std::deque<EdgeBlock>& blocks) {
   return all;
 }
 
-MatrixFile read_matrix(const base::Files& files, const std::filesystem::path& path, const ReadOptions& options,
-                       bool as_graph) {
+MatrixFile read_matrix(const base::Files& files, const std::filesystem::path& path,
+                       const ReadOptions& options, bool as_graph) {
   if (options.columns.size() == 1 || options.columns.size() > 3)
     throw Error(ErrorCode::invalid_argument,
-                option("columns") + " must name 2 or 3 columns: the source, the target and perhaps the weight");
+                option("columns") +
+                    " must name 2 or 3 columns: the source, the target and perhaps the weight");
   Source source(files.open_or_standard_input(path), options.on_progress);
   if (is_matrix_market(source.head())) return read_matrix_market(source, options, as_graph);
   if (path.extension() == ".mtx" || path.stem().extension() == ".mtx")

@@ -5,11 +5,11 @@
 #include <map>
 #include <mutex>
 #include <numeric>
-
-#include "gpuassay/error.hpp"
-#include "base/parallel.hpp"
-#include "base/escape.hpp"
 #include <utility>
+
+#include "base/escape.hpp"
+#include "base/parallel.hpp"
+#include "gpuassay/error.hpp"
 
 namespace gpuassay::graph {
 namespace {
@@ -21,7 +21,8 @@ constexpr std::uint64_t max_edges = 1U << 30;
 }  // namespace
 
 std::string cited(std::string_view text) {
-  return fmt::format("\"{:.60}{}\"", base::printable(text.substr(0, 256)), text.size() > 60 ? "…" : "");
+  return fmt::format("\"{:.60}{}\"", base::printable(text.substr(0, 256)),
+                     text.size() > 60 ? "…" : "");
 }
 
 Source::Source(base::InputStream input, std::function<void(const ReadProgress&)> on_progress)

@@ -4,9 +4,9 @@
 #include <deque>
 #include <stdexcept>
 
-#include "gpuassay/graph_file.hpp"
 #include "base/options.hpp"
 #include "base/text.hpp"
+#include "gpuassay/graph_file.hpp"
 #include "graph/files/decompressor.hpp"
 
 namespace gpuassay::graph {
@@ -52,7 +52,8 @@ struct Lines {
 
 class Source {
  public:
-  explicit Source(base::InputStream input, std::function<void(const ReadProgress&)> on_progress = {});
+  explicit Source(base::InputStream input,
+                  std::function<void(const ReadProgress&)> on_progress = {});
 
   /// The head is the first block. Lines that the caller takes from it are skipped by `parse_all`.
   Lines& head() { return head_; }

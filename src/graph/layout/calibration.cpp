@@ -59,7 +59,8 @@ LayoutCalibration calibrate_layout(const Context& context, const CalibrationOpti
     };
     const LayoutCalibration::Size size{nodes, timed(Repulsion::exact), timed(Repulsion::grid)};
     found.sizes.push_back(size);
-    found.exact_pairs_per_second = static_cast<double>(std::uint64_t{nodes} * nodes) / size.exact_ms * 1e3;
+    found.exact_pairs_per_second =
+        static_cast<double>(std::uint64_t{nodes} * nodes) / size.exact_ms * 1e3;
     // 4 ms leaves most of a frame to an application that draws the layout as it goes.
     if (size.exact_ms <= std::min(4.0, size.grid_ms)) found.exact_max_nodes = std::bit_floor(nodes);
   }

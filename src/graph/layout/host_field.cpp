@@ -50,8 +50,8 @@ FieldErrors field_errors(std::span<const Vec4> found, std::span<const Vec4> exac
     std::ranges::nth_element(values, place);
     return *place;
   };
-  const double rms = std::sqrt(std::reduce(squares.begin(), squares.end()) /
-                               static_cast<double>(exact.size()));
+  const double rms =
+      std::sqrt(std::reduce(squares.begin(), squares.end()) / static_cast<double>(exact.size()));
   return {percentile(relative, 50), percentile(errors, 99) / rms, std::ranges::max(errors) / rms};
 }
 

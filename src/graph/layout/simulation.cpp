@@ -51,49 +51,48 @@ Repulsion method_for(const LayoutOptions& options, std::size_t nodes) {
 }  // namespace
 
 Simulation::Simulation(const Graph& graph, const LayoutOptions& options)
-      : context(graph.context()),
-        dimensions(options.dimensions),
-        method(method_for(options, graph.nodes())),
-        bodies(context.upload(starting_bodies(options, graph.nodes()))),
-        pinned(context.allocate<std::uint32_t>(graph.nodes())),
-        gravity(gravity_for(options, graph)),
-        forces(context.allocate<Vec4>(graph.nodes())),
-        speed(context.upload(std::array<Vec4, 2>{{{1, 1, 1, 1}, {}}})),
-        field_(context, bodies, dimensions, method),
-        steps_(context.allocate<Vec4>(1)) {
-    if (graph.nodes() == 0) return;
-    const Adjacency& arcs = graph.store().adjacency(Arcs::both);
-    each(context, step("masses"), bodies.size(),
-         {writes("bodies", bodies), reads("offsets", arcs.csr.row_offsets)});
-    each(context, step("self_loops"), arcs.entries(),
-         {writes("bodies", bodies), reads("rows", arcs.rows),
-          reads("columns", arcs.csr.column_indices)});
-    Batch batch(context);
-    field_.record(batch);
-    record_moves(batch, options,
-                 record_attraction(batch, arcs, options.linlog, graph.store().scale));
-    iteration_ = batch.recording().commands;
-  }
+    : context(graph.context()),
+      dimensions(options.dimensions),
+      method(method_for(options, graph.nodes())),
+      bodies(context.upload(starting_bodies(options, graph.nodes()))),
+      pinned(context.allocate<std::uint32_t>(graph.nodes())),
+      gravity(gravity_for(options, graph)),
+      forces(context.allocate<Vec4>(graph.nodes())),
+      speed(context.upload(std::array<Vec4, 2>{{{1, 1, 1, 1}, {}}})),
+      field_(context, bodies, dimensions, method),
+      steps_(context.allocate<Vec4>(1)) {
+  if (graph.nodes() == 0) return;
+  const Adjacency& arcs = graph.store().adjacency(Arcs::both);
+  each(context, step("masses"), bodies.size(),
+       {writes("bodies", bodies), reads("offsets", arcs.csr.row_offsets)});
+  each(context, step("self_loops"), arcs.entries(),
+       {writes("bodies", bodies), reads("rows", arcs.rows),
+        reads("columns", arcs.csr.column_indices)});
+  Batch batch(context);
+  field_.record(batch);
+  record_moves(batch, options, record_attraction(batch, arcs, options.linlog, graph.store().scale));
+  iteration_ = batch.recording().commands;
+}
 
 void Simulation::advance() {
-    const gpu::Device& device = context.engine().device();
-    // The driver's watchdog times a whole submit, so a long iteration is split into several
-    // submits.
-    const bool is_long = method == Repulsion::exact && bodies.size() > 1 << 16;
-    if (!is_long) device.submit(iteration_);
-    for (std::size_t i = 0; is_long && i < iteration_.size(); ++i) device.submit({iteration_[i]});
-    // Work must not pile up without bound.
-    if (++iterations % 16 == 0) device.wait();
-  }
+  const gpu::Device& device = context.engine().device();
+  // The driver's watchdog times a whole submit, so a long iteration is split into several
+  // submits.
+  const bool is_long = method == Repulsion::exact && bodies.size() > 1 << 16;
+  if (!is_long) device.submit(iteration_);
+  for (std::size_t i = 0; is_long && i < iteration_.size(); ++i) device.submit({iteration_[i]});
+  // Work must not pile up without bound.
+  if (++iterations % 16 == 0) device.wait();
+}
 
 double Simulation::movement() const {
-    const double step = context.download(steps_).front()[0];
-    return step == 0 ? 0 : step / std::sqrt(context.download(field_.spread()).front()[0]);
-  }
+  const double step = context.download(steps_).front()[0];
+  return step == 0 ? 0 : step / std::sqrt(context.download(field_.spread()).front()[0]);
+}
 
 void Simulation::write(const gpu::Bytes& to, std::span<const std::byte> from) const {
-    context.engine().device().write(to, from);
-  }
+  context.engine().device().write(to, from);
+}
 
 Step Simulation::step(const std::string& kernel) const {
   return layout_step(wgsl::forces, kernel, dimensions);
@@ -102,29 +101,29 @@ Step Simulation::step(const std::string& kernel) const {
 // A thread works out each arc's pull. The pulls become the weights of a one-column matrix, and
 // multiplying that matrix by the vector [1] sums the pulls of each node. The sparse product spreads
 // the work evenly, and always sums in the same order.
-std::vector<Argument> Simulation::record_attraction(Batch& batch, const Adjacency& arcs, bool linlog,
-                                          double scale) const {
-    std::vector<Argument> arguments{reads("bodies", bodies),
-                                    reads("rows", arcs.rows),
-                                    reads("columns", arcs.csr.column_indices),
-                                    reads("weights", arcs.csr.weights.value_or(Floats())),
-                                    flag("weighted", arcs.csr.weights.has_value()),
-                                    flag("linlog", linlog),
-                                    real("unscale", 1 / scale)};
-    std::vector<Floats> pulls;
-    for (unsigned axis = 0; axis < dimensions; ++axis)
-      arguments.push_back(writes("pulls" + std::to_string(axis),
-                                 pulls.emplace_back(context.allocate<float>(arcs.entries()))));
-    each(batch, step("pulls"), arcs.entries(), arguments);
-    const Words zeros = context.allocate<std::uint32_t>(arcs.entries());
-    const Floats one = context.upload(std::array{1.0F});
-    std::vector<Argument> sums;
-    for (const Floats& weights : pulls)
-      sums.push_back(reads(
-          "pulls" + std::to_string(sums.size()),
-          spmv(batch, SparseMatrix(context, {1, arcs.csr.row_offsets, zeros, weights}), one)));
-    return sums;
-  }
+std::vector<Argument> Simulation::record_attraction(Batch& batch, const Adjacency& arcs,
+                                                    bool linlog, double scale) const {
+  std::vector<Argument> arguments{reads("bodies", bodies),
+                                  reads("rows", arcs.rows),
+                                  reads("columns", arcs.csr.column_indices),
+                                  reads("weights", arcs.csr.weights.value_or(Floats())),
+                                  flag("weighted", arcs.csr.weights.has_value()),
+                                  flag("linlog", linlog),
+                                  real("unscale", 1 / scale)};
+  std::vector<Floats> pulls;
+  for (unsigned axis = 0; axis < dimensions; ++axis)
+    arguments.push_back(writes("pulls" + std::to_string(axis),
+                               pulls.emplace_back(context.allocate<float>(arcs.entries()))));
+  each(batch, step("pulls"), arcs.entries(), arguments);
+  const Words zeros = context.allocate<std::uint32_t>(arcs.entries());
+  const Floats one = context.upload(std::array{1.0F});
+  std::vector<Argument> sums;
+  for (const Floats& weights : pulls)
+    sums.push_back(
+        reads("pulls" + std::to_string(sums.size()),
+              spmv(batch, SparseMatrix(context, {1, arcs.csr.row_offsets, zeros, weights}), one)));
+  return sums;
+}
 
 void Simulation::record_moves(Batch& batch, const LayoutOptions& options,
                               std::vector<Argument> attraction) const {
