@@ -12,7 +12,9 @@ fn visit(i: u32) {
 {% else if kernel == "mark" %}
 fn visit(i: u32) {
   if rows[i] == p.row_count { return; }
-  if i == 0u || rows[i] != rows[i - 1u] || columns[i] != columns[i - 1u] {
+  // The index is clamped because wgpu evaluates both sides of `||`.
+  let previous = max(i, 1u) - 1u;
+  if i == 0u || rows[i] != rows[previous] || columns[i] != columns[previous] {
     is_new[i] = 1u;
   } else if p.mirrored == 0u || rows[i] <= columns[i] {
     atomicAdd(&repeated[0], 1u);
@@ -22,7 +24,8 @@ fn visit(i: u32) {
 {% else if kernel == "compact" %}
 fn visit(i: u32) {
   if rows[i] == p.row_count { return; }
-  if i + 1u == p.count || rows[i + 1u] == p.row_count { starts[places[i + 1u]] = i + 1u; }
+  let next = min(i + 1u, p.count - 1u);
+  if next == i || rows[next] == p.row_count { starts[places[i + 1u]] = i + 1u; }
   let place = places[i];
   if places[i + 1u] == place { return; }
   kept_rows[place] = rows[i];

@@ -28,7 +28,8 @@ fn visit(node: u32) {
 {% else if kernel == "rank" %}
 fn visit(i: u32) {
   numbers[by_size[i]] = i;
-  if sizes[i] > 0u && (i + 1u == p.count || sizes[i + 1u] == 0u) { count[0] = i + 1u; }
+  let next = min(i + 1u, p.count - 1u);
+  if sizes[i] > 0u && (next == i || sizes[next] == 0u) { count[0] = i + 1u; }
 }
 
 {% else if kernel == "label" %}

@@ -52,7 +52,7 @@ class BoundsCheckingBackend : public WrappedBackend {
  private:
   void add_checks(backend::PipelineSource& source) {
     static const std::regex declaration(
-        R"(var<(storage|workgroup)[^>]*> (\w+): array<(?:[^,]+, (.+)|.*)>;)");
+        R"(var<(storage|workgroup)[^>]*> (\w+): array<(?:\w+(?:<.*>)?, (.+)|.*)>;)");
     const std::string original = source.wgsl;
     for (std::sregex_iterator array(original.begin(), original.end(), declaration), end;
          array != end; ++array) {

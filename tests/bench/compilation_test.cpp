@@ -11,7 +11,9 @@ namespace gpuassay::test {
 namespace {
 
 gpu::Shader shader_named(std::string name) {
-  return {.source = {"empty", "@compute @workgroup_size(1) fn main() {}"},
+  return {.source = {"store", R"(
+            @group(0) @binding(0) var<storage, read_write> word: u32;
+            @compute @workgroup_size(1) fn main() { word = 1u; })"},
           .label = std::move(name)};
 }
 

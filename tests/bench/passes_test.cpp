@@ -26,7 +26,8 @@ TEST_P(RepeatedPass, IsMissedWhenDropped) {
         return drops && repeat && shader != "witness";
       }),
       {});
-  bench::Workbench bench(device, small_budget, 1);
+  // `read-strided` reads a window of 64 MiB.
+  bench::Workbench bench(device, GetParam() == "read-strided" ? 4 * small_budget : small_budget, 1);
   const bench::Job job = job_of_three_passes(bench, GetParam());
   job.check();
   drops = true;

@@ -108,10 +108,10 @@ TEST(PublicCompare, FindsASlowdownBetweenStoredResults) {
   const Result before = stored_result("run");
   EXPECT_EQ(compare(before, stored_result("run-again")).regressions, 0);
   const Result slowed = stored_result("run-slowed");
-  EXPECT_GT(compare(before, slowed).regressions, 0);
-  EXPECT_EQ(compare(before, slowed, {.threshold = 0.5}).regressions, 0);
-  EXPECT_THAT(compare(before, slowed, {.benchmarks = {"read-linear"}}).rows,
-              ElementsAre(Field(&Comparison::Row::id, "read-linear")));
+  EXPECT_EQ(compare(before, slowed, {.benchmarks = {"f32-*"}}).regressions, 1);
+  EXPECT_EQ(compare(before, slowed, {.threshold = 0.5, .benchmarks = {"f32-*"}}).regressions, 0);
+  EXPECT_THAT(compare(before, slowed, {.benchmarks = {"f32-fma-scalar"}}).rows,
+              ElementsAre(Field(&Comparison::Row::id, "f32-fma-scalar")));
 }
 
 TEST(PublicResult, OpensEachKindOfStoredFileAndNothingElse) {
