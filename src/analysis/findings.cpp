@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 
 #include "analysis/memory_levels.hpp"
 #include "analysis/noise.hpp"
@@ -17,7 +17,8 @@ namespace {
 /// One row beats another only if it leads by this ratio beyond the noise, since even repeated runs
 /// on a quiet device differ by this much.
 constexpr double tie_ratio = 1.02;
-/// A ratio is stated as one number only if its range is no wider than this.
+/// A ratio is stated as one number only if its range is no wider than this, and rows tie only if
+/// they cannot be further apart than this.
 constexpr double max_width = 1.15;
 
 /// Collects the findings of one run, and the topics that were too noisy to judge.
@@ -98,45 +99,49 @@ class Findings {
 
   /// Compares the fastest of the alternatives in `group` with the runner-up.
   void add_fastest_of(const std::string& topic, std::string_view group) {
-    std::vector<std::pair<Range, std::string>> ranked;
+    std::vector<std::pair<Range, const measure::Row*>> ranked;
     for (const measure::Row& row : rows_) {
-      if (row.figures() && row.group == group) ranked.emplace_back(noise_.figure(row), row.id);
+      if (row.figures() && row.group == group) ranked.emplace_back(noise_.figure(row), &row);
     }
     if (ranked.size() < 2) return;
     std::ranges::stable_sort(ranked, std::greater(),
                              [](const auto& entry) { return entry.first.value; });
-    const Range first = ranked.front().first;
+    const auto& [first, fastest] = ranked.front();
+    const double first_when_slow = fastest->work_per_sample * 1e9 / slow_sample_ns(*fastest);
 
     // The leaders are the fastest row and every row that it does not clearly beat.
-    std::vector<std::string> leaders;
-    bool leaders_are_equal = true;
+    std::vector<std::string> leaders{fastest->id};
+    double widest_gap = 1;
     std::optional<std::pair<Range, std::string>> runner_up;
-    for (const auto& [figure, id] : ranked) {
+    for (const auto& [figure, row] : std::span(ranked).subspan(1)) {
       const Range gain = first / figure;
-      if (gain.low <= tie_ratio) {
-        leaders_are_equal = leaders_are_equal && gain.width() <= max_width;
-        leaders.push_back(id);
+      if (gain.low <= tie_ratio || first_when_slow <= figure.high) {
+        widest_gap = std::max(widest_gap, gain.high);
+        leaders.push_back(row->id);
       } else if (runner_up) {
         runner_up->first.low = std::min(runner_up->first.low, gain.low);
       } else {
-        runner_up = {gain, id};
+        runner_up = {gain, row->id};
       }
     }
-    if (leaders.size() > 1 && !leaders_are_equal) {
+    if (widest_gap > max_width) {
       too_noisy_.push_back(base::lower_case(topic));
       return;
     }
     const std::string names = fmt::to_string(fmt::join(leaders, " and "));
+    // A tie that may hide a real lead says how large that lead can be.
+    const std::string within =
+        widest_gap > tie_ratio ? fmt::format(" within {}%", std::ceil((widest_gap - 1) * 100)) : "";
     if (!runner_up) {
-      lines_.push_back(fmt::format("{}: {} are equally fast.", topic, names));
+      lines_.push_back(fmt::format("{}: {} are equally fast{}.", topic, names, within));
       return;
     }
     const auto& [gain, next] = *runner_up;
     const bool exact = gain.width() <= max_width;
     const double stated = exact ? gain.value : gain.low;
     lines_.push_back(fmt::format("{}: {} {}, {}{:.{}f}× as fast as {}.", topic, names,
-                                 leaders.size() > 1 ? "tie" : "wins", exact ? "" : "at least ",
-                                 stated, stated < 10 ? 2 : 0, next));
+                                 leaders.size() > 1 ? "tie" + within : "wins",
+                                 exact ? "" : "at least ", stated, stated < 10 ? 2 : 0, next));
   }
 
   void add_subgroup_size() {

@@ -11,6 +11,12 @@ bool is_host_bound(const measure::Row& row) {
          (row.group == "transfer" || row.group == "fixed-cost");
 }
 
+double slow_sample_ns(const measure::Row& row) {
+  std::vector<double> times = row.series.all_ns();
+  std::ranges::sort(times, std::greater());
+  return times[times.size() / 10];
+}
+
 Noise::Noise(std::span<const measure::Row> rows) {
   std::vector<double> spreads;
   for (const measure::Row& row : rows) {

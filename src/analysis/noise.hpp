@@ -24,6 +24,12 @@ inline Range operator/(const Range& a, const Range& b) {
 /// Whether the row's time is mostly the host's, as that of a transfer or a round trip is.
 bool is_host_bound(const measure::Row& row);
 
+/// The time of the slowest sample of `row`, leaving out the slowest tenth of a long series.
+///
+/// Whatever slowed one sample of a winner may have slowed all of a rival's few samples. So the
+/// winner of a finding must also be ahead at this time.
+double slow_sample_ns(const measure::Row& row);
+
 /// The noise of one run.
 ///
 /// A row's range reaches from its fastest sample to its median sample. On a busy machine a row's

@@ -59,6 +59,31 @@ TEST(Noise, RowsThatAgreeByChanceOnABusyMachineAreNoFinding) {
   EXPECT_THAT(findings(rows), ElementsAre("Too noisy to judge: layout."));
 }
 
+TEST(Noise, AWinnerMustLeadInItsSlowSamplesToo) {
+  const measure::Row rival = sampled("b", {2087, 2090});
+  EXPECT_THAT(findings(std::vector{sampled("a", {1999, 2001, 2010}), rival}),
+              ElementsAre(HasSubstr("a wins")));
+  EXPECT_THAT(findings(std::vector{sampled("a", {1999, 2001, 2129}), rival}),
+              testing::Not(testing::Contains(HasSubstr("wins"))));
+  EXPECT_THAT(findings(std::vector{sampled("a", {1296, 1304, 1305, 1573, 1720}),
+                                   sampled("b", {1720, 1789})}),
+              ElementsAre("Too noisy to judge: layout."));
+}
+
+TEST(Noise, OneSlowSampleAmongManyDoesNotCostAWin) {
+  std::vector<double> ns(12, 100);
+  ns.back() = 400;
+  EXPECT_THAT(findings(std::vector{sampled("a", ns), sampled("b", {130, 130})}),
+              ElementsAre(HasSubstr("a wins")));
+}
+
+TEST(Noise, ATieSaysHowLargeALeadItMayHide) {
+  std::vector rows{sampled("a", {1000, 1000, 1100}), sampled("b", {1045, 1045})};
+  EXPECT_THAT(findings(rows), ElementsAre("Layout: a and b are equally fast within 5%."));
+  rows.push_back(sampled("c", {2000, 2000}));
+  EXPECT_THAT(findings(rows), ElementsAre("Layout: a and b tie within 5%, 2.00× as fast as c."));
+}
+
 TEST(Noise, AScatteredCurveNamesNoCacheSize) {
   const auto curve = [](double scatter) {
     std::vector<measure::Row> rows;
