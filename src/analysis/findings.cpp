@@ -10,6 +10,7 @@
 #include "analysis/noise.hpp"
 #include "analysis/ranking.hpp"
 #include "base/text.hpp"
+#include "measure/statistics.hpp"
 
 namespace gpuassay::analysis {
 namespace {
@@ -97,11 +98,20 @@ class Findings {
     }
   }
 
+  /// The range of a rate that competes with others. A card's bandwidth drops by a few percent for
+  /// moments, often enough to hit both samples of a row that has only two. Such a row may therefore
+  /// be faster than its samples show.
+  Range contest_range(const measure::Row& row) const {
+    Range range = noise_.figure(row);
+    if (row.series.all_ns().size() < 3) range.high *= 1 + measure::agreement;
+    return range;
+  }
+
   /// Compares the fastest of the alternatives in `group` with the runner-up.
   void add_fastest_of(const std::string& topic, std::string_view group) {
     std::vector<std::pair<Range, const measure::Row*>> ranked;
     for (const measure::Row& row : rows_) {
-      if (row.figures() && row.group == group) ranked.emplace_back(noise_.figure(row), &row);
+      if (row.figures() && row.group == group) ranked.emplace_back(contest_range(row), &row);
     }
     if (ranked.size() < 2) return;
     std::ranges::stable_sort(ranked, std::greater(),

@@ -15,7 +15,7 @@ Row row(const std::string& id, double value, const std::string& group = "") {
           .group = group,
           .status = measure::Status::ok,
           .work_per_sample = value,
-          .series = {.kept = {{1e9}}}};
+          .series = {.kept = {{1e9, 1e9, 1e9}}}};
 }
 
 /// A curve over 8 KiB, 16 KiB and so on.

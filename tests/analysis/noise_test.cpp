@@ -60,7 +60,7 @@ TEST(Noise, RowsThatAgreeByChanceOnABusyMachineAreNoFinding) {
 }
 
 TEST(Noise, AWinnerMustLeadInItsSlowSamplesToo) {
-  const measure::Row rival = sampled("b", {2087, 2090});
+  const measure::Row rival = sampled("b", {2087, 2090, 2090});
   EXPECT_THAT(findings(std::vector{sampled("a", {1999, 2001, 2010}), rival}),
               ElementsAre(HasSubstr("a wins")));
   EXPECT_THAT(findings(std::vector{sampled("a", {1999, 2001, 2129}), rival}),
@@ -68,6 +68,14 @@ TEST(Noise, AWinnerMustLeadInItsSlowSamplesToo) {
   EXPECT_THAT(findings(std::vector{sampled("a", {1296, 1304, 1305, 1573, 1720}),
                                    sampled("b", {1720, 1789})}),
               ElementsAre("Too noisy to judge: layout."));
+}
+
+TEST(Noise, ASmallLeadNeedsThreeSamples) {
+  EXPECT_THAT(findings(std::vector{sampled("a", {2006, 2010}), sampled("b", {2089, 2090})}),
+              ElementsAre("Layout: a and b are equally fast within 10%."));
+  EXPECT_THAT(
+      findings(std::vector{sampled("a", {2006, 2010, 2010}), sampled("b", {2089, 2090, 2090})}),
+      ElementsAre("Layout: a wins, 1.04× as fast as b."));
 }
 
 TEST(Noise, OneSlowSampleAmongManyDoesNotCostAWin) {
@@ -78,7 +86,7 @@ TEST(Noise, OneSlowSampleAmongManyDoesNotCostAWin) {
 }
 
 TEST(Noise, ATieSaysHowLargeALeadItMayHide) {
-  std::vector rows{sampled("a", {1000, 1000, 1100}), sampled("b", {1045, 1045})};
+  std::vector rows{sampled("a", {1000, 1000, 1100}), sampled("b", {1045, 1045, 1045})};
   EXPECT_THAT(findings(rows), ElementsAre("Layout: a and b are equally fast within 5%."));
   rows.push_back(sampled("c", {2000, 2000}));
   EXPECT_THAT(findings(rows), ElementsAre("Layout: a and b tie within 5%, 2.00× as fast as c."));
