@@ -111,7 +111,7 @@ std::optional<std::vector<measure::MemoryLevel>> certain_memory_levels(
     return curve(rows, id, [&](const measure::Row& row) { return noise.figure(row).*part; });
   };
   const Curve latency = curve_at("cache-latency", &Range::value);
-  const auto levels = levels_of(latency, curve_at("cache-bandwidth", &Range::value));
+  auto levels = levels_of(latency, curve_at("cache-bandwidth", &Range::value));
   // With this much noise, two neighbours on a flat stretch could look like a step.
   if (!latency.empty() && std::pow(1 + noise.typical(), 2) > flat_ratio) return std::nullopt;
   for (const auto end : {&Range::low, &Range::high}) {

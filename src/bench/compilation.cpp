@@ -39,7 +39,7 @@ void Compilation::wait_for(std::size_t stage, const std::function<void()>& on_co
       *next++ = true;
       on_compiled();
     });
-    std::fill(done_.begin(), done_.end(), true);
+    done_.assign(done_.size(), true);
     return;
   }
   std::unique_lock lock(mutex_);

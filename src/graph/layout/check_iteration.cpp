@@ -47,7 +47,7 @@ ImpliedRepulsion implied_repulsion(std::span<const Vec4> bodies, std::size_t nod
                                    const std::vector<std::uint32_t>& neighbours, const Vec4& force,
                                    double scaling, double gravity) {
   const Vector place = position_of(bodies[node]);
-  const double mass =
+  const auto mass =
       static_cast<double>(neighbours.size() + 1 + std::ranges::count(neighbours, node));
   Vector rest = position_of(force);
   double sizes = length_of(rest) + mass * gravity;
