@@ -98,10 +98,10 @@ class Findings {
     }
   }
 
-  /// The range of a rate that competes with others. A card's bandwidth drops by a few percent for
-  /// moments, often enough to hit both samples of a row that has only two. Such a row may therefore
-  /// be faster than its samples show.
-  Range contest_range(const measure::Row& row) const {
+  /// The noise range of `row`, for ranking it within its group. A card's bandwidth often dips by a
+  /// few percent, and dips can slow both samples of a row that has only two. So the range of such a
+  /// row reaches higher.
+  Range range_for_ranking(const measure::Row& row) const {
     Range range = noise_.figure(row);
     if (row.series.all_ns().size() < 3) range.high *= 1 + measure::agreement;
     return range;
@@ -111,21 +111,21 @@ class Findings {
   void add_fastest_of(const std::string& topic, std::string_view group) {
     std::vector<std::pair<Range, const measure::Row*>> ranked;
     for (const measure::Row& row : rows_) {
-      if (row.figures() && row.group == group) ranked.emplace_back(contest_range(row), &row);
+      if (row.figures() && row.group == group) ranked.emplace_back(range_for_ranking(row), &row);
     }
     if (ranked.size() < 2) return;
     std::ranges::stable_sort(ranked, std::greater(),
                              [](const auto& entry) { return entry.first.value; });
-    const auto& [first, fastest] = ranked.front();
-    const double first_when_slow = fastest->work_per_sample * 1e9 / slow_sample_ns(*fastest);
+    const auto& [top_rate, fastest] = ranked.front();
+    const double top_rate_in_slow_sample = fastest->figure_at(slow_sample_ns(*fastest));
 
     // The leaders are the fastest row and every row that it does not clearly beat.
     std::vector<std::string> leaders{fastest->id};
     double widest_gap = 1;
     std::optional<std::pair<Range, std::string>> runner_up;
-    for (const auto& [figure, row] : std::span(ranked).subspan(1)) {
-      const Range gain = first / figure;
-      if (gain.low <= tie_ratio || first_when_slow <= figure.high) {
+    for (const auto& [rate, row] : std::span(ranked).subspan(1)) {
+      const Range gain = top_rate / rate;
+      if (gain.low <= tie_ratio || top_rate_in_slow_sample <= rate.high) {
         widest_gap = std::max(widest_gap, gain.high);
         leaders.push_back(row->id);
       } else if (runner_up) {

@@ -35,9 +35,9 @@ Range Noise::sample_ns(const measure::Row& row) const {
 }
 
 Range Noise::figure(const measure::Row& row) const {
-  const double work = row.work_per_sample * 1e9;
-  const Range amount{work, work, work};
-  return row.better == measure::Better::higher ? amount / sample_ns(row) : sample_ns(row) / amount;
+  const Range ns = sample_ns(row);
+  const auto [low, high] = std::minmax({row.figure_at(ns.low), row.figure_at(ns.high)});
+  return {low, row.figure_at(ns.value), high};
 }
 
 }  // namespace gpuassay::analysis

@@ -24,6 +24,7 @@ fn visit(i: u32) {
 {% else if kernel == "compact" %}
 fn visit(i: u32) {
   if rows[i] == p.row_count { return; }
+  // Clamped like `previous` above, so `next == i` marks the last entry.
   let next = min(i + 1u, p.count - 1u);
   if next == i || rows[next] == p.row_count { starts[places[i + 1u]] = i + 1u; }
   let place = places[i];

@@ -28,6 +28,7 @@ fn visit(node: u32) {
 {% else if kernel == "rank" %}
 fn visit(i: u32) {
   numbers[by_size[i]] = i;
+  // The index is clamped because wgpu evaluates both sides of `||`. `next == i` marks the last entry.
   let next = min(i + 1u, p.count - 1u);
   if sizes[i] > 0u && (next == i || sizes[next] == 0u) { count[0] = i + 1u; }
 }

@@ -10,17 +10,18 @@
 
 namespace gpuassay::measure {
 
+double Row::figure_at(double ns) const {
+  return better == Better::higher ? work_per_sample / (ns * 1e-9) : ns * 1e-9 / work_per_sample;
+}
+
 std::optional<Figures> Row::figures() const {
   if ((status != Status::ok && status != Status::unverified) || series.kept.ns.empty()) {
     return std::nullopt;
   }
-  const auto figure = [&](double ns) {
-    return better == Better::higher ? work_per_sample / (ns * 1e-9) : ns * 1e-9 / work_per_sample;
-  };
   const double best = headline(series.kept.ns);
   // When just two samples disagree, `best` is the slower of them, and the median would flatter the
   // device.
-  return Figures{figure(best), figure(std::max(best, summarize(series.all_ns()).median))};
+  return Figures{figure_at(best), figure_at(std::max(best, summarize(series.all_ns()).median))};
 }
 
 std::string label(const Row& row) {

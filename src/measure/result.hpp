@@ -92,6 +92,8 @@ struct Row {
 
   /// Returns nothing unless the row is ok or unverified.
   std::optional<Figures> figures() const;
+  /// The figure, in the row's unit, for a sample that took `ns`.
+  double figure_at(double ns) const;
 };
 
 /// The row's id and params, for people: "cache-latency 4 MiB", "madd ops=16".

@@ -422,7 +422,7 @@ std::uint32_t reversed(std::uint32_t x) {
 
 std::vector<Probe> bit_operations() {
   using Bits = std::uint32_t;
-  // These two chains soon fall into a short cycle, where whole trips could go missing unseen.
+  // A chain that soon falls into a short cycle needs laps, or whole trips could go missing unseen.
   const auto in_laps = [](Probe probe) {
     probe.steps_per_lap = 128;
     return probe;
