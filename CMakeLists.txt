@@ -14,7 +14,11 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-include(cmake/dependencies.cmake)
+if(EMSCRIPTEN)
+  include(cmake/webassembly.cmake)
+else()
+  include(cmake/dependencies.cmake)
+endif()
 include(cmake/layers.cmake)
 
 enable_testing()

@@ -21,7 +21,6 @@ dependencies:
   - nlohmann_json=3.12.0
   - inja=3.5.0
   - tomlplusplus=3.3.0
-  - muparser=2.3.5
   - fast_float=8.1.0
   - zlib=1.3.2
   - lodepng=20220109

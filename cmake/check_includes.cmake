@@ -21,9 +21,10 @@ foreach(file IN LISTS files)
   reserve("(.*/)?(webgpu|wgpu)\\.h|gpu/wgpu/.*" "gpu/wgpu/" "only the back end knows the runtime")
   reserve("gpu/state\\.hpp" "gpu/" "that header is private to gpu/")
   reserve("(dlfcn|fcntl|poll|pthread|signal|spawn|unistd|windows|sys/.*|vulkan/.*)\\.h|csignal"
-          "native/" "only native/ uses the operating system")
-  # The sampler only sleeps.
-  reserve("thread|future" "base/parallel|native/|measure/sampler" "only base/parallel starts threads")
+          "native/posix/" "only native/posix/ uses the operating system")
+  reserve("emscripten.*" "base/web/|native/web/|bindings/" "only these folders know the toolchain")
+  # base/pause only sleeps.
+  reserve("thread|future" "base/(parallel|pause)|native/posix/" "only base/parallel starts threads")
   reserve("CLI/.*" "cli/" "only cli/ parses flags")
   reserve("iostream" "cli/" "only cli/ prints")
   reserve("\\.\\./.*" "$" "a header is named from src/")

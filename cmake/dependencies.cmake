@@ -16,7 +16,6 @@ find_package(ZLIB REQUIRED)
 if(GPUASSAY_BUILD_COMMAND)
   gpuassay_require(CLI11 cli11)
   gpuassay_require(tomlplusplus tomlplusplus)
-  gpuassay_require(muparser muparser)
   gpuassay_require(lodepng lodepng)
   # Only the headers: the loader is opened at run time.
   find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)

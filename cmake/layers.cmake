@@ -17,6 +17,9 @@ endfunction()
 # A layer's include path holds a link to its own folder and to no other, so that including a header
 # of a layer that it does not use fails to compile. The layers above it can also include what it
 # USES, but not what it HIDES. Each file.wgsl becomes "<name>/file.wgsl.hpp".
+#
+# A subfolder called web/ is built only for WebAssembly. The subfolders wgpu/, posix/, zlib/ and
+# lodepng/ are built only natively.
 function(gpuassay_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;HIDES;LIBRARIES")
   set(target gpuassay_${name})
@@ -28,6 +31,11 @@ function(gpuassay_layer name)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "/(wgpu|posix|zlib|lodepng)/[^/]*$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/web/[^/]*$")
+  endif()
   add_library(${target} STATIC ${sources})
 
   file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.wgsl")
@@ -54,6 +62,8 @@ function(gpuassay_layer name)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PUBLIC ${layer_USES}
                                   PRIVATE ${layer_HIDES} fmt::fmt ${layer_LIBRARIES})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(NOT EMSCRIPTEN)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
   gpuassay_warnings(${target})
 endfunction()

@@ -1,6 +1,7 @@
 # The layers, from the bottom up. docs/architecture.md says what each is for.
 gpuassay_layer(base LIBRARIES Threads::Threads FastFloat::fast_float nlohmann_json::nlohmann_json)
 gpuassay_layer(gpu USES base LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json)
+target_compile_definitions(gpuassay_gpu PRIVATE GPUASSAY_SYSTEM="${CMAKE_SYSTEM_NAME}")
 gpuassay_layer(primitives USES gpu)
 gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB FastFloat::fast_float)
 add_library(gpuassay::gpuassay ALIAS gpuassay_graph)
@@ -10,7 +11,7 @@ if(GPUASSAY_BUILD_COMMAND)
   gpuassay_layer(analysis USES measure LIBRARIES nlohmann_json::nlohmann_json)
   gpuassay_layer(bench USES measure graph)
   gpuassay_layer(check USES bench)
-  gpuassay_layer(tune USES bench LIBRARIES tomlplusplus::tomlplusplus muparser::muparser)
+  gpuassay_layer(tune USES bench LIBRARIES tomlplusplus::tomlplusplus FastFloat::fast_float)
   gpuassay_layer(workflow USES analysis HIDES check tune LIBRARIES nlohmann_json::nlohmann_json)
   target_compile_definitions(gpuassay_workflow PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
 
@@ -23,7 +24,11 @@ if(GPUASSAY_BUILD_COMMAND)
   gpuassay_layer(cli USES native report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
   target_compile_definitions(gpuassay_cli PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
   add_library(gpuassay::benchmark ALIAS gpuassay_cli)
+endif()
 
+if(EMSCRIPTEN)
+  add_subdirectory(bindings)
+elseif(GPUASSAY_BUILD_COMMAND)
   add_executable(gpuassay_command cli/main.cpp)
   target_link_libraries(gpuassay_command PRIVATE gpuassay_cli)
   set_target_properties(gpuassay_command PROPERTIES OUTPUT_NAME gpuassay

@@ -57,6 +57,9 @@ void list_primitives(const primitives::Tuning& tuning) {
 void run_library(const Context& gpu) {
   const auto words = gpu.allocate<std::uint32_t>(256);
   inclusive_scan(gpu, words.slice(0, 4), {.output = words.slice(128, 4)});
+  const SparseMatrix matrix(gpu,
+                            {1, gpu.upload(std::vector<std::uint32_t>{0, 1}), words.slice(192, 1)});
+  spmv(gpu, matrix, gpu.allocate<float>(1), {.method = SpmvMethod::thread_per_row});
   for (const auto& shape : {std::vector<std::size_t>{2}, {2, 2}, {2, 2, 2}})
     Kernel<float>(gpu, {{"x"}, shape, {{"a", 2}}, "return a * f32(x[i]);"})(words);
   for (const bool weighted : {false, true}) {

@@ -66,6 +66,9 @@ struct CheckResult {
   std::string expected{};
   std::string found{};
   std::string meaning{};
+  /// Whose defect a deviation is: "runtime" (the WebGPU implementation) or "driver". Empty if the
+  /// check cannot tell.
+  std::string culprit{};
 };
 
 /// What `run` or `check` found. Copies of a Result share the same data.

@@ -38,7 +38,7 @@ class Buffer {
   Buffer() = default;
   explicit Buffer(detail::Bytes bytes) : bytes_(std::move(bytes)) {}
 
-  std::size_t size() const { return bytes_.size / sizeof(T); }
+  std::size_t size() const { return static_cast<std::size_t>(bytes_.size / sizeof(T)); }
   bool empty() const { return size() == 0; }
 
   /// The `count` elements from `first` on.

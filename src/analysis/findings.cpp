@@ -37,6 +37,7 @@ class Findings {
       add_fastest_of(topic, group);
     }
     add_subgroup_size();
+    add_upload_caution();
     if (!certain_memory_levels(rows_)) too_noisy_.emplace_back("cache sizes");
     if (!too_noisy_.empty())
       lines_.push_back(fmt::format("Too noisy to judge: {}.", fmt::join(too_noisy_, ", ")));
@@ -152,6 +153,18 @@ class Findings {
     lines_.push_back(fmt::format("{}: {} {}, {}{:.{}f}× as fast as {}.", topic, names,
                                  leaders.size() > 1 ? "tie" + within : "wins",
                                  exact ? "" : "at least ", stated, stated < 10 ? 2 : 0, next));
+  }
+
+  /// A bus is about as fast in both directions. But where the host can map all of a card's memory,
+  /// a runtime may keep upload buffers there, and their copies never cross the bus.
+  void add_upload_caution() {
+    const auto upload = highest({"upload"});
+    const auto download = highest({"download"});
+    if (!upload || !download || (*upload / *download).low < 4) return;
+    lines_.push_back(fmt::format(
+        "upload is {:.0f}× as fast as download, so it probably copies within the device's memory, "
+        "and does not show the bus.",
+        (*upload / *download).value));
   }
 
   void add_subgroup_size() {

@@ -96,8 +96,9 @@ std::map<std::string, Group> groups_of(std::span<const ResultFile> files) {
   std::map<std::string, Group> groups;
   for (const ResultFile& file : files) {
     for (const measure::CheckedAdapter& card : cards_of(file.result)) {
+      // A browser does not tell the host's name, so each of its files is taken for a device.
       const std::string key =
-          fmt::format("{}\n{}", file.result.host,
+          fmt::format("{}\n{}", file.result.host.empty() ? file.path : file.result.host,
                       card.uuid.empty() ? std::to_string(card.info.index) : card.uuid);
       take_in(groups[model_of(card.info)]
                   .try_emplace(key, Member{{file.result.host, card.info, card.uuid}})
@@ -206,6 +207,14 @@ Fleet judge_fleet(std::span<const ResultFile> files, const FleetOptions& options
       fleet.warnings.push_back("there is no baseline for " + model);
     if (baselines.contains(model) && !baseline_used)
       fleet.failures.push_back(fmt::format("the baseline has no row in common with any {}", model));
+  }
+  std::set<std::string> runtimes;
+  for (const auto some : {files, std::span(options.baselines)}) {
+    for (const ResultFile& file : some) runtimes.insert(file.result.runtime);
+  }
+  if (runtimes.size() > 1) {
+    fleet.warnings.push_back(fmt::format("the results come from several WebGPU runtimes: {}",
+                                         fmt::join(runtimes, "; ")));
   }
   if (count != options.expect.value_or(count))
     fleet.failures.push_back(

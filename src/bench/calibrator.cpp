@@ -29,8 +29,11 @@ measure::Reading Trial::read() {
 }
 
 measure::CrossCheckedTimer Calibrator::new_timer() const {
-  // The host's share of a short run of many dispatches is no sign of false timestamps.
-  return measure::CrossCheckedTimer(timestamps_trusted_ ? 300e3 : 0);
+  return measure::CrossCheckedTimer(timestamps_trusted_, bench_.clock_steps());
+}
+
+double Calibrator::sample_ns(measure::Timer timer) const {
+  return measure::lengthened_sample_ns(nanoseconds(sample_time_), bench_.clock_steps().of(timer));
 }
 
 Calibrator::Sized Calibrator::sized_by_time(const KernelVariant& kernel, double target_ns) {
@@ -65,11 +68,18 @@ Calibrator::Sized Calibrator::sized_by_work(const KernelVariant& kernel, double 
 }
 
 Trial Calibrator::calibrate(std::span<const KernelVariant> kernels) {
+  // Which timer a benchmark gets shows only once it has run.
+  const double expected_ns = sample_ns(measure::Timer::timestamp);
+  Trial trial = fastest_of(kernels, expected_ns);
+  const double needed_ns = sample_ns(trial.timer.timer());
+  return needed_ns > expected_ns ? fastest_of({trial.kernel, 1}, needed_ns) : std::move(trial);
+}
+
+Trial Calibrator::fastest_of(std::span<const KernelVariant> kernels, double whole_ns) {
   // Once the timer is trusted, a part of a sample shows the size of the whole. Shapes are compared
   // on half a sample: in less, their start-up costs would outweigh the differences between them.
-  const double sample_ns = nanoseconds(sample_time_);
-  const double part_ns = std::max(min_trial_ns, sample_ns / (kernels.size() > 1 ? 2 : 4));
-  const double trial_ns = timestamps_trusted_ ? std::min(sample_ns, part_ns) : sample_ns;
+  const double part_ns = std::max(min_trial_ns, whole_ns / (kernels.size() > 1 ? 2 : 4));
+  const double trial_ns = timestamps_trusted_ ? std::min(whole_ns, part_ns) : whole_ns;
 
   Sized fastest = sized_by_time(kernels.front(), trial_ns);
   for (const KernelVariant& kernel : kernels.subspan(1)) {
@@ -79,7 +89,7 @@ Trial Calibrator::calibrate(std::span<const KernelVariant> kernels) {
   }
 
   const KernelVariant& kernel = *fastest.trial.kernel;
-  const double growth = std::min(sample_ns / fastest.ns, 5.0);
+  const double growth = std::min(whole_ns / fastest.ns, 5.0);
   const std::uint64_t size =
       rounded_size(static_cast<double>(fastest.size) * growth, kernel.sizes(bench_).max_size);
   if (growth > 1.25 && size > fastest.size) fastest.trial.job = kernel.job(bench_, size);
@@ -87,7 +97,10 @@ Trial Calibrator::calibrate(std::span<const KernelVariant> kernels) {
 }
 
 void Calibrator::warm_up(const KernelVariant& kernel) {
-  load_ = sized_by_time(kernel, nanoseconds(sample_time_)).trial;
+  // Timestamps can earn trust only on work that dwarfs the runtime's delay.
+  const double convincing_ns = 8 * bench_.device().runtime_delay_ns(1);
+  if (convincing_ns > sample_ns(measure::Timer::timestamp)) sized_by_time(kernel, convincing_ns);
+  load_ = sized_by_time(kernel, sample_ns(measure::Timer::timestamp)).trial;
   measure::warm_up(nanoseconds(measure::Seconds(0.1)), [&] { return load_ns_ = load_.read().ns; });
 }
 

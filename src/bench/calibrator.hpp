@@ -15,7 +15,8 @@ struct Trial {
   measure::Reading read();
 };
 
-/// Sizes benchmarks so that a sample takes about `sample_time` on one device.
+/// Sizes benchmarks so that a sample takes about `sample_time` on one device, or longer where the
+/// timer is too coarse for that.
 class Calibrator {
  public:
   Calibrator(Workbench& bench, measure::Seconds sample_time)
@@ -42,6 +43,8 @@ class Calibrator {
     double rate() const { return trial.job.work / ns; }
   };
 
+  double sample_ns(measure::Timer timer) const;
+  Trial fastest_of(std::span<const KernelVariant> kernels, double whole_ns);
   Sized sized_by_time(const KernelVariant& kernel, double target_ns);
   Sized sized_by_work(const KernelVariant& kernel, double work);
 

@@ -32,14 +32,19 @@ std::size_t Compilation::remaining() const {
 void Compilation::wait_for(std::size_t stage, const std::function<void()>& on_compiled) {
   const auto end = done_.begin() + static_cast<std::ptrdiff_t>(stage_ends_.at(stage));
   if (!background_) {
-    // One call compiles everything, so that the back end can work on many shaders at once.
-    if (remaining() == 0) return;
-    auto next = done_.begin();
-    device_.precompile(shaders_, [&] {
-      *next++ = true;
-      on_compiled();
-    });
-    done_.assign(done_.size(), true);
+    // A runtime that cannot compile ahead gets everything in one call, so that it can still work on
+    // many shaders at once.
+    if (!compiles_ahead_.has_value()) compiles_ahead_ = device_.compile_ahead(shaders_);
+    const auto first = std::ranges::find(done_, false);
+    const auto last = *compiles_ahead_ ? end : done_.end();
+    if (first >= last) return;
+    auto next = first;
+    device_.precompile(
+        {shaders_.data() + (first - done_.begin()), shaders_.data() + (last - done_.begin())}, [&] {
+          *next++ = true;
+          on_compiled();
+        });
+    std::fill(first, last, true);
     return;
   }
   std::unique_lock lock(mutex_);

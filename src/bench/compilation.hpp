@@ -29,6 +29,9 @@ class Compilation {
   void compile_in_background();
 
   gpu::Device device_;
+  /// What Device::compile_ahead returned. The first `wait_for` calls it, because shaders that were
+  /// started any earlier would delay the warm-up's shaders.
+  std::optional<bool> compiles_ahead_;
   std::vector<gpu::Shader> shaders_;
   /// For each stage, the number of shaders in it and in earlier stages.
   std::vector<std::size_t> stage_ends_;

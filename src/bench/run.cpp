@@ -75,11 +75,11 @@ class Run {
     wait_for(compilation, 0);
     check_device();
     bench.use_self_check(context_.self_check());
+    clock_steps_ = bench.clock_steps();
 
     // A discrete card that times its own work can be calibrated while the host still compiles.
     // Samples always wait for a quiet host.
-    const bool calibrates_early =
-        device_.adapter().type == AdapterType::discrete && calibrator.trusts_timestamps();
+    const bool calibrates_early = may_be_discrete() && calibrator.trusts_timestamps();
     const auto finish_compiling = [&] {
       if (std::exchange(host_is_quiet_, true)) return;
       wait_for(compilation, runnable.size());
@@ -111,6 +111,11 @@ class Run {
 
   void report(std::string activity, std::optional<std::size_t> benchmark = {}) const {
     events_.progress({std::move(activity), benchmark, forecast_.left()});
+  }
+
+  bool may_be_discrete() const {
+    const AdapterType type = device_.adapter().type;
+    return type == AdapterType::discrete || type == AdapterType::unknown;
   }
 
   void step_done(Forecast::Step step) {
@@ -160,9 +165,7 @@ class Run {
   /// A discrete card drops its clocks to a third while the host checks an answer or compiles, and
   /// short work does not raise them again.
   void keep_clocks_up(Calibrator& calibrator) {
-    if (device_.adapter().type != AdapterType::discrete ||
-        clock_.now() - busy_until_ < Seconds(0.1))
-      return;
+    if (!may_be_discrete() || clock_.now() - busy_until_ < Seconds(0.1)) return;
     report("warming up");
     calibrator.regain_clocks();
     busy_until_ = clock_.now();
@@ -192,6 +195,7 @@ class Run {
     if (const auto& variants = benchmarks_[i].kernels; variants.size() > 1)
       row.shapes_hash = fmt::format("{:016x}", hash_of_shapes(variants));
     row.timer = trial.timer.timer();
+    row.clock_step_ns = clock_steps_.of(row.timer);
     row.work_per_sample = trial.job.work;
     row.demand = trial.job.demand;
     if (row.demand && row.other_ceiling) row.other_ceiling->work_ratio = row.demand->bytes;
@@ -235,6 +239,11 @@ class Run {
     if (series.is_noisy()) {
       row.notes.push_back(
           fmt::format("noisy: samples differ by {:.0f}%", 100 * measure::spread(series.all_ns())));
+    }
+    if (const double share = row.clock_step_ns / std::ranges::min(series.kept.ns);
+        share > measure::max_step_share) {
+      row.notes.push_back(
+          fmt::format("coarse: the clock's step is {:.1f}% of a sample", 100 * share));
     }
     events_.finished(active.benchmark, row);
   }
@@ -288,6 +297,7 @@ class Run {
   const measure::Clock& clock_;
   const RunEvents& events_;
   KernelVariant load_ = warm_up_load();
+  measure::ClockSteps clock_steps_;
   Forecast forecast_;
   bool host_is_quiet_ = false;
   std::size_t in_later_batches_ = 0;
@@ -313,12 +323,12 @@ measure::Row blank_row(const Definition& benchmark) {
 }
 
 measure::Settings default_settings(AdapterType type, bool quick) {
-  measure::Settings settings{.memory_budget =
-                                 (type == AdapterType::discrete ? 2560 : 800) * base::mebibyte};
+  measure::Settings settings{.memory_budget = type == AdapterType::discrete
+                                                  ? measure::large_memory_budget
+                                                  : measure::small_memory_budget};
   // A pause lets a laptop or phone shed heat, but would make a discrete card drop its clocks.
-  if (type == AdapterType::integrated || type == AdapterType::unknown) {
-    settings.sampler.idle_gap = Seconds(0.1);
-  }
+  // Browsers hide the type, so an unknown adapter gets no pause, and cools down if it throttles.
+  if (type == AdapterType::integrated) settings.sampler.idle_gap = Seconds(0.1);
   if (quick) {
     settings.sample_time = Seconds(0.002);
     settings.tune_shapes = false;

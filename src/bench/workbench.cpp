@@ -80,6 +80,19 @@ Workbench::Workbench(gpu::Device device, std::uint64_t budget, std::uint32_t see
   device_.precompile(shaders());
   device_.submit({fill_with_pattern(source_), fill_with(target_, gpu::poison)});
   measure_overhead();
+  measure_clock_steps();
+}
+
+void Workbench::measure_clock_steps() {
+  const gpu::Commands small_work{fill_with(target_.slice(0, 4), gpu::poison)};
+  std::vector<gpu::Elapsed> timings(9);
+  std::ranges::generate(timings, [&] { return stopwatch_.time(small_work); });
+  const auto start = std::chrono::steady_clock::now();
+  const auto now_ns = [&] {
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+        .count();
+  };
+  clock_steps_ = {measure::step_of_clock(now_ns), stopwatch_.timestamp_step_ns(timings)};
 }
 
 void Workbench::use_self_check(const SelfCheck& verdict) {
@@ -129,7 +142,8 @@ gpu::Dispatch Workbench::fill_with(const gpu::Bytes& bytes, std::uint32_t value)
 measure::Timing Workbench::time(const gpu::Commands& commands, const gpu::Commands& untimed) const {
   if (!untimed.empty()) device_.submit(untimed);
   const gpu::Elapsed elapsed = stopwatch_.time(commands);
-  return {elapsed.wall_ns, elapsed.timestamp_ns, overhead_ns_};
+  return {elapsed.wall_ns, elapsed.timestamp_ns, overhead_ns_,
+          device_.runtime_delay_ns(commands.size())};
 }
 
 std::function<measure::Timing()> Workbench::timed(gpu::Commands commands,

@@ -96,6 +96,8 @@ class Workbench {
   /// Times empty submits again. Call it if the host was busy when the workbench was made.
   void measure_overhead();
 
+  const measure::ClockSteps& clock_steps() const { return clock_steps_; }
+
   /// Submits `untimed`, then times `commands`.
   measure::Timing time(const gpu::Commands& commands, const gpu::Commands& untimed = {}) const;
   /// Returns a function that calls `time` with these commands.
@@ -105,6 +107,8 @@ class Workbench {
   std::function<void()> check_with(std::function<void(Verifier&)> steps) const;
 
  private:
+  void measure_clock_steps();
+
   gpu::Device device_;
   Context context_;
   gpu::Stopwatch stopwatch_;
@@ -119,6 +123,7 @@ class Workbench {
   Words sums_before_;
   /// The wall-clock time of an empty submit.
   double overhead_ns_ = std::numeric_limits<double>::infinity();
+  measure::ClockSteps clock_steps_;
   std::map<std::string, std::pair<std::any, std::uint64_t>> shared_;
   std::string latest_key_;
   std::any latest_;

@@ -285,7 +285,9 @@ std::vector<Definition> accuracy_checks() {
                                "compute it another way.",
                                trial.builtin.wgsl),
                    [=](const gpu::Device& device) { return measure_error(device, trial); },
-                   uses_f16(trial) ? std::vector{Feature::f16} : std::vector<Feature>{}});
+                   uses_f16(trial) ? std::vector{Feature::f16} : std::vector<Feature>{},
+                   // A runtime hands each of these operations to the driver as it is.
+                   Culprit::driver});
   }
   return all;
 }

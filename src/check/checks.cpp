@@ -58,6 +58,7 @@ Check run(const gpu::Device& device, const Definition& definition) {
   check.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (check.status >= Verdict::deviation && check.meaning.empty())
     check.meaning = definition.meaning;
+  if (check.status == Verdict::deviation) check.culprit = definition.culprit;
   return check;
 }
 

@@ -12,6 +12,7 @@
 namespace gpuassay::checks {
 
 using measure::Check;
+using measure::Culprit;
 using measure::Verdict;
 
 struct Definition {
@@ -21,6 +22,8 @@ struct Definition {
   std::string meaning;
   std::function<Check(const gpu::Device&)> run;
   std::vector<Feature> needs{};
+  /// Whose defect a deviation is, if only one side can cause it. A failure may have any cause.
+  Culprit culprit = Culprit::unknown;
 };
 
 /// Every check, in the order of the report. The self-check is the first.

@@ -20,7 +20,8 @@ struct Cases {
 
 /// A wrong edge case is only a deviation, since the library's kernels never meet such cases. A
 /// wrong ordinary case is a failure.
-Definition exact(const std::string& id, std::string meaning, const std::vector<Cases>& all) {
+Definition exact(const std::string& id, Culprit culprit, std::string meaning,
+                 const std::vector<Cases>& all) {
   const auto run = [=](const gpu::Device& device) {
     std::vector<std::string> found;
     std::vector<std::string> expected;
@@ -56,7 +57,7 @@ Definition exact(const std::string& id, std::string meaning, const std::vector<C
     return Check{status, fmt::format("{}", fmt::join(found, "; ")),
                  fmt::format("{}", fmt::join(expected, "; "))};
   };
-  return {id, "integers", std::move(meaning), run};
+  return {id, "integers", std::move(meaning), run, {}, culprit};
 }
 
 struct Observation {
@@ -110,8 +111,10 @@ std::vector<Definition> edge_checks() {
                        square_root, nearly,
                        "fused",     "rounded twice"};
   };
+  // Drivers' languages leave these cases undefined, so it is the runtime that must guard them.
+  // Overflow is defined in some of those languages and not in others.
   return {
-      exact("integer-division",
+      exact("integer-division", Culprit::runtime,
             "Guard the divisor yourself, and take remainders of unsigned numbers.",
             {{"a / b", {{100, 7, 14}, {100, 0, 100}, {0, 0, 0}, {0xffffffff, 0xfffffffe, 1}}},
              {"a % b", {{100, 7, 2}, {100, 0, 0}, {0xffffffff, 0xfffffffe, 1}}},
@@ -119,18 +122,19 @@ std::vector<Definition> edge_checks() {
               {{100, 7, 14}, {-100, 7, -14}, {-100, 0, -100}, {lowest, -1, lowest}}},
              {"i32(a) % i32(b)",
               {{100, 7, 2}, {-100, 7, -2}, {100, -7, 2}, {-100, 0, 0}, {lowest, -1, 0}}}}),
-      exact("integer-overflow", "Do arithmetic that may wrap in u32.",
+      exact("integer-overflow", Culprit::unknown, "Do arithmetic that may wrap in u32.",
             {{"abs(i32(a))", {{-5, 0, 5}, {lowest, 0, lowest}}},
              {"-i32(a)", {{5, 0, -5}, {lowest, 0, lowest}}},
              {"i32(a) * i32(b)", {{-6, 7, -42}, {lowest, -1, lowest}, {0x10001, 0x10001, 0x20001}}},
              {"i32(i32(a) + 1 > i32(a))", {{5, 0, 1}, {0x7fffffff, 0, 0}}}}),
-      exact("integer-shifts", "Mask the shift count with 31 yourself.",
+      exact("integer-shifts", Culprit::runtime, "Mask the shift count with 31 yourself.",
             {{"a << b",
               {{3, 4, 48}, {3, 31, 0x80000000}, {3, 32, 3}, {3, 33, 6}, {3, 0xffffffe1, 6}}},
              {"a >> b", {{48, 4, 3}, {48, 32, 48}, {48, 68, 3}}},
              {"i32(a) >> b", {{-48, 4, -3}, {-48, 31, -1}, {-48, 32, -48}, {-48, 36, -3}}}}),
       // A float that is out of range gives the nearest integer that is also a float.
-      exact("integer-saturation", "Clamp a float before you convert it to an integer.",
+      exact("integer-saturation", Culprit::runtime,
+            "Clamp a float before you convert it to an integer.",
             {{"i32(x)",
               {{f(-3.9), 0, -3},
                {f(0x1p31), 0, 0x7fffff80},

@@ -187,17 +187,25 @@ std::vector<Definition> execution_checks() {
        "Use workgroup memory in place of subgroup operations on this device.",
        subgroups,
        {Feature::subgroups}},
-      {"long-loop", "execution",
+      // A runtime's own guard against endless loops allows 2^64 iterations.
+      {"long-loop",
+       "execution",
        "A long loop gives a wrong answer silently. Split such work among threads or dispatches.",
-       long_loop},
+       long_loop,
+       {},
+       Culprit::driver},
       {"workgroup-broadcast", "execution",
        "workgroupUniformLoad can miss what one thread has just stored. Zero the variable and call "
        "workgroupBarrier() before that store.",
        workgroup_broadcast},
-      {"workgroup-zero-init", "execution",
-       "Write every var<workgroup> before reading it. A shader that counts on zeros works in a "
-       "browser and not here.",
-       workgroup_zero_init}};
+      // No graphics API zeroes this memory unless the runtime sees to it.
+      {"workgroup-zero-init",
+       "execution",
+       "Write every var<workgroup> before reading it. A shader that counts on zeros is valid "
+       "WGSL, but gives wrong answers here.",
+       workgroup_zero_init,
+       {},
+       Culprit::runtime}};
 }
 
 }  // namespace gpuassay::checks

@@ -137,7 +137,7 @@ Load matmul_load(const gpu::Device& device, std::uint32_t side) {
 }
 
 Load scan_load(const gpu::Device& device, std::uint64_t count) {
-  Words words = random_words(count, 3);
+  Words words = random_words(base::host_size(count), 3);
   const detail::Scan request{.input = device.upload(words)};
   std::exclusive_scan(words.begin(), words.end(), words.begin(), 0U);
   return {"soak-scan", "B/s", 8.0 * static_cast<double>(count), count,
@@ -148,20 +148,21 @@ Load scan_load(const gpu::Device& device, std::uint64_t count) {
 /// therefore has to survive in memory while all the other work runs.
 Load memory_load(const gpu::Device& device, const std::vector<gpu::Bytes>& chunks) {
   const std::uint64_t words = chunks.front().size / 4;
-  return {"soak-memory", "B/s", 8.0 * static_cast<double>(words), words,
-          [=, visits = std::uint64_t{0}](gpu::Commands& commands, const gpu::Bytes& verdicts,
-                                         std::uint32_t slot) mutable {
-            const std::uint64_t chunk = visits % chunks.size();
-            const std::uint64_t lap = visits++ / chunks.size();
-            const auto seed = [&](std::uint64_t laps) {
-              return laps == 0 ? 0
-                               : word(std::max<std::uint64_t>(
-                                     1, (chunk * 1000000 + laps + 1) % 0xffffffff));
-            };
-            commands.emplace_back(device.prepare({wgsl::soak, {{"patterns", true}}, "soak-pattern"},
-                                                 {slot, seed(lap), seed(lap + 1)},
-                                                 {chunks[chunk], verdicts}, words / tile_words));
-          }};
+  return {
+      "soak-memory", "B/s", 8.0 * static_cast<double>(words), words,
+      [=, visits = std::uint64_t{0}](gpu::Commands& commands, const gpu::Bytes& verdicts,
+                                     std::uint32_t slot) mutable {
+        const std::uint64_t chunk = visits % chunks.size();
+        const std::uint64_t lap = visits++ / chunks.size();
+        const auto seed = [&](std::uint64_t laps) {
+          return laps == 0
+                     ? 0
+                     : word(std::max<std::uint64_t>(1, (chunk * 1000000 + laps + 1) % 0xffffffff));
+        };
+        commands.emplace_back(device.prepare({wgsl::soak, {{"patterns", true}}, "soak-pattern"},
+                                             {slot, seed(lap), seed(lap + 1)},
+                                             {chunks[word(chunk)], verdicts}, words / tile_words));
+      }};
 }
 
 std::vector<gpu::Bytes> allocate_chunks(const gpu::Device& device, std::uint64_t bytes,

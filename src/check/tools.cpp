@@ -17,7 +17,7 @@ Words random_words(std::size_t count, std::uint32_t seed, std::uint32_t range) {
 }
 
 gpu::Bytes poisoned(const gpu::Device& device, std::uint64_t words) {
-  return device.upload(Words(words, gpu::poison));
+  return device.upload(Words(base::host_size(words), gpu::poison));
 }
 
 Words evaluate(const gpu::Device& device, const std::string& name, const std::string& expression,

@@ -75,7 +75,9 @@ int verdict(const workflow::JobResult& job) {
 int measure_and_report(const FileTargets& files, const Hooks& hooks,
                        const std::function<workflow::JobResult(const workflow::Front&)>& job) {
   const Output output(files);
-  const auto checkpoint = [&](const measure::Result& so_far) { output.checkpoint(so_far); };
+  const auto checkpoint = [&](const measure::Result& so_far) {
+    if (so_far.kind == "sweep") output.checkpoint(so_far);
+  };
   const workflow::JobResult done =
       job(terminal_front(hooks, {.on_start = announce, .on_checkpoint = checkpoint}));
   if (output.replaces_text() && done.result.adapter && done.result.adapter->is_software())

@@ -1,5 +1,5 @@
 // What gpuassay needs from a WebGPU runtime. A back end implements this file, and a build links
-// exactly one: gpu/wgpu/ is the back end for wgpu-native.
+// exactly one: gpu/wgpu/ for wgpu-native, or gpu/web/ for JavaScript's WebGPU.
 //
 // A wait can cost from 0.1 ms to 100 ms in a browser, so only these calls may wait: `open` and
 // `list_adapters`, and a device's `compile`, `map` and `wait`.
@@ -108,6 +108,8 @@ struct PipelineSource {
   std::vector<std::pair<std::string, double>> constants{};
   /// The buffers of the pipeline's layout. If not set, the layout is automatic and has one group.
   std::optional<std::vector<Slot>> slots{};
+  /// What Device::start_compiling returned for this source, if it was called.
+  std::shared_ptr<Object> started{};
 };
 
 using Compiled = std::variant<std::unique_ptr<Pipeline>, CompileError>;
@@ -122,8 +124,13 @@ struct DeviceInfo {
   Extent max_workgroup_size{};
   std::uint64_t max_workgroup_threads = 0;
   double nanoseconds_per_tick = 1;
+  /// The most time that the runtime usually adds to a wait: once, and for each command submitted.
+  double delay_ns = 0;
+  double delay_ns_per_command = 0;
   /// One thread can use the device while another is in `compile`.
   bool compiles_beside_other_calls = false;
+  /// `start_compiling` has an effect.
+  bool compiles_ahead = false;
 };
 
 /// An open device. Any thread may call it. Once the device is lost, calls throw device_lost.
@@ -131,7 +138,8 @@ class Device : public Object {
  public:
   virtual const DeviceInfo& info() const = 0;
 
-  /// The buffer begins with the bytes of `initial`, and the rest is zero. Fails with out_of_memory.
+  /// The buffer is zero, except that a uniform buffer begins with `initial`. Fails with
+  /// out_of_memory.
   virtual std::unique_ptr<Buffer> create_buffer(std::uint64_t size, Usage usage,
                                                 std::span<const std::byte> initial) = 0;
   /// Takes effect before whatever is submitted next.
@@ -148,6 +156,11 @@ class Device : public Object {
                                             const Buffer* timestamps) = 0;
   virtual void submit(const Recording& recording) = 0;
 
+  /// Lets the runtime's own threads start on a shader that `compile` will get later.
+  virtual std::unique_ptr<Object> start_compiling(const PipelineSource& /*source*/) {
+    return nullptr;
+  }
+
   /// Compiles the shaders in parallel, and waits for them all. `on_compiled` is called after each
   /// shader, from one thread at a time.
   virtual std::vector<Compiled> compile(std::span<const PipelineSource> sources,
@@ -163,8 +176,20 @@ class Device : public Object {
   virtual void record_into(WGPUCommandEncoder encoder, std::span<const Command> commands) = 0;
 };
 
-/// The runtime's name and version.
-std::string runtime_version();
+struct Runtime {
+  /// With its version, such as "Firefox 153.0".
+  std::string name;
+  /// The operating system, as far as it is known.
+  std::string system;
+  /// The runtime's settings that gpuassay has changed. One that is turned off starts with "-".
+  std::vector<std::string> toggles;
+  /// What to try if there is no adapter.
+  std::string advice;
+  /// Workgroup memory starts as zeros, as WGSL requires.
+  bool zeroes_workgroup_memory = true;
+};
+
+Runtime runtime();
 
 std::vector<AdapterInfo> list_adapters();
 

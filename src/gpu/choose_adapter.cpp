@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 
+#include "gpu/backend.hpp"
 #include "gpuassay/error.hpp"
 
 namespace gpuassay::gpu {
@@ -64,11 +65,8 @@ const AdapterInfo& best(const Candidates& adapters) {
 
 const AdapterInfo& choose_adapter(std::span<const AdapterInfo> adapters,
                                   const AdapterChoice& choice) {
-  if (adapters.empty()) {
-    throw Error(ErrorCode::no_adapter,
-                "no adapter found; install the Vulkan loader and your GPU's driver, or Mesa's "
-                "lavapipe (Debian: mesa-vulkan-drivers) to run in software");
-  }
+  if (adapters.empty())
+    throw Error(ErrorCode::no_adapter, "no adapter found; " + backend::runtime().advice);
   Candidates all;
   for (const AdapterInfo& adapter : adapters) all.push_back(&adapter);
   Candidates candidates = all;

@@ -21,6 +21,11 @@ bool Device::compiles_beside_other_calls() const {
   return state_->backend->info().compiles_beside_other_calls;
 }
 
+double Device::runtime_delay_ns(std::size_t commands) const {
+  const backend::DeviceInfo& info = state_->backend->info();
+  return info.delay_ns + static_cast<double>(commands) * info.delay_ns_per_command;
+}
+
 void Device::note_defect(Defect defect) const {
   const std::scoped_lock lock(state_->mutex);
   state_->defects.insert(defect);

@@ -49,6 +49,8 @@ class Device {
   const AdapterInfo& adapter() const;
   /// Whether one thread can use the device while another is in `precompile`.
   bool compiles_beside_other_calls() const;
+  /// The most time that the runtime usually adds to submitting this many commands and waiting.
+  double runtime_delay_ns(std::size_t commands) const;
 
   void note_defect(Defect defect) const;
   bool has_defect(Defect defect) const;
@@ -90,6 +92,9 @@ class Device {
   /// out of the cache, and throws when it is used.
   void precompile(
       std::span<const Shader> shaders, const std::function<void()>& on_compiled = [] {}) const;
+  /// Has the runtime start on the shaders, so that a later `precompile` or first use waits less.
+  /// Returns false if the runtime cannot do that.
+  bool compile_ahead(std::span<const Shader> shaders) const;
   /// A hash of the WGSL that was compiled for `shader`.
   ///
   /// If the shader is not in the cache, this call and the two `prepare` calls compile it and wait.

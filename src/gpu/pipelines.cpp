@@ -22,7 +22,10 @@ void add_user_layout(const UserCode& code, backend::PipelineSource& source) {
     source.constants.emplace_back(declared.overrides.at(name), value);
 }
 
-backend::PipelineSource source_of(const DeviceState& device, const Shader& shader) {
+backend::PipelineSource source_of(DeviceState& device, const Shader& shader,
+                                  const std::string& key) {
+  if (const std::scoped_lock lock(device.mutex); auto started = device.started.extract(key))
+    return std::move(started.mapped());
   backend::PipelineSource source{shader.name(), shader.render()};
   if (device.rewrite_shader)
     source.wgsl = device.rewrite_shader(source.name, std::move(source.wgsl));
@@ -51,7 +54,7 @@ const Pipeline& add_to_cache(DeviceState& device, const std::string& key,
 const Pipeline& pipeline_for(DeviceState& device, const Shader& shader) {
   const std::string key = shader.key();
   if (const Pipeline* pipeline = find_cached(device, key)) return *pipeline;
-  const backend::PipelineSource source = source_of(device, shader);
+  const backend::PipelineSource source = source_of(device, shader, key);
   backend::Compiled compiled = std::move(device.backend->compile({&source, 1}, [] {}).front());
   if (auto* const error = std::get_if<CompileError>(&compiled)) {
     error->message = "shader " + source.name + ": " + error->message;
@@ -73,13 +76,27 @@ void Device::precompile(std::span<const Shader> shaders,
   }
   if (missing.empty()) return;
   std::vector<backend::PipelineSource> sources(missing.size());
-  base::parallel_for(missing.size(),
-                     [&](std::size_t i) { sources[i] = source_of(*state_, *missing[i].second); });
+  base::parallel_for(missing.size(), [&](std::size_t i) {
+    sources[i] = source_of(*state_, *missing[i].second, missing[i].first);
+  });
   std::vector<backend::Compiled> compiled = state_->backend->compile(sources, on_compiled);
   for (std::size_t i = 0; i < missing.size(); ++i) {
     if (auto* const handle = std::get_if<0>(&compiled[i]))
       add_to_cache(*state_, missing[i].first, sources[i], std::move(*handle));
   }
+}
+
+bool Device::compile_ahead(std::span<const Shader> shaders) const {
+  if (!state_->backend->info().compiles_ahead) return false;
+  for (const Shader& shader : shaders) {
+    const std::string key = shader.key();
+    if (find_cached(*state_, key) != nullptr) continue;
+    backend::PipelineSource source = source_of(*state_, shader, key);
+    if (!source.started) source.started = state_->backend->start_compiling(source);
+    const std::scoped_lock lock(state_->mutex);
+    state_->started.emplace(key, std::move(source));
+  }
+  return true;
 }
 
 std::uint64_t Device::source_hash(const Shader& shader) const {

@@ -25,10 +25,12 @@ struct DeviceState {
   std::unique_ptr<backend::Device> backend;
   ShaderRewriter rewrite_shader;
 
-  /// Guards `pipelines` and `defects`, and is never held while the back end is called.
+  /// Guards the three members after it, and is never held while the back end is called.
   std::mutex mutex;
   /// The pipeline cache, keyed by Shader::key.
   std::map<std::string, Pipeline> pipelines;
+  /// The shaders that the runtime is compiling ahead of their use, by the same keys.
+  std::map<std::string, backend::PipelineSource> started;
   std::set<Defect> defects;
 
   /// Set if work has been submitted since the device was last known to be idle.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <numeric>
 
 #include "gpu/staging.hpp"
 #include "gpu/state.hpp"
@@ -39,12 +40,21 @@ Elapsed Stopwatch::time(const Commands& commands) const {
   Elapsed elapsed;
   read_staging(timestamps_, [&](std::span<std::byte> mapped) {
     elapsed.wall_ns = wall_ns();
-    backend::Timestamps ticks{};
+    backend::Timestamps& ticks = elapsed.ticks;
     std::memcpy(ticks.data(), mapped.data(), sizeof ticks);
     elapsed.timestamp_ns = static_cast<double>(static_cast<std::int64_t>(ticks[1] - ticks[0])) *
                            state.backend->info().nanoseconds_per_tick;
   });
   return elapsed;
+}
+
+double Stopwatch::timestamp_step_ns(std::span<const Elapsed> timings) const {
+  std::int64_t step = 0;
+  for (const Elapsed& timing : timings) {
+    for (const std::uint64_t tick : timing.ticks)
+      step = std::gcd(step, static_cast<std::int64_t>(tick - timings.front().ticks[0]));
+  }
+  return static_cast<double>(step) * device_.state()->backend->info().nanoseconds_per_tick;
 }
 
 }  // namespace gpuassay::gpu

@@ -13,6 +13,8 @@ struct Elapsed {
   /// The time between the driver's timestamps around the compute pass. Missing on a device with no
   /// timestamp queries, and for work that includes a copy.
   std::optional<double> timestamp_ns;
+  /// The two timestamps themselves, in the runtime's ticks.
+  backend::Timestamps ticks{};
 };
 
 /// Times work on an otherwise idle device. For one thread at a time.
@@ -23,6 +25,10 @@ class Stopwatch {
   /// Submits `commands` and waits for them. Earlier work that may still be running costs a second
   /// wait.
   Elapsed time(const Commands& commands) const;
+
+  /// The step in which the device's timestamps advance, as these timings show it. 0 if they have no
+  /// timestamps.
+  double timestamp_step_ns(std::span<const Elapsed> timings) const;
 
  private:
   Device device_;

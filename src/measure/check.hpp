@@ -15,6 +15,13 @@ enum class Verdict { pass, skipped, deviation, fail };
 
 std::string name(Verdict verdict);
 
+/// Whose defect a wrong result is. The runtime is the browser, Dawn or wgpu-native, which turns
+/// WGSL into the driver's own language.
+enum class Culprit { unknown, runtime, driver };
+
+/// Empty for `unknown`.
+std::string name(Culprit culprit);
+
 struct Check {
   Verdict status = Verdict::pass;
   /// What came back, or why the check was skipped.
@@ -30,6 +37,7 @@ struct Check {
   /// The adapter's index.
   std::size_t adapter = 0;
   double seconds = 0;
+  Culprit culprit = Culprit::unknown;
 };
 
 struct CheckedAdapter {

@@ -44,6 +44,11 @@ std::string bound_by(const Row& row) {
   return row.ceiling->id.ends_with("-linear") ? "memory" : "arithmetic";
 }
 
+std::string device_title(const Result& result) {
+  if (!result.device_name.empty()) return result.device_name;
+  return result.adapter ? result.adapter->name : "No adapter";
+}
+
 void relate_to_ceilings(std::vector<Row>& rows) {
   std::map<std::string, double> probes;
   for (const Row& row : rows) {

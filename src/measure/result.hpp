@@ -87,6 +87,8 @@ struct Row {
   /// one build, whichever shape each run chose.
   std::string shapes_hash;
   Timer timer = Timer::timestamp;
+  /// The smallest time that the timer can show, or 0 if that is not known.
+  double clock_step_ns = 0;
   double work_per_sample = 0;
   Series series;
 
@@ -106,6 +108,9 @@ std::string bound_by(const Row& row);
 void relate_to_ceilings(std::vector<Row>& rows);
 
 inline constexpr std::uint64_t min_memory_budget = 64'000'000;
+/// The defaults for a discrete card, and for any other adapter.
+inline constexpr std::uint64_t large_memory_budget = std::uint64_t{2560} << 20;
+inline constexpr std::uint64_t small_memory_budget = std::uint64_t{800} << 20;
 
 struct Settings {
   SamplerSettings sampler;
@@ -149,7 +154,13 @@ struct Result {
   std::string started;
   double seconds = 0;
   std::string tool_version;
+  /// The WebGPU runtime with its version, the operating system, and the runtime's settings that
+  /// gpuassay changed.
   std::string runtime;
+  std::string system;
+  std::vector<std::string> toggles;
+  /// What the user calls the device, since a browser may hide its name.
+  std::string device_name;
   Settings settings;
   std::uint64_t peak_memory = 0;
   std::optional<AdapterInfo> adapter;
@@ -167,6 +178,9 @@ struct Result {
   std::vector<std::string> findings;
   std::vector<Winner> winners;
 };
+
+/// The name that the user gave the device, or else the adapter's own.
+std::string device_title(const Result& result);
 
 struct ResultFile {
   std::string path;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/error_codes.hpp"
 #include "measure/statistics.hpp"
 
 namespace gpuassay {
@@ -69,6 +70,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::fail, "fail"},
                                        {Verdict::skipped, "skipped"},
                                        {Verdict::deviation, "deviation"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Culprit, {{Culprit::unknown, ""},
+                                       {Culprit::runtime, "runtime"},
+                                       {Culprit::driver, "driver"}})
+
+std::string name(Culprit culprit) { return Json(culprit); }
 std::string name(Verdict verdict) { return Json(verdict); }
 std::string name(Status status) { return Json(status); }
 std::string name(Stop stop) { return Json(stop); }
@@ -248,6 +254,7 @@ void to_json(Json& json, const Row& row) {
   const Series& series = row.series;
   if (series.kept.ns.empty()) return;
   json["timer"] = row.timer;
+  if (row.clock_step_ns > 0) json["clock_step_ns"] = row.clock_step_ns;
   json["work_per_sample"] = row.work_per_sample;
   json["samples_ns"] = series.kept.ns;
   json["discarded_ns"] = series.set_aside.ns;
@@ -274,16 +281,14 @@ void from_json(const Json& json, Row& row) {
          .wgsl_hash = json.value("wgsl_hash", ""),
          .shapes_hash = json.value("shapes_hash", ""),
          .timer = json.value("timer", Timer::wall),
+         .clock_step_ns = json.value("clock_step_ns", 0.0),
          .work_per_sample = json.value("work_per_sample", 0.0),
          .series = {.kept = {numbers("samples_ns"), numbers("samples_at_s")},
                     .set_aside = {numbers("discarded_ns"), numbers("discarded_at_s")},
                     .dropped = json.value("suspended_samples", 0)}};
   if (json.contains("demand")) row.demand = json["demand"].get<OperationsAndBytes>();
-  if (json.contains("error")) {
-    for (int code = 0; code <= static_cast<int>(ErrorCode::io); ++code) {
-      if (json["error"] == name(ErrorCode(code))) row.error = ErrorCode(code);
-    }
-  }
+  if (json.contains("error") && json["error"].is_string())
+    row.error = base::error_code_named(json["error"].get<std::string>());
   if (json.contains("stop")) row.series.stop = json["stop"].get<Stop>();
 }
 
@@ -297,6 +302,7 @@ void to_json(Json& json, const Check& check) {
           {"brief", check.brief},
           {"duration_s", check.seconds},
           {"measurements", Json::array()}};
+  if (check.culprit != Culprit::unknown) json["culprit"] = check.culprit;
   for (const Fields& row : check.measurements) json["measurements"].push_back(write_fields(row));
 }
 
@@ -308,7 +314,8 @@ void from_json(const Json& json, Check& check) {
            .brief = json.value("brief", ""),
            .id = json.at("id"),
            .adapter = json.at("adapter"),
-           .seconds = json.value("duration_s", 0.0)};
+           .seconds = json.value("duration_s", 0.0),
+           .culprit = json.value("culprit", Culprit::unknown)};
   for (const Json& row : json.value("measurements", Json::array()))
     check.measurements.push_back(read_fields(row));
 }
@@ -324,6 +331,9 @@ void to_json(Json& json, const Result& result) {
   json["duration_s"] = result.seconds;
   json["tool_version"] = result.tool_version;
   json["runtime"] = result.runtime;
+  if (!result.system.empty()) json["system"] = result.system;
+  if (!result.toggles.empty()) json["toggles"] = result.toggles;
+  if (!result.device_name.empty()) json["device_name"] = result.device_name;
   json["adapter"] = result.adapter ? Json(*result.adapter) : Json();
   if (result.adapter && !result.uuid.empty()) json["adapter"]["uuid"] = result.uuid;
   json["self_check"] = result.self_check ? write_self_check(*result.self_check) : Json();
@@ -356,6 +366,9 @@ void from_json(const Json& json, Result& result) {
             .seconds = json.value("duration_s", 0.0),
             .tool_version = json.value("tool_version", ""),
             .runtime = json.value("runtime", ""),
+            .system = json.value("system", ""),
+            .toggles = json.value("toggles", std::vector<std::string>{}),
+            .device_name = json.value("device_name", ""),
             .peak_memory = json.value("peak_memory_bytes", std::uint64_t{0}),
             .rows = json.at("results")};
   for (const Json& row : json.value("ceilings", Json::array()))

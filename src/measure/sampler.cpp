@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
-#include <thread>
 
+#include "base/pause.hpp"
 #include "gpuassay/error.hpp"
 #include "measure/statistics.hpp"
 
@@ -170,8 +170,8 @@ bool Series::is_noisy() const { return !kept.ns.empty() && spread(all_ns()) > ag
 
 Clock Clock::steady() {
   return {.now = [] { return Seconds(std::chrono::steady_clock::now().time_since_epoch()); },
-          .sleep = [](Seconds time) { std::this_thread::sleep_for(time); },
-          .was_suspended = [] { return false; }};
+          .sleep = base::sleep,
+          .was_suspended = base::was_held_back};
 }
 
 void validate(const SamplerSettings& settings) {

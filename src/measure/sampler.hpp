@@ -43,10 +43,10 @@ void validate(const SamplerSettings& settings);
 struct Clock {
   std::function<Seconds()> now;
   std::function<void(Seconds)> sleep;
-  /// Whether the process was stopped, or the machine slept, since the last call.
+  /// Whether the process was stopped, the machine slept or the page was hidden since the last call.
   std::function<bool()> was_suspended;
 
-  /// The steady clock, on a machine that is never suspended.
+  /// The steady clock. It knows of a suspension only if a JavaScript host reports one.
   static Clock steady();
 };
 

@@ -1,4 +1,5 @@
-// Runs functions in forked child processes, and passes their messages back to the parent.
+// Runs functions in copies of this program, and passes their messages back to the parent. posix/
+// forks. web/ copies the module's memory into a child process of Node, or into a browser's worker.
 #pragma once
 
 #include <chrono>
@@ -25,5 +26,8 @@ struct Child {
 /// Runs all the children at once. This process must not have started any thread. For each child,
 /// returns nothing if it exited normally, and otherwise how it ended, such as "exit code 1".
 std::vector<std::optional<std::string>> run_children(std::span<const Child> children);
+
+/// Ends the child that calls it, at once and as a normal exit.
+void end_child();
 
 }  // namespace gpuassay::native

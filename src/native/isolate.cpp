@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "native/child_process.hpp"
 
 namespace gpuassay::native {
@@ -19,7 +17,7 @@ void work_in_child(const workflow::Task& task, const SendMessage& send_bytes) {
     if (message.contains(payload_key)) payload.swap(message[payload_key].get_ref<std::string&>());
     send_bytes(message.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n' + payload);
   };
-  const workflow::Channel channel{.send = send, .finish = [] { std::_Exit(0); }};
+  const workflow::Channel channel{.send = send, .finish = end_child};
   if (const std::optional<Error> error = workflow::error_from([&] { task.work(channel); }))
     send({{"thrown", error->what()}, {"code", error->code()}});
 }

@@ -1,5 +1,5 @@
-// wgpu-native can abort on a lost device, and block forever on a kernel that never ends. So the
-// command touches a device only from a child process, which reports its results as it goes.
+// A runtime can abort on a lost device, and block forever on a kernel that never ends. So the
+// commands and the page touch a device only from a child, which reports its results as it goes.
 #pragma once
 
 #include "workflow/task.hpp"

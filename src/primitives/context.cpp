@@ -32,7 +32,7 @@ const SelfCheck& Context::self_check() const { return engine_->self_check(); }
 
 void Context::wait() const { engine_->device().wait(); }
 
-std::size_t Context::scratch_bytes() const { return engine_->scratch().bytes(); }
+std::size_t Context::scratch_bytes() const { return base::host_size(engine_->scratch().bytes()); }
 
 void Context::release_scratch() const { engine_->scratch().release(); }
 

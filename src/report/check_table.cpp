@@ -91,9 +91,7 @@ std::string details(const Result& result, std::size_t adapter, const Style& styl
       trends += fmt::format("  {:11}{}\n", printable(check.id), trend(check, style));
     if (check.status < Verdict::deviation) continue;
     findings += fmt::format("  {}: {}\n", printable(check.id), verdict_text(check.status, style));
-    for (const std::string& line :
-         {"Expected: " + check.expected, "Found: " + check.found, check.meaning})
-      findings += wrap(printable(line), 4, 100);
+    for (const std::string& line : explanation_of(check)) findings += wrap(printable(line), 4, 100);
   }
   return section("Largest error of matmul: absolute, relative and in ULP",
                  aligned(precision_grid(result, adapter))) +
@@ -102,6 +100,16 @@ std::string details(const Result& result, std::size_t adapter, const Style& styl
 }
 
 }  // namespace
+
+std::vector<std::string> explanation_of(const Check& check) {
+  std::vector<std::string> lines{"Expected: " + check.expected, "Found: " + check.found};
+  if (check.culprit == measure::Culprit::runtime)
+    lines.emplace_back("The defect is the WebGPU runtime's, not the driver's.");
+  if (check.culprit == measure::Culprit::driver)
+    lines.emplace_back("The defect is the driver's, not the WebGPU runtime's.");
+  if (!check.meaning.empty()) lines.push_back(check.meaning);
+  return lines;
+}
 
 Grid precision_grid(const Result& result, std::size_t adapter) {
   Grid grid;
@@ -140,7 +148,7 @@ std::string check_table(const Result& result, const Style& style) {
       text += fmt::format("   {}: {}\n", style(Tone::bad, opened ? "stopped" : "cannot be opened"),
                           printable(failure));
   }
-  text += "\n" + overview(result, style);
+  text += runtime_line(result) + "\n\n" + overview(result, style);
   for (const auto& column : result.checked) text += details(result, column.info.index, style);
 
   std::map<Verdict, int> counts;

@@ -19,4 +19,8 @@ std::string junit(const measure::Result& result, bool strict);
 /// host. The first row is the heading. Empty if no such check ran.
 Grid precision_grid(const measure::Result& result, std::size_t adapter);
 
+/// The sentences that explain a deviation or a failure: what was expected, what was found, whose
+/// defect it is if that is known, and what it means.
+std::vector<std::string> explanation_of(const measure::Check& check);
+
 }  // namespace gpuassay::report

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "measure/result_json.hpp"
+#include "report/check_table.hpp"
 #include "report/table.hpp"
 
 namespace gpuassay::report {
@@ -40,7 +41,10 @@ std::string markdown_of(const Result& result, const std::string& title) {
   };
   if (result.adapter) item("On " + adapter_line(*result.adapter, {}));
   if (result.adapter && result.adapter->is_software()) item("A software adapter, not a GPU");
-  item(fmt::format("Host {}, {}", result.host, result.started));
+  item(runtime_line(result));
+  if (!result.toggles.empty()) item(fmt::format("Toggles: {}", fmt::join(result.toggles, ", ")));
+  item(fmt::format("{}{}, gpuassay {}", result.host.empty() ? "" : "Host " + result.host + ", ",
+                   result.started, result.tool_version));
   if (result.self_check) item(result.self_check->ok() ? "Self-check passed" : "Self-check FAILED");
   if (result.self_check && result.self_check->single_pass_mismatch)
     item("This device gets the single-pass scan wrong, so the multi-pass scan was used");
@@ -60,7 +64,13 @@ std::string markdown_of(const Result& result, const std::string& title) {
     checks.push_back({check.id, fmt::format("{} {}", check.adapter, adapter_of(result, check).name),
                       name(check.status), check.found});
   }
-  return text + markdown_table(rows) + markdown_table(checks);
+  text += markdown_table(rows) + markdown_table(checks);
+  for (const measure::Check& check : result.checks) {
+    if (check.status < measure::Verdict::deviation) continue;
+    text += fmt::format("\n### {}: {}\n\n", base::markdown_text(check.id), name(check.status));
+    std::ranges::for_each(explanation_of(check), item);
+  }
+  return text;
 }
 
 Json gbench_entry(const Row& row, const measure::Figures& figures, const std::string& prefix) {
@@ -87,14 +97,18 @@ Json gbench_entry(const Row& row, const measure::Figures& figures, const std::st
 
 std::vector<std::string> labels_of(std::span<const ResultFile> files) {
   std::vector<std::string> labels;
-  for (const ResultFile& file : files)
-    labels.push_back(file.result.adapter ? file.result.adapter->name : "No adapter");
+  for (const ResultFile& file : files) labels.push_back(device_title(file.result));
   const auto lengthen = [&](const auto& more) {
     const std::vector<std::string> before = labels;
     for (std::size_t i = 0; i < labels.size(); ++i) {
       if (std::ranges::count(before, before[i]) > 1) labels[i] += more(i);
     }
   };
+  const auto runs_elsewhere = [&](const ResultFile& file) {
+    return file.result.runtime != files.front().result.runtime;
+  };
+  if (std::ranges::any_of(files, runs_elsewhere))
+    lengthen([&](std::size_t i) { return ", " + files[i].result.runtime; });
   lengthen(
       [&](std::size_t i) { return ", " + std::filesystem::path(files[i].path).stem().string(); });
   lengthen([](std::size_t i) { return fmt::format(" ({})", i + 1); });

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <inja/inja.hpp>
 
 #include "report/check_table.hpp"
@@ -38,8 +39,8 @@ std::string junit(const measure::Result& result, bool strict) {
   const auto add_case = [&](const measure::Check& check, const std::string& tag) {
     inja::json& suite = data["suites"].back();
     if (!tag.empty()) suite[tag] = suite[tag].get<int>() + 1;
-    const std::string text = fmt::format("{}\nExpected: {}\nFound: {}\n{}", name(check.status),
-                                         check.expected, check.found, check.meaning);
+    const std::string text =
+        fmt::format("{}\n{}", name(check.status), fmt::join(explanation_of(check), "\n"));
     suite["cases"].push_back(
         {{"id", base::xml_text(check.id)},
          {"time", fmt::format("{:.3f}", check.seconds)},

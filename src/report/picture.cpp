@@ -1,7 +1,6 @@
 #include "report/picture.hpp"
 
 #include <fmt/format.h>
-#include <lodepng.h>
 
 #include <algorithm>
 #include <array>
@@ -9,7 +8,7 @@
 #include <numeric>
 #include <vector>
 
-#include "gpuassay/error.hpp"
+#include "report/png.hpp"
 #include "report/text.hpp"
 
 namespace gpuassay::report {
@@ -124,10 +123,7 @@ std::string png(const Drawing& drawing) {
   Canvas canvas;
   for (const auto& [from, to] : scene.edges) canvas.line(from, to, scene.edge_opacity);
   for (const Disc& node : scene.nodes) canvas.disc(node);
-  std::vector<unsigned char> file;
-  if (const unsigned error = lodepng::encode(file, canvas.bytes(), side, side, LCT_RGB); error != 0)
-    throw Error(ErrorCode::io, lodepng_error_text(error));
-  return {file.begin(), file.end()};
+  return png_of(canvas.bytes(), side);
 }
 
 }  // namespace gpuassay::report

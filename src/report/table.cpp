@@ -63,7 +63,8 @@ std::string conclusions(const measure::Result& result, const Style& style) {
 
 std::string heading(const measure::Result& result, const Style& style) {
   if (!result.adapter) return {};
-  std::string text = adapter_line(*result.adapter, style) + "\n";
+  std::string text = result.device_name.empty() ? "" : printable(result.device_name) + ": ";
+  text += adapter_line(*result.adapter, style) + "\n" + runtime_line(result) + "\n";
   if (result.adapter->is_software()) {
     text +=
         style(Tone::caution, "Software adapter: these figures describe the CPU, not a GPU.") + "\n";
@@ -108,8 +109,17 @@ std::string absence(const Row& row, const Style& style) {
 }
 
 std::string adapter_line(const AdapterInfo& adapter, const Style& style) {
-  return fmt::format("{} ({}, {}, driver {})", style(Tone::strong, printable(adapter.name)),
-                     name(adapter.backend), name(adapter.type), printable(adapter.driver));
+  std::vector<std::string> facts;
+  if (adapter.backend != Backend::unknown) facts.emplace_back(name(adapter.backend));
+  if (adapter.type != AdapterType::unknown) facts.emplace_back(name(adapter.type));
+  if (!adapter.driver.empty()) facts.push_back("driver " + printable(adapter.driver));
+  return style(Tone::strong, printable(adapter.name)) +
+         (facts.empty() ? "" : fmt::format(" ({})", fmt::join(facts, ", ")));
+}
+
+std::string runtime_line(const measure::Result& result) {
+  return printable("Through " + result.runtime +
+                   (result.system.empty() ? "" : " on " + result.system));
 }
 
 std::string result_table(const measure::Result& result, const Style& style) {

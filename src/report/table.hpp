@@ -8,7 +8,10 @@
 
 namespace gpuassay::report {
 
+/// The adapter's name, with whatever is known of its back end, its type and its driver.
 std::string adapter_line(const AdapterInfo& adapter, const Style& style);
+/// Such as "Through Firefox 153.0 on Linux".
+std::string runtime_line(const measure::Result& result);
 
 /// The lines that open and close a report.
 std::string heading(const measure::Result& result, const Style& style);

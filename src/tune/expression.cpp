@@ -1,7 +1,6 @@
 #include "tune/expression.hpp"
 
 #include <fmt/format.h>
-#include <muParser.h>
 
 #include <cmath>
 
@@ -9,19 +8,11 @@
 
 namespace gpuassay::tune {
 
-Evaluator::Evaluator(const measure::Fields& point)
-    : point_(point), parser_(std::make_unique<mu::Parser>()) {
-  parser_->DefineFun("div_up", +[](double a, double b) { return std::ceil(a / b); });
-  parser_->DefineFun("ceil", +[](double a) { return std::ceil(a); });
-  parser_->DefineFun("floor", +[](double a) { return std::floor(a); });
-  parser_->DefineOprt("%", +[](double a, double b) { return std::fmod(a, b); }, mu::prMUL_DIV);
+Evaluator::Evaluator(const measure::Fields& point) : point_(point) {
   for (const auto& [name, value] : point) {
-    if (!std::holds_alternative<std::string>(value))
-      parser_->DefineConst(name, measure::number(value));
+    if (!std::holds_alternative<std::string>(value)) variables_[name] = measure::number(value);
   }
 }
-
-Evaluator::~Evaluator() = default;
 
 void Evaluator::refuse(const Expression& expression, const std::string& cause) const {
   throw Error(ErrorCode::invalid_argument,
@@ -32,13 +23,10 @@ void Evaluator::refuse(const Expression& expression, const std::string& cause) c
 double Evaluator::number(const Expression& expression) const {
   double value = 0;
   try {
-    parser_->SetExpr(expression.text);
-    value = parser_->Eval();
-  } catch (const mu::ParserError& error) {
-    refuse(expression,
-           fmt::format("is not an expression of the numeric axes ({})", error.GetMsg()));
+    value = evaluate_formula(expression.text, variables_);
+  } catch (const FormulaError& error) {
+    refuse(expression, fmt::format("is not an expression of the numeric axes ({})", error.what()));
   }
-  if (parser_->GetNumResults() != 1) refuse(expression, "has a comma outside a function");
   if (!std::isfinite(value)) refuse(expression, "is not finite");
   return value;
 }

@@ -1,14 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 
 #include "measure/fields.hpp"
-
-namespace mu {
-class Parser;
-}
+#include "tune/formula.hpp"
 
 namespace gpuassay::tune {
 
@@ -23,9 +19,6 @@ struct Expression {
 class Evaluator {
  public:
   explicit Evaluator(const measure::Fields& point);
-  Evaluator(const Evaluator&) = delete;
-  Evaluator& operator=(const Evaluator&) = delete;
-  ~Evaluator();
 
   double number(const Expression& expression) const;
   /// Like `number`, but the value must be a whole number from 1 to 2^40.
@@ -34,7 +27,7 @@ class Evaluator {
 
  private:
   measure::Fields point_;
-  std::unique_ptr<mu::Parser> parser_;
+  Variables variables_;
 };
 
 }  // namespace gpuassay::tune

@@ -49,13 +49,14 @@ bool ScalarType::holds(double value) const {
 }
 
 const ScalarType* scalar_type(std::string_view name) {
-  const auto* const type = std::ranges::find(scalar_types, name, &ScalarType::name);
-  return type == scalar_types.end() ? nullptr : type;
+  const auto* const type =
+      std::to_address(std::ranges::find(scalar_types, name, &ScalarType::name));
+  return type == std::to_address(scalar_types.end()) ? nullptr : type;
 }
 
 std::string random_numbers(const ScalarType& type, std::uint64_t count, double low, double high,
                            std::uint64_t seed) {
-  std::string bytes(count * type.size, '\0');
+  std::string bytes(base::host_size(count * type.size), '\0');
   std::mt19937_64 random(seed);
   const double width = high - low + (type.integer ? 1 : 0);
   for (std::size_t at = 0; at < bytes.size(); at += type.size) {

@@ -61,7 +61,7 @@ Problem::Storage& Problem::storage(const Configuration& configuration, std::size
                                ? random_numbers(*spec.type, array.count, array.low, array.high,
                                                 (std::uint64_t{bench_.seed()} << 32) + buffer)
                                : read_npy(spec_.files, array.file, *spec.type, array.shape);
-    contents.resize(size);
+    contents.resize(base::host_size(size));
     bench_.device().write(held.bytes, std::as_bytes(std::span(contents)));
   }
   return held;
@@ -110,9 +110,10 @@ void Problem::run_clean(const Configuration& configuration, const gpu::Commands&
 
 std::string Problem::download(const Configuration& configuration, std::size_t buffer) {
   const gpu::Bytes& bytes = storage(configuration, buffer).bytes;
-  std::string found(bytes.size, '\0');
+  std::string found(base::host_size(bytes.size), '\0');
   bench_.device().read(bytes, std::as_writable_bytes(std::span(found)));
-  found.resize(configuration.arrays[buffer].count * spec_.buffers[buffer].type->size);
+  found.resize(
+      base::host_size(configuration.arrays[buffer].count * spec_.buffers[buffer].type->size));
   return found;
 }
 
@@ -128,12 +129,13 @@ void Problem::check(bench::Verifier& verifier, const Configuration& configuratio
     const BufferSpec& buffer = spec_.buffers[i];
     if (const auto difference =
             first_difference(*buffer.type, download(configuration, i), expected, spec_.tolerance)) {
-      throw Error(
-          ErrorCode::device_incorrect,
-          buffer.name + *difference +
-              (configuration.uses_workgroup_memory
-                   ? ". It uses workgroup memory, which browsers zero and wgpu-native does not"
-                   : ""));
+      throw Error(ErrorCode::device_incorrect,
+                  buffer.name + *difference +
+                      (configuration.uses_workgroup_memory &&
+                               !gpu::backend::runtime().zeroes_workgroup_memory
+                           ? ". It uses workgroup memory, which browsers zero and wgpu-native does "
+                             "not; gpuassay's Node command runs it as a browser would"
+                           : ""));
     }
   }
 }

@@ -33,7 +33,8 @@ Measurement public_row(const measure::Row& row) {
 }
 
 CheckResult public_check(const measure::Check& check) {
-  return {check.id, name(check.status), check.expected, check.found, check.meaning};
+  return {check.id,    name(check.status), check.expected,
+          check.found, check.meaning,      name(check.culprit)};
 }
 
 Result public_result(measure::Result result) {

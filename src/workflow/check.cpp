@@ -96,6 +96,14 @@ class Checker {
       spent_ += measure::Seconds(check.seconds);
       events.on_check(check);
     }
+    checkpoints_.note(message.contains("checks"));
+  }
+
+  measure::Result so_far() const {
+    measure::Result unfinished = result_;
+    unfinished.failure = "interrupted";
+    unfinished.seconds = spent_.count();
+    return unfinished;
   }
 
   /// Until some checks are done, each is taken to need a quarter of a second.
@@ -124,6 +132,7 @@ class Checker {
   CheckDefinitions definitions_;
   measure::Result& result_;
   measure::Seconds spent_{};
+  Checkpoints checkpoints_{front_.events, [this] { return so_far(); }};
 };
 
 }  // namespace
@@ -143,13 +152,13 @@ JobResult check(const CheckRequest& request, const Front& front) {
     // A stop also leaves the list of adapters empty.
     if (!front.stop.requested()) failure = error;
   }
+  if (!result.checked.empty()) result.adapter = result.checked.front().info;
   front.events.on_start(result);
   if (!failure) failure = Checker(request, front, std::move(definitions), result).run();
   if (failure && failure->code() == ErrorCode::invalid_argument) throw Error(*failure);
   result.seconds = measure::Seconds(std::chrono::steady_clock::now() - start).count();
   result.complete = !failure && !front.stop.requested();
   if (!result.complete) result.failure = failure ? failure->what() : "interrupted";
-  if (!result.checked.empty()) result.adapter = result.checked.front().info;
   return job;
 }
 

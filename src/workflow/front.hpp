@@ -57,10 +57,27 @@ struct Events {
   /// Called when a check is done. During a soak, the soak's checks are sent again about once a
   /// second.
   std::function<void(const measure::Check&)> on_check = [](const measure::Check&) {};
-  /// Called about every ten seconds with a sweep's result so far, from which the sweep can be
-  /// resumed.
-  std::function<void(const measure::Result&)> on_checkpoint = [](const measure::Result&) {};
+  /// If set, it is called with the result so far, at most once in each `checkpoint_interval`. A
+  /// front can save that result in case it is killed, and a sweep can be resumed from it.
+  std::function<void(const measure::Result&)> on_checkpoint{};
+  measure::Seconds checkpoint_interval{10};
   std::function<void(const std::string&)> on_warning = [](const std::string&) {};
+};
+
+/// Sends a job's result so far to `on_checkpoint`, when there is news and the interval has passed.
+class Checkpoints {
+ public:
+  Checkpoints(const Events& events, std::function<measure::Result()> so_far)
+      : events_(events), so_far_(std::move(so_far)) {}
+
+  /// To be called at each message from a task. `changed` says whether it changed the result.
+  void note(bool changed);
+
+ private:
+  const Events& events_;
+  std::function<measure::Result()> so_far_;
+  std::chrono::steady_clock::time_point sent_ = std::chrono::steady_clock::now();
+  bool has_news_ = false;
 };
 
 struct Front {

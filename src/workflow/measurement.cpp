@@ -75,15 +75,13 @@ JobResult measure_all(MeasurementPlan plan, const MeasureOptions& options, const
     conclude(whole, failure);
     return whole;
   };
-  const auto checkpoint = [&] {
-    if (plan.kind == "sweep") front.events.on_checkpoint(concluded({}));
-  };
+  Checkpoints checkpoints(front.events, [&] { return concluded({}); });
   const std::optional<Error> failure = supervise({.options = options,
                                                   .front = front,
                                                   .benchmarks = benchmarks,
                                                   .settings_for = settings_for,
                                                   .go_on_after_crash = !is_run,
-                                                  .checkpoint = checkpoint},
+                                                  .checkpoints = checkpoints},
                                                  result);
   // A mistyped adapter is a bad request, and must not cost the user an earlier result file.
   if (failure && failure->code() == ErrorCode::invalid_argument && !result.adapter)

@@ -51,7 +51,6 @@ struct Attempt {
 Attempt attempt(const SupervisedRun& job, const RowIndices& pending, measure::Result& result) {
   const Events& events = job.front.events;
   std::optional<std::size_t> running;
-  auto saved = std::chrono::steady_clock::now();
   const auto receive = [&](const Json& message) {
     running.reset();
     if (message.contains("header")) {
@@ -64,15 +63,13 @@ Attempt attempt(const SupervisedRun& job, const RowIndices& pending, measure::Re
       row.auxiliary = job.benchmarks.at(message["index"]).auxiliary;
       result.peak_memory = std::max(result.peak_memory, message["peak"].get<std::uint64_t>());
       events.on_row(row);
-      if (std::chrono::steady_clock::now() - saved < std::chrono::seconds(10)) return;
-      job.checkpoint();
-      saved = std::chrono::steady_clock::now();
     } else {
       if (!message["index"].is_null()) running = message["index"].get<std::size_t>();
       events.on_progress({message["activity"].get<std::string>() +
                               (running ? " " + job.benchmarks[*running].id : ""),
                           measure::Seconds(message["left"].get<double>())});
     }
+    job.checkpoints.note(!message.contains("activity"));
   };
   auto failure = job.front.run(
       {.work = [&](const Channel& channel) { measure_rows(job, pending, result, channel); },

@@ -14,8 +14,7 @@ struct SupervisedRun {
   std::function<measure::Settings(AdapterType)> settings_for;
   /// Whether to continue in a new task after a row has hung or crashed the previous task.
   bool go_on_after_crash = false;
-  /// Called every few seconds while rows are being finished.
-  std::function<void()> checkpoint;
+  Checkpoints& checkpoints;
 };
 
 /// Fills in the rows of `result` that have not run, as far as it gets. Returns the first error that

@@ -80,6 +80,13 @@ TEST(Findings, AreWorkedOutFromTheRows) {
                   "Atomics: atomic-b wins, 289× as fast as atomic-a."));
 }
 
+TEST(Findings, CautionAgainstAnUploadFarPastTheDownload) {
+  const auto cautions = testing::Contains(testing::HasSubstr("does not show the bus"));
+  EXPECT_THAT(findings(std::vector{row("upload", 60), row("download", 50)}),
+              testing::Not(cautions));
+  EXPECT_THAT(findings(std::vector{row("upload", 400), row("download", 50)}), cautions);
+}
+
 TEST(Findings, NeverRestOnAWrongRow) {
   std::vector rows{row("f32-fma-scalar", 60), row("read-linear", 4)};
   rows[1].status = measure::Status::wrong;

@@ -31,6 +31,16 @@ class FleetOf : public testing::Test {
   FleetOptions options{.threshold = 0.08};
 };
 
+TEST_F(FleetOf, BrowsersTakesEachFileForADeviceAndNamesTheRuntimes) {
+  add(3);
+  EXPECT_THAT(judge_fleet(files, options).warnings, testing::IsEmpty());
+  for (ResultFile& file : files) file.result.host.clear();
+  files[0].result.runtime = "Firefox 153";
+  EXPECT_THAT(judged(), HasSubstr("3 ok"));
+  EXPECT_THAT(judge_fleet(files, options).warnings,
+              testing::ElementsAre(HasSubstr("runtimes: Firefox 153; wgpu-native")));
+}
+
 TEST_F(FleetOf, GoodCardsPassesUntilOneIsSlow) {
   add(4);
   files[1].result.rows = test::stored("run-again").rows;

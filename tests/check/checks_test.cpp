@@ -32,6 +32,7 @@ TEST_P(Checks, NoneFailsAndEveryFindingIsExplained) {
     EXPECT_NE(check.status, Verdict::fail) << check.id << ": " << check.found;
     EXPECT_NE(check.found, "") << check.id;
     EXPECT_EQ(check.status >= Verdict::deviation, !check.meaning.empty()) << check.id;
+    EXPECT_TRUE(check.status == Verdict::deviation || check.culprit == checks::Culprit::unknown);
     if (check.id == "matmul-f32") {
       EXPECT_LT(measure::number(check.measurements.at(0), "bound"), 1);
       EXPECT_GT(measure::number(check.measurements.at(0), "host_absolute"), 0);
@@ -44,6 +45,7 @@ TEST(Defects, AreToldByWhatTheKernelDoes) {
                                                      "trips < min(parameters.count, 65535u)")},
                            "long-loop");
   EXPECT_EQ(capped.status, Verdict::deviation);
+  EXPECT_EQ(capped.culprit, checks::Culprit::driver);
   EXPECT_THAT(capped.found, HasSubstr("after 65535"));
   const auto starting_as = [](const std::string& value) {
     return run({.rewrite_shader = mutate("workgroup-zero-init", "var seen = 0u;",

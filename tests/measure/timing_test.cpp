@@ -1,6 +1,8 @@
 // Statistics, calibration and the choice of timer.
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "measure/calibration.hpp"
 #include "measure/statistics.hpp"
 #include "measure/timer.hpp"
@@ -106,6 +108,41 @@ TEST(Timer, FallsBackToTheWallClockLessTheOverhead) {
   for (const std::optional<double> stamp : {std::optional<double>{}, {0}, {-4}, {2000}, {25}}) {
     EXPECT_EQ(first_reading({{1060, stamp, 50}}), std::pair(1010.0, Timer::wall));
   }
+}
+
+TEST(Timer, AllowsForARuntimesDelayOnlyOnceTimestampsAreTrusted) {
+  const auto timer_after = [](bool trusted, const Timing& timing) {
+    CrossCheckedTimer timer(trusted);
+    timer.read([&] { return timing; });
+    return timer.timer();
+  };
+  EXPECT_EQ(timer_after(true, {5e6, 1e6, 50e3, 4e6}), Timer::timestamp);
+  EXPECT_EQ(timer_after(false, {5e6, 1e6, 50e3, 4e6}), Timer::wall);
+  EXPECT_EQ(timer_after(true, {9e6, 1e6, 50e3, 4e6}), Timer::wall);
+}
+
+TEST(Timer, AllowsForRoundingAndNeverReadsLessThanOneStep) {
+  CrossCheckedTimer timer(false, {.wall_ns = 100, .timestamp_ns = 64});
+  EXPECT_EQ(timer.read([] { return Timing{1000, 1152, 0}; }).ns, 1152);
+  EXPECT_EQ(timer.read([] { return Timing{0, 0, 0}; }).ns, 100);
+}
+
+TEST(ClockStep, IsTheSmallestChange) {
+  double calls = 0;
+  // The third change skips a step, as when the thread loses its core.
+  const auto now = [&] {
+    ++calls;
+    return 100 * (std::floor(calls / 7) + (calls >= 21 ? 1 : 0));
+  };
+  EXPECT_EQ(step_of_clock(now), 100);
+}
+
+TEST(ClockStep, LengthensASampleWithinBounds) {
+  EXPECT_EQ(lengthened_sample_ns(10e6, 32), 10e6);
+  EXPECT_DOUBLE_EQ(lengthened_sample_ns(2e6, 65536), 250 * 65536);
+  EXPECT_EQ(lengthened_sample_ns(2e6, 1e6), 25e6);
+  EXPECT_EQ(lengthened_sample_ns(10e6, 1e6), 50e6);
+  EXPECT_EQ(lengthened_sample_ns(100e6, 1e6), 100e6);
 }
 
 TEST(Timer, StartsOverOnceAndNeverGoesBack) {

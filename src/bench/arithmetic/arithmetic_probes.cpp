@@ -447,6 +447,9 @@ std::vector<Probe> vector_branches() {
     branches += fmt::format("{1}if x.{0} > 0.0 {{ x.{0} += b; }} else {{ x.{0} += a; }}", lane,
                             lane == 'x' ? "" : " ");
   }
+  // Chromium's software adapter takes exponential time to compile a long run of if statements. A
+  // loop that runs once cuts the run short. Its marks let a back end remove it (gpu/wgpu/wgsl.cpp).
+  branches = "loop/*once*/ { " + branches + " break;/*once*/ }";
   return {selection("branch-vec4-select", "branch", 4,
                     "A choice in each component of a vector, by select()",
                     "x += select(vec4(a), vec4(b), x > vec4(0.0));"),

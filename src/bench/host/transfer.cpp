@@ -16,9 +16,13 @@ using gpu::Direction;
 constexpr std::size_t copy_step_bytes = 256;
 constexpr std::uint64_t max_copies = 1024;
 
-/// The longest copy. It is long enough that the gap between two copies adds little to their time.
-std::uint64_t max_copy_bytes(const Workbench& bench) {
-  return std::min<std::uint64_t>(64 << 20, bench.source().size / 16 / block_bytes * block_bytes);
+/// A copy of this length makes the gap between two copies negligible, and is too long for a GPU's
+/// cache. On an H100, uploading the same 20 MiB again and again runs at twice the rate of the bus.
+constexpr std::uint64_t ample_copy_bytes = 64 << 20;
+
+std::uint64_t max_copy_bytes(const Workbench& bench, Direction direction) {
+  const std::uint64_t room = bench.source().size / (direction == Direction::upload ? 6 : 16);
+  return std::min(ample_copy_bytes, room / block_bytes * block_bytes);
 }
 
 std::span<std::uint32_t> as_words(std::span<std::byte> bytes) {
@@ -34,10 +38,11 @@ void for_each_period(std::span<std::uint32_t> words, std::size_t period,
 
 gpu::Bytes make_staging(const Workbench& bench, Direction direction) {
   if (direction == Direction::download) {
-    return gpu::make_staging(bench.device(), max_copy_bytes(bench) + max_copies * copy_step_bytes,
-                             direction);
+    return gpu::make_staging(
+        bench.device(), max_copy_bytes(bench, direction) + max_copies * copy_step_bytes, direction);
   }
-  gpu::Bytes staging = gpu::make_staging(bench.device(), max_copy_bytes(bench), direction);
+  gpu::Bytes staging =
+      gpu::make_staging(bench.device(), max_copy_bytes(bench, direction), direction);
   const Words words = pattern(bench.seed());
   gpu::with_mapped(staging, [&](std::span<std::byte> mapped) {
     for_each_period(as_words(mapped), words.size(), [&](std::span<std::uint32_t> period) {
@@ -103,6 +108,9 @@ Job transfer_job(Workbench& bench, const std::string& id, Direction direction, s
   return {.work = static_cast<double>(bytes * copies),
           .tuned = {{"copy_bytes", static_cast<std::int64_t>(bytes)},
                     {"copies", static_cast<std::int64_t>(copies)}},
+          .notes = direction == Direction::upload && bytes < ample_copy_bytes
+                       ? std::vector{std::string(measure::may_fit_in_cache)}
+                       : std::vector<std::string>{},
           .run = bench.timed(transfer.commands()),
           .check = bench.check_with([=](Verifier& verifier) { transfer.verify(verifier); }),
           .host_bound = true};
@@ -113,9 +121,10 @@ KernelVariant transfer_at(const std::string& id, Direction direction,
   const std::uint64_t bytes = value_or(point, "size", 0);
   if (bytes % 4 != 0) throw Error(ErrorCode::unsupported, "size must be a multiple of 4");
   const auto job = [=](Workbench& bench, std::uint64_t copies) {
-    if (bytes > max_copy_bytes(bench)) {
+    if (bytes > max_copy_bytes(bench, direction)) {
       throw Error(ErrorCode::too_large, "the memory budget allows a copy of at most " +
-                                            std::to_string(max_copy_bytes(bench)) + " bytes");
+                                            std::to_string(max_copy_bytes(bench, direction)) +
+                                            " bytes");
     }
     return transfer_job(bench, id, direction, bytes, copies);
   };
@@ -124,11 +133,12 @@ KernelVariant transfer_at(const std::string& id, Direction direction,
 }
 
 Definition transfer(const std::string& id, std::string summary, Direction direction) {
-  const auto sizes = [](const Workbench& bench) {
-    return measure::SizeRange{.max_size = max_copy_bytes(bench) / block_bytes * max_copies};
+  const auto sizes = [=](const Workbench& bench) {
+    return measure::SizeRange{.max_size =
+                                  max_copy_bytes(bench, direction) / block_bytes * max_copies};
   };
   const auto job = [=](Workbench& bench, std::uint64_t blocks) {
-    const std::uint64_t bytes = std::min(blocks * block_bytes, max_copy_bytes(bench));
+    const std::uint64_t bytes = std::min(blocks * block_bytes, max_copy_bytes(bench, direction));
     return transfer_job(bench, id, direction, bytes, (blocks * block_bytes + bytes / 2) / bytes);
   };
   return {

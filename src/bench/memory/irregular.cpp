@@ -45,7 +45,7 @@ void verify_reads(const Workbench& bench, const Access& access, const Words& sum
   const bool whole_laps = sums.size() * tile % window == 0;
   Words expected(whole_laps ? std::min<std::size_t>(sums.size(), 16) : sums.size());
   for (std::uint64_t i = 0; i < expected.size() * tile; ++i) {
-    expected[i / tile] += bench.source_word(access.address(word(i)));
+    expected[base::host_size(i / tile)] += bench.source_word(access.address(word(i)));
   }
   expect_words(std::span(sums).first(expected.size()), expected);
 

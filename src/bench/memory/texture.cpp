@@ -88,10 +88,10 @@ Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
   const std::uint64_t tiles = bytes / (tile * tile * 16);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
   const auto verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
-    Words expected(tiles);
+    Words expected(base::host_size(tiles));
     for (std::uint64_t i = 0; i < tiles; ++i) {
       for (std::uint64_t row = 0; row < tile; ++row) {
-        expected[i] +=
+        expected[word(i)] +=
             bench.source_sum(((i / across * tile + row) * width + i % across * tile) * 4, tile * 4);
       }
     }

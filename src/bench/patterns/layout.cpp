@@ -15,11 +15,12 @@ constexpr std::uint32_t dt = 3;
 void verify_range(const Workbench& bench, Verifier& verifier, std::uint64_t passes,
                   std::uint64_t run, std::uint64_t first, std::uint64_t count,
                   std::uint64_t period) {
-  Words expected(std::min(period, count));
+  Words expected(base::host_size(std::min(period, count)));
   for (std::uint64_t i = first; i < first + expected.size(); ++i) {
     const bool is_position = i / run % field_count < 3;
-    expected[i - first] = bench.source_word(i) +
-                          (is_position ? bench.source_word(i + 3 * run) * dt * word(passes) : 0);
+    expected[base::host_size(i - first)] =
+        bench.source_word(i) +
+        (is_position ? bench.source_word(i + 3 * run) * dt * word(passes) : 0);
   }
   verifier.expect_equal(bench.target().slice(first, count, 4), expected);
 }

@@ -16,7 +16,7 @@ Pass filter_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t byte
     Words expected(4 * pattern_period);
     for (std::uint64_t i = 0; i < expected.size(); ++i) {
       for (std::uint32_t tap = 0; tap < 9; ++tap) {
-        expected[i] += (tap + 1) * bench.source_word(i + tap / 3 * width + tap % 3);
+        expected[word(i)] += (tap + 1) * bench.source_word(i + tap / 3 * width + tap % 3);
       }
     }
     verifier.expect_equal(output, expected);

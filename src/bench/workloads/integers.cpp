@@ -25,7 +25,7 @@ Pass scan_pass(Workbench& bench, std::uint64_t bytes) {
       .verify =
           [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
             Words expected(period_words);
-            for (std::uint64_t i = 0; i < period_words; ++i) expected[i] = bench.source_sum(0, i);
+            for (std::size_t i = 0; i < period_words; ++i) expected[i] = bench.source_sum(0, i);
             verifier.expect_equal(output, expected, bench.source_sum(0, period_words));
           },
       .demand = {{.operations = 1.0 / 8, .bytes = 1}}};

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 #include "base/parallel.hpp"
@@ -18,12 +19,25 @@ using graph::Vec4;
 
 constexpr std::size_t rings = 127;
 
+using Point = std::complex<double>;
+
+/// The field at `at` of `places` unit masses that lie evenly on a ring, one of them at `first`.
+/// With points as complex numbers, the field is the conjugate of the sum of 1 / (at - mass), and
+/// that sum has a closed form. `at` is either `first` or off the ring.
+Point field_of_ring(Point at, Point first, double places) {
+  if (at == first) return std::conj((places - 1) / (2.0 * at));
+  const bool outside = std::abs(at) > std::abs(first);
+  const Point power = std::pow(outside ? first / at : at / first, places);
+  return std::conj(places / at * (outside ? 1.0 : -power) / (1.0 - power));
+}
+
 struct Rings {
   /// Neighbours in the list are on different rings, and far apart.
   std::vector<Vec4> bodies;
   std::vector<std::pair<double, double>> turns;
-  /// The exact field at the first node of each ring. It is computed when a check first needs it.
-  std::vector<std::array<double, 4>> fields;
+  /// At the first node of each ring: the exact field, and the sum of its terms' lengths.
+  std::vector<Point> fields = std::vector<Point>(rings);
+  std::vector<double> lengths;
 
   explicit Rings(std::size_t nodes) {
     const std::size_t places = nodes / rings;
@@ -39,6 +53,13 @@ struct Rings {
       turns.emplace_back(std::cos(angle), std::sin(angle));
       for (const Vec4& body : first) bodies.push_back(turned(place, body[0], body[1], body[3]));
     }
+    for (std::size_t ring = 0; ring < rings; ++ring) {
+      for (const Vec4& other : first) {
+        fields[ring] += static_cast<double>(other[3]) *
+                        field_of_ring({first[ring][0], first[ring][1]}, {other[0], other[1]},
+                                      static_cast<double>(places));
+      }
+    }
   }
 
   Vec4 turned(std::size_t place, double x, double y, double last) const {
@@ -47,20 +68,26 @@ struct Rings {
             static_cast<float>(last)};
   }
 
-  std::vector<Vec4> exact() {
-    if (fields.empty()) {
-      fields.resize(rings);
-      base::parallel_for(rings,
-                         [&](std::size_t ring) { fields[ring] = graph::host_field(bodies, ring); });
-    }
+  /// Fills `lengths`. That takes a pass over all nodes for each ring, and only the exact method's
+  /// error bound needs it.
+  void find_lengths() {
+    if (!lengths.empty()) return;
+    lengths.resize(rings);
+    base::parallel_for(
+        rings, [&](std::size_t ring) { lengths[ring] = graph::host_field(bodies, ring)[3]; });
+  }
+
+  std::vector<Vec4> exact() const {
     std::vector<Vec4> all(bodies.size());
     for (std::size_t i = 0; i < all.size(); ++i)
-      all[i] = turned(i / rings, fields[i % rings][0], fields[i % rings][1], fields[i % rings][3]);
+      all[i] = turned(i / rings, fields[i % rings].real(), fields[i % rings].imag(), 0);
     return all;
   }
 };
 
-void require_exact(const std::vector<Vec4>& found, const std::vector<Vec4>& exact) {
+void require_exact(const std::vector<Vec4>& found, Rings& points) {
+  points.find_lengths();
+  const std::vector<Vec4> exact = points.exact();
   // A sum is 2,048 roundings deep at most. Rounding the positions also changes a term, by 2^-23
   // times the radius over the distance. No two nodes are nearer than neighbours on a ring, or than
   // 1/135 of the radius.
@@ -68,12 +95,13 @@ void require_exact(const std::vector<Vec4>& found, const std::vector<Vec4>& exac
       2048 + 2 * std::max(135.0, static_cast<double>(found.size()) / rings / 6);
   for (std::size_t i = 0; i < found.size(); ++i) {
     for (std::size_t axis = 0; axis < 2; ++axis)
-      require_close(i, found[i][axis], exact[i][axis], roundings * 0x1p-23 * exact[i][3]);
+      require_close(i, found[i][axis], exact[i][axis],
+                    roundings * 0x1p-23 * points.lengths[i % rings]);
   }
 }
 
-void require_near(const std::vector<Vec4>& found, const std::vector<Vec4>& exact) {
-  const graph::FieldErrors errors = graph::field_errors(found, exact);
+void require_near(const std::vector<Vec4>& found, const Rings& points) {
+  const graph::FieldErrors errors = graph::field_errors(found, points.exact());
   if (errors.acceptable()) return;
   throw Error(ErrorCode::device_incorrect,
               fmt::format("the repulsion is off by {:.2g} at the median, and by {:.2g} and {:.2g} "
@@ -94,7 +122,8 @@ Pass field_pass(Workbench& bench, std::size_t nodes, Repulsion method) {
           .verify =
               [=](Verifier& verifier, std::uint64_t /*passes*/) {
                 verifier.expect(field.values().bytes(), [=](const Words& words) {
-                  (exact ? require_exact : require_near)(words_as<Vec4>(words), points->exact());
+                  if (exact) return require_exact(words_as<Vec4>(words), *points);
+                  require_near(words_as<Vec4>(words), *points);
                 });
               },
           .tuned = {{"nodes", static_cast<std::int64_t>(nodes)}}};
@@ -129,7 +158,8 @@ std::vector<Definition> layout_workloads() {
         return pair_bytes(std::min(max_nodes, own_array_bytes(bench) / 512));
       },
       [](Workbench& bench, std::uint64_t bytes) {
-        return field_pass(bench, std::llround(std::sqrt(bytes * 4)), Repulsion::exact);
+        return field_pass(bench, base::host_size(std::llround(std::sqrt(bytes * 4))),
+                          Repulsion::exact);
       },
       by_nodes(pair_bytes, max_nodes),
       field_rehearsal(Repulsion::exact)};
@@ -140,7 +170,7 @@ std::vector<Definition> layout_workloads() {
         return std::min(node_bytes(4 * max_nodes), own_array_bytes(bench));
       },
       [](Workbench& bench, std::uint64_t bytes) {
-        return field_pass(bench, bytes / 64, Repulsion::grid);
+        return field_pass(bench, base::host_size(bytes / 64), Repulsion::grid);
       },
       by_nodes(node_bytes, 4 * max_nodes),
       field_rehearsal(Repulsion::grid)};

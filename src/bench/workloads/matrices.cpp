@@ -53,10 +53,10 @@ std::uint64_t matmul_extent(const Workbench& bench) {
 
 /// The first `period` rows of the product. B starts at `b_first`.
 Words product_rows(const Workbench& bench, MatmulShape shape, std::uint64_t b_first) {
-  Words rows(std::uint64_t{std::min(period, shape.m)} * shape.n);
+  Words rows(base::host_size(std::uint64_t{std::min(period, shape.m)} * shape.n));
   for (std::uint64_t i = 0; i < rows.size(); ++i) {
     if (i % shape.n >= period) {
-      rows[i] = rows[i - period];
+      rows[word(i)] = rows[word(i - period)];
       continue;
     }
     int sum = 0;
@@ -65,7 +65,7 @@ Words product_rows(const Workbench& bench, MatmulShape shape, std::uint64_t b_fi
              number(bench, i / shape.n * shape.k + k) *
              number(bench, b_first + k * shape.n + i % shape.n);
     }
-    rows[i] = float_bits(sum);
+    rows[word(i)] = float_bits(sum);
   }
   return rows;
 }
@@ -124,7 +124,7 @@ Stretch stretch_of(const Workbench& bench, bool skewed) {
 /// Generates the column of each entry. `a` is the number of periods in x, and `b` is a bit mask of
 /// about that size. Skewed columns pile up in a few of the periods.
 gpu::Shader column_generator(bool skewed) {
-  const std::string place = skewed ? "shuffled(shuffled(i, 0xffffffffu) >> 8u >> (24u - "
+  const std::string place = skewed ? "shuffled((shuffled(i, 0xffffffffu) >> 8u) >> (24u - "
                                      "countOneBits(b) + shuffled(~i, 0xffffffffu) % 12u), b)"
                                    : "shuffled(i, 0xffffffffu)";
   return generator(place + " % a * " + std::to_string(period) + "u + entry(i)");

@@ -124,11 +124,20 @@ Adapter find_adapter(const AdapterChoice& choice) {
 
 }  // namespace wgpu
 
-std::string backend::runtime_version() {
-  const std::uint32_t version = wgpuGetVersion();
-  if (version == 0) return "wgpu-native";  // Builds made outside its release process hold none.
-  return fmt::format("wgpu-native {}.{}.{}.{}", version >> 24, (version >> 16) & 0xff,
-                     (version >> 8) & 0xff, version & 0xff);
+backend::Runtime backend::runtime() {
+  Runtime runtime{
+      .name = "wgpu-native",
+      .system = GPUASSAY_SYSTEM,
+      .advice =
+          "install the Vulkan loader and your GPU's driver, or Mesa's lavapipe (Debian: "
+          "mesa-vulkan-drivers) to run in software",
+      .zeroes_workgroup_memory = false};
+  // Builds made outside its release process hold no version.
+  if (const std::uint32_t version = wgpuGetVersion(); version != 0) {
+    runtime.name += fmt::format(" {}.{}.{}.{}", version >> 24, (version >> 16) & 0xff,
+                                (version >> 8) & 0xff, version & 0xff);
+  }
+  return runtime;
 }
 
 std::vector<AdapterInfo> backend::list_adapters() {

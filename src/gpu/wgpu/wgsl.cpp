@@ -47,6 +47,9 @@ CompileError diagnose(const std::string& message, std::string_view wgsl) {
 }
 
 std::string adapted_wgsl(std::string wgsl) {
+  // wgpu gives every loop a countdown, even one of ours that is marked to run once.
+  for (const std::string_view marked : {"loop/*once*/", "break;/*once*/"})
+    wgsl = base::replaced(wgsl, marked, std::string(marked.size(), ' '));
   if (wgsl.find("subgroups") == std::string::npos) return wgsl;
   const std::vector<std::string_view> tokens = tokens_of(wgsl);
   const bool elects = holds(tokens, "subgroupElect");

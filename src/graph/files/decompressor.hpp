@@ -1,9 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <span>
 
 #include "base/files.hpp"
+#include "graph/files/gunzip.hpp"
 
 namespace gpuassay::graph {
 
@@ -11,7 +12,8 @@ namespace gpuassay::graph {
 class Decompressor {
  public:
   explicit Decompressor(base::InputStream input);
-  ~Decompressor();
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
 
   /// Fills `block`, or as much of it as the remaining text allows, and returns the number of bytes
   /// written. Throws io, or invalid_argument for damaged gzip data.
@@ -20,19 +22,13 @@ class Decompressor {
   const base::InputStream& input() const { return input_; }
 
  private:
-  struct Gzip;
-
-  /// Makes at least `count` unused bytes available, unless the file ends first.
-  void fetch(std::size_t count);
-  bool at_gzip_header();
-  std::size_t inflate_into(std::span<char> block);
+  /// Reads the file's own bytes.
+  std::size_t read_stored(std::span<char> block);
 
   base::InputStream input_;
-  /// Bytes of the file that were read ahead, and the part of them that is still unused.
+  /// What is still unused of the first bytes, which were read to tell whether the file is gzipped.
   std::string ahead_;
-  std::span<char> unused_;
-  /// Null for a plain file.
-  std::unique_ptr<Gzip> gzip_;
+  std::optional<Gunzip> gunzip_;
 };
 
 }  // namespace gpuassay::graph

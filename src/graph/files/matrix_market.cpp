@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/sizes.hpp"
 #include "graph/files/fields.hpp"
 #include "graph/files/read.hpp"
 
@@ -197,9 +198,10 @@ MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool a
   if (found != header.entries) refuse_count(std::to_string(found));
   if (header.dense) place_values(blocks, header, options.unweighted);
 
-  MatrixFile file{{joined(blocks), NodeNames(header.rows)}, header.columns};
+  MatrixFile file{{joined(blocks), NodeNames(base::host_size(header.rows))},
+                  base::host_size(header.columns)};
   EdgeList& edges = file.edges;
-  edges.nodes = header.rows;
+  edges.nodes = file.names.size();
   const bool negates =
       header.symmetry == Symmetry::skew && !options.unweighted && !options.undirected;
   if (negates) add_negated_mirror(edges);

@@ -99,7 +99,7 @@ void Field::record(Batch& batch) const {
 void Field::record_exact(Batch& batch) const {
   const std::uint64_t nodes = bodies_.size();
   const auto [blocks, slices, span] = exact_plan(nodes);
-  const Vectors partials = batch.context().allocate<Vec4>(slices * nodes);
+  const Vectors partials = batch.context().allocate<Vec4>(base::host_size(slices * nodes));
   primitives::Call call(batch, "Layout");
   call.require_bindable("the repulsion", partials.size(), sizeof(Vec4));
   for (std::uint64_t first = 0; first < nodes; first += slices * span) {
@@ -116,9 +116,9 @@ void Field::record_grid(Batch& batch) const {
   const Context& context = batch.context();
   const std::uint64_t nodes = bodies_.size();
   const auto step = [&](const std::string& kernel) { return grid_step(kernel, dimensions_); };
-  const Words keys = context.allocate<std::uint32_t>(nodes);
-  const Words high_keys = context.allocate<std::uint32_t>(nodes);
-  const Words order = context.allocate<std::uint32_t>(nodes);
+  const Words keys = context.allocate<std::uint32_t>(bodies_.size());
+  const Words high_keys = context.allocate<std::uint32_t>(bodies_.size());
+  const Words order = context.allocate<std::uint32_t>(bodies_.size());
   const SortOptions by_half{.end_bit = word(half_bits(dimensions_) * dimensions_)};
   each(batch, step("cells"), nodes,
        {writes("keys", keys), writes("high_keys", high_keys), writes("order", order),
@@ -130,8 +130,8 @@ void Field::record_grid(Batch& batch) const {
 
   const std::uint64_t top = (std::max<std::uint64_t>(1, std::bit_width(nodes - 1)) - 1) / 3;
   const std::uint64_t room = divide_up(nodes, std::uint64_t{8} << top) * (std::uint64_t{16} << top);
-  const Vectors pyramid = context.allocate<Vec4>(room * (dimensions_ - 1));
-  const Vectors extents = context.allocate<Vec4>(room / 2);
+  const Vectors pyramid = context.allocate<Vec4>(base::host_size(room * (dimensions_ - 1)));
+  const Vectors extents = context.allocate<Vec4>(base::host_size(room / 2));
   each(batch, step("leaves"), nodes,
        {writes("pyramid", pyramid), reads("bodies", bodies_), reads("order", order),
         whole("room", room)});

@@ -82,7 +82,7 @@ LayoutState Layout::settle(const SettleOptions& options) {
 std::vector<float> Layout::positions() const {
   std::vector<float> all;
   for (const graph::Vec4& body : simulation_->context.download(simulation_->bodies))
-    all.insert(all.end(), body.begin(), body.begin() + simulation_->dimensions);
+    std::copy_n(body.begin(), simulation_->dimensions, std::back_inserter(all));
   return all;
 }
 

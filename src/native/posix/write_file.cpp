@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "gpuassay/error.hpp"
-#include "native/descriptor.hpp"
 #include "native/machine.hpp"
+#include "native/posix/descriptor.hpp"
 
 namespace gpuassay::native {
 namespace {

@@ -19,7 +19,7 @@
 #include <thread>
 
 #include "gpuassay/error.hpp"
-#include "native/descriptor.hpp"
+#include "native/posix/descriptor.hpp"
 #include "native/signals.hpp"
 
 namespace gpuassay::native {
@@ -111,6 +111,8 @@ std::optional<std::string> reap(pid_t child) {
 }
 
 }  // namespace
+
+void end_child() { _exit(0); }
 
 std::vector<std::optional<std::string>> run_children(std::span<const Child> children) {
   const auto require = [](bool worked) {

@@ -1,0 +1,179 @@
+#include "gpu/web/device.hpp"
+
+#include "gpu/state.hpp"
+
+namespace gpuassay::gpu::web {
+namespace {
+
+using base::host::place_of;
+
+Value encoded(const backend::Range& range) {
+  return Value::array({handle_of(range.buffer), range.offset, range.size});
+}
+
+/// A dispatch has four numbers, and a copy has two ranges.
+Value encoded(std::span<const backend::Command> commands) {
+  Value all = Value::array();
+  for (const backend::Command& command : commands) {
+    if (const auto* const dispatch = std::get_if<backend::Dispatch>(&command)) {
+      const auto [x, y, z] = dispatch->workgroups;
+      all.push_back(Value::array({handle_of(dispatch->bindings), x, y, z}));
+    } else {
+      const auto& [from, to] = std::get<backend::Copy>(command);
+      all.push_back(Value::array({encoded(from), encoded(to)}));
+    }
+  }
+  return all;
+}
+
+Value encoded(const backend::PipelineSource& source) {
+  Value shader{{"name", source.name},
+               {"wgsl", place_of(source.wgsl)},
+               {"entry", source.entry},
+               {"constants", Value::object()}};
+  for (const auto& [key, value] : source.constants) shader["constants"][key] = value;
+  if (!source.slots) return shader;
+  shader["slots"] = Value::array();
+  for (const Slot& slot : *source.slots) {
+    constexpr std::array types{"uniform", "read-only-storage", "storage"};
+    shader["slots"].push_back({{"group", slot.group},
+                               {"binding", slot.binding},
+                               {"type", types.at(static_cast<std::size_t>(slot.kind))}});
+  }
+  return shader;
+}
+
+backend::Compiled compiled_from(const Value& outcome) {
+  if (outcome.is_number()) return std::make_unique<Held<backend::Pipeline>>(outcome);
+  CompileError error{.message = outcome.at("message"), .cause = outcome.value("cause", "")};
+  if (outcome.contains("line")) error.position = {outcome["line"], outcome.at("column")};
+  return error;
+}
+
+}  // namespace
+
+Handle buffer_handle(const Bytes& bytes) {
+  return handle_of(range_of(bytes, *bytes.allocation->device).buffer);
+}
+
+Device::Device(const Value& opened)
+    : device_(opened.at("handle")),
+      info_{.adapter = adapter_from(opened.at("adapter")),
+            .max_workgroup_size = opened.at("maxWorkgroupSize"),
+            .max_workgroup_threads = opened.at("maxWorkgroupThreads"),
+            .delay_ns = opened.at("pollMilliseconds").get<double>() * 1e6,
+            // These runtimes translate commands for the driver only when they are submitted.
+            .delay_ns_per_command = 40e3,
+            .compiles_ahead = true} {}
+
+Value Device::call(const char* method, Value arguments) const {
+  arguments["device"] = device_.handle;
+  return base::host::call(method, arguments);
+}
+
+Value Device::wait_for(const char* method, Value arguments) const {
+  arguments["device"] = device_.handle;
+  return base::host::wait_for(method, arguments);
+}
+
+std::unique_ptr<backend::Buffer> Device::create_buffer(std::uint64_t size, backend::Usage usage,
+                                                       std::span<const std::byte> initial) {
+  constexpr std::array usages{"storage", "uniform", "upload", "download"};
+  auto buffer = std::make_unique<Held<backend::Buffer>>(call(
+      "createBuffer", {{"size", size}, {"usage", usages.at(static_cast<std::size_t>(usage))}}));
+  buffer->size = size;
+  buffer->identity = as_pointer<const void*>(buffer->handle);
+  if (!initial.empty()) write({buffer.get(), 0, initial.size()}, initial);
+  return buffer;
+}
+
+std::unique_ptr<backend::Buffer> Device::adopt_buffer(WGPUBuffer buffer) {
+  const Value facts = call("adoptBuffer", {{"buffer", reinterpret_cast<std::uintptr_t>(buffer)}});
+  auto adopted = std::make_unique<Held<backend::Buffer>>(facts.at("handle"));
+  adopted->size = facts.at("size");
+  adopted->identity = as_pointer<const void*>(facts.at("identity"));
+  return adopted;
+}
+
+void Device::write(const backend::Range& to, std::span<const std::byte> from) {
+  call("write", {{"to", encoded(to)}, {"from", place_of(from)}});
+}
+
+std::unique_ptr<backend::Texture> Device::create_texture(const TextureOptions& options,
+                                                         const backend::Range& texels) {
+  constexpr std::array formats{"rgba8unorm", "rgba16float", "rgba32uint"};
+  return std::make_unique<Held<backend::Texture>>(
+      call("createTexture", {{"format", formats.at(static_cast<std::size_t>(options.format))},
+                             {"side", options.side},
+                             {"rowBytes", options.row_bytes()},
+                             {"sampler", options.sampler},
+                             {"writable", options.writable},
+                             {"texels", encoded(texels)}}));
+}
+
+std::unique_ptr<backend::Bindings> Device::bind(const backend::Pipeline& pipeline,
+                                                std::span<const backend::Binding> bindings) {
+  Value all = Value::array();
+  for (const auto& [group, binding, resource] : bindings) {
+    const auto* const range = std::get_if<backend::Range>(&resource);
+    all.push_back(Value::array(
+        {group, binding,
+         range != nullptr ? encoded(*range) : Value(handle_of(std::get<1>(resource)))}));
+  }
+  return std::make_unique<Held<backend::Bindings>>(
+      call("bind", {{"pipeline", handle_of(&pipeline)}, {"bindings", std::move(all)}}));
+}
+
+std::unique_ptr<backend::Recording> Device::record(std::span<const backend::Command> commands,
+                                                   const backend::Buffer* timestamps) {
+  Value arguments{{"commands", encoded(commands)}};
+  if (timestamps != nullptr) arguments["timestamps"] = handle_of(timestamps);
+  return std::make_unique<Held<backend::Recording>>(call("record", std::move(arguments)));
+}
+
+void Device::record_into(WGPUCommandEncoder encoder, std::span<const backend::Command> commands) {
+  call("recordInto",
+       {{"encoder", reinterpret_cast<std::uintptr_t>(encoder)}, {"commands", encoded(commands)}});
+}
+
+void Device::submit(const backend::Recording& recording) {
+  call("submit", {{"recording", handle_of(&recording)}});
+}
+
+std::unique_ptr<backend::Object> Device::start_compiling(const backend::PipelineSource& source) {
+  return std::make_unique<Held<backend::Object>>(call("startCompiling", encoded(source)));
+}
+
+std::vector<backend::Compiled> Device::compile(std::span<const backend::PipelineSource> sources,
+                                               const std::function<void()>& on_compiled) {
+  // All are started before the first is awaited, so that the runtime can use several threads.
+  std::vector<std::shared_ptr<backend::Object>> started;
+  started.reserve(sources.size());
+  for (const backend::PipelineSource& source : sources)
+    started.push_back(source.started ? source.started : start_compiling(source));
+  std::vector<backend::Compiled> compiled;
+  for (const auto& one : started) {
+    compiled.push_back(
+        compiled_from(wait_for("finishCompiling", {{"compilation", handle_of(one.get())}})));
+    on_compiled();
+  }
+  return compiled;
+}
+
+// WebAssembly cannot address a mapped buffer, so `use` works on a copy. For an upload buffer the
+// copy starts undefined, and `use` must fill it.
+void Device::map(const backend::Range& range,
+                 const std::function<void(std::span<std::byte>)>& use) {
+  const std::size_t size = base::host_size(range.size);
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would first be filled with zeros.
+  const auto memory = std::make_unique_for_overwrite<std::byte[]>(size);
+  const std::span copy(memory.get(), size);
+  const Value arguments{{"range", encoded(range)}, {"copy", place_of(copy)}};
+  const bool is_upload = wait_for("readMapped", arguments);
+  use(copy);
+  if (is_upload) wait_for("writeMapped", arguments);
+}
+
+void Device::wait() { wait_for("wait", {}); }
+
+}  // namespace gpuassay::gpu::web

@@ -1,0 +1,12 @@
+#include "report/png.hpp"
+
+#include "base/web/host.hpp"
+
+namespace gpuassay::report {
+
+std::string png_of(std::span<const unsigned char> pixels, unsigned width) {
+  return base::host::attached(base::host::call(
+      "encodePng", {{"pixels", base::host::place_of(std::as_bytes(pixels))}, {"side", width}}));
+}
+
+}  // namespace gpuassay::report
