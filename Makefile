@@ -9,7 +9,7 @@ NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --loglevel=error
 SOURCES = $(shell find include src tests tools examples benchmarks -path 'tests/compatibility/*' -prune \
                     -o \( -name '*.[ch]pp' -o -name '*.cu' \) -print)
 
-.PHONY: build run test package test-package sanitize fuzz lint format docs benchmarks configure clean distclean
+.PHONY: build run web run-node serve test package test-package sanitize fuzz lint format docs benchmarks configure clean distclean
 
 build: configure
 	@$(BIN)/cmake --build --preset default --target gpuassay_command >&2
@@ -17,20 +17,34 @@ build: configure
 run: build
 	@build/gpuassay $(ARGS)
 
-test: configure web/node_modules/.package-lock.json
+# The page in dist/web/, and the npm package in dist/.
+web: build-web/build.ninja web/node_modules/.package-lock.json
+	@$(BIN)/cmake --build --preset web >&2
+	@$(NPM) run --silent build
+
+# Mesa's software device is added to the system's drivers, as it is for the native command.
+run-node: web
+	@ln -sfn ../web/node_modules build-web/node_modules
+	@VK_ADD_DRIVER_FILES="$(CURDIR)/.env/share/vulkan/icd.d/lvp_icd.x86_64.json" \
+	  $(BIN)/node build-web/package/command/gpuassay.js $(ARGS)
+
+serve: web
+	@$(NPM) run --silent serve
+
+test: configure web
 	@$(BIN)/cmake --build --preset default
 	@$(BIN)/ctest --preset default $(ARGS)
 
 package: configure
 	@$(BIN)/cmake --build --preset default --target gpuassay_installed
-	@rm -rf dist
+	@rm -f dist/*.tar.gz
 	@$(BIN)/cpack --config build/CPackConfig.cmake -B dist
 	@rm -rf dist/_CPack_Packages
 
 test-package: package
 	@tests/package/run dist/*.tar.gz
 
-sanitize: .env/ready web/node_modules/.package-lock.json
+sanitize: web
 	@$(BIN)/cmake --preset sanitize --log-level=WARNING
 	@$(BIN)/cmake --build --preset sanitize
 	@$(BIN)/ctest --preset sanitize $(ARGS)
@@ -44,17 +58,23 @@ fuzz: .env/ready .env-fuzz/ready
 	@build-fuzz/tests/fuzz/fuzz_readers -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
 	  -artifact_prefix=build-fuzz/ $(ARGS) build-fuzz/corpus tests/fuzz/seeds
 
-lint: configure .env-lint/ready web/node_modules/.package-lock.json
+# Runs clang-tidy on the files of the build $(1) that match $(2), with the further flags $(3).
+tidy = sed -n 's/^ *"file": "\(.*\)",$$/"\1"/p' $(1)/compile_commands.json | grep -E '$(2)' | \
+  xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" $(LINT)/clang-tidy -p $(1) --quiet $(3) \
+  --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option
+
+# Of the WebAssembly build, only the layers that differ from the native build are checked.
+lint: configure build-web/build.ninja .env-lint/ready web/node_modules/.package-lock.json
 	@$(NPM) run --silent lint
 	@$(BIN)/cmake --build --preset default --target gpuassay_page
+	@$(BIN)/cmake --build --preset web --target gpuassay_page
 	@$(LINT)/clang-format --dry-run --Werror $(SOURCES)
 	@$(LINT)/ruff check --quiet --no-cache --line-length 100 benchmarks
 	@$(LINT)/mypy --strict --ignore-missing-imports --cache-dir build/mypy benchmarks
-	@sed -n 's/^ *"file": "\(.*\)",$$/"\1"/p' build/compile_commands.json | \
-	  xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" \
-	  $(LINT)/clang-tidy -p build --quiet --extra-arg=--gcc-toolchain="$(CURDIR)/.env" \
-	  --extra-arg=--sysroot="$(CURDIR)/.env/x86_64-conda-linux-gnu/sysroot" \
-	  --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option
+	@$(call tidy,build,.,--extra-arg=--gcc-toolchain="$(CURDIR)/.env" \
+	  --extra-arg=--sysroot="$(CURDIR)/.env/x86_64-conda-linux-gnu/sysroot")
+	@$(call tidy,build-web,gpuassay_(base|gpu|graph|native|report)\.dir|bindings,\
+	  $$(PATH="$(CURDIR)/.env-web/bin:$$PATH" em++ --cflags -fwasm-exceptions | sed 's/[^ ][^ ]*/--extra-arg=&/g'))
 
 format: .env-lint/ready
 	@$(LINT)/clang-format -i $(SOURCES)
@@ -76,13 +96,18 @@ build/build.ninja: .env/ready CMakePresets.json
 	@$(BIN)/cmake --preset default --log-level=WARNING >&2
 	@touch $@
 
+build-web/build.ninja: .env/ready .env-web/ready CMakePresets.json
+	@$(BIN)/cmake --preset web --log-level=WARNING >&2
+	@touch $@
+
 web/node_modules/.package-lock.json: .env/ready web/package-lock.json
-	@$(NPM) ci --ignore-scripts
+	@$(NPM) ci --ignore-scripts >&2
 
 .env/ready: environment.yml
 .env-lint/ready: environment-lint.yml
 .env-fuzz/ready: environment-fuzz.yml
-.env/ready .env-lint/ready .env-fuzz/ready:
+.env-web/ready: environment-web.yml
+.env/ready .env-lint/ready .env-fuzz/ready .env-web/ready:
 	$(if $(CONDA_TOOL),,$(error micromamba, mamba or conda is needed; get one from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html))
 	@echo "Installing $< into $(@D)/" >&2
 	@rm -rf $(@D)
@@ -91,7 +116,7 @@ web/node_modules/.package-lock.json: .env/ready web/package-lock.json
 	@touch $@
 
 clean:
-	rm -rf build build-cuda build-fuzz build-sanitize dist
+	rm -rf build build-cuda build-fuzz build-sanitize build-web dist
 
 distclean: clean
-	rm -rf .env .env-lint .env-fuzz web/node_modules
+	rm -rf .env .env-lint .env-fuzz .env-web web/node_modules

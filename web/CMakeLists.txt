@@ -16,19 +16,34 @@ add_custom_command(OUTPUT "${installed}" DEPENDS ${manifests}
   COMMAND ${with_node} "${GPUASSAY_NPM}" ci --omit=dev --ignore-scripts --loglevel=error
   COMMENT "Fetching the plotting library" VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*)
+file(GLOB sources CONFIGURE_DEPENDS src/report/*)
 add_custom_command(OUTPUT page.inc
   DEPENDS "${installed}" ${sources} page.html.in embed.cmake
   COMMAND ${with_node} node_modules/.bin/esbuild --bundle --minify --log-level=warning --outdir=.
-          "${CMAKE_CURRENT_SOURCE_DIR}/src/main.ts" "${CMAKE_CURRENT_SOURCE_DIR}/src/page.css"
+          "${CMAKE_CURRENT_SOURCE_DIR}/src/report/main.ts" "${CMAKE_CURRENT_SOURCE_DIR}/src/report/report.css"
   COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
   COMMENT "Bundling the report's page" VERBATIM)
 add_custom_target(gpuassay_page DEPENDS page.inc)
 
 if(GPUASSAY_BUILD_TESTS)
-  add_test(NAME Report.InChromium COMMAND "${node_folder}/node" test/report.test.js)
-  add_test(NAME Shaders.InDawn COMMAND "${node_folder}/node" test/dawn.test.js)
-  set_tests_properties(Report.InChromium Shaders.InDawn PROPERTIES
-    ENVIRONMENT "GPUASSAY=$<TARGET_FILE:gpuassay_command>;SHADER_VARIANTS=$<TARGET_FILE:shader_variants>"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" SKIP_RETURN_CODE 77)
+  function(gpuassay_node_test name file)
+    add_test(NAME ${name} COMMAND "${node_folder}/node" test/${file}.test.js ${ARGN})
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT "GPUASSAY=$<TARGET_FILE:gpuassay_command>;SHADER_VARIANTS=$<TARGET_FILE:shader_variants>"
+      ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${node_folder}"
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
+  endfunction()
+
+  gpuassay_node_test(Report.InChromium report)
+  gpuassay_node_test(Shaders.InDawn dawn)
+  # These try what `make web` has left in dist/.
+  gpuassay_node_test(Web.PageInChromium page chromium)
+  gpuassay_node_test(Web.PageInFirefox page firefox)
+  gpuassay_node_test(Web.CompileQueue compile-queue)
+  gpuassay_node_test(Web.Command command)
+  gpuassay_node_test(Web.Package package)
+  gpuassay_node_test(Web.Library library)
+  gpuassay_node_test(Web.Properties properties)
+  # Chromium's software adapter is slow, and sharing its cores could pass the page's timeout.
+  set_tests_properties(Web.PageInChromium PROPERTIES RUN_SERIAL ON TIMEOUT 1800)
 endif()

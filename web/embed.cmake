@@ -1,7 +1,7 @@
 # Run as a script in the folder where the page was bundled. Writes the page as a list of bytes, since
 # compilers limit the length of a string.
 file(READ main.js script)
-file(READ page.css style)
+file(READ report.css style)
 file(READ node_modules/@observablehq/plot/LICENSE plot)
 file(READ node_modules/d3/LICENSE d3)
 set(licences "${plot}\n${d3}")

@@ -3,17 +3,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import process from "node:process";
-import { after, test } from "node:test";
-import { setImmediate } from "node:timers";
+import { test } from "node:test";
 
-const dawn = await import("webgpu").catch(() => undefined);
-if (!dawn) {
-  process.stdout.write("This needs Dawn: run `npm ci` in web/.\n");
-  process.exit(process.env.CI ? 1 : 77);
-}
+import { skip } from "./support/programs.js";
+
+const dawn = await import("webgpu").catch(() => skip("This needs Dawn: run `npm ci` in web/."));
 const gpu = dawn.create(["backend=null"]);
-after(() => setImmediate(() => process.exit()));
 
 const variants = (...flags) =>
   execFileSync(process.env.SHADER_VARIANTS, flags, { encoding: "utf8", maxBuffer: 1 << 30 })

@@ -1,30 +1,19 @@
-// Opens reports made from real results in headless Chromium. GPUASSAY names the command.
+// Opens reports made from real results in headless Chromium.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
-import process from "node:process";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-const executablePath = process.env.PATH.split(path.delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)))
-  .find(fs.existsSync);
-const playwright = await import("playwright-core").catch(() => undefined);
-if (!executablePath || !playwright) {
-  process.stdout.write("This needs Chromium on the PATH, and `npm ci` in web/.\n");
-  process.exit(process.env.CI ? 1 : 77);
-}
+import { launch } from "./support/browsers.js";
+import { nativeCommand, storedFile, temporaryFolder } from "./support/programs.js";
 
-const browser = await playwright.chromium.launch({ executablePath });
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "gpuassay-"));
-after(async () => {
-  await browser.close();
-  fs.rmSync(folder, { recursive: true });
-});
+const browser = await launch("chromium");
+const folder = temporaryFolder();
+after(() => browser.close());
 
-const load = (name) => JSON.parse(fs.readFileSync(`../tests/data/version-1/${name}.json`, "utf8"));
+const load = (name) => JSON.parse(fs.readFileSync(storedFile(name), "utf8"));
 const total = (rows, field) => rows.reduce((sum, row) => sum + row[field].length, 0);
 
 /** Hands `look` the page of `results`, which must make no complaint and no request. */
@@ -34,7 +23,7 @@ async function inspect(results, look, options = {}) {
     return path.join(folder, `${i}.json`);
   });
   const url = pathToFileURL(path.join(folder, "report.html"));
-  execFileSync(process.env.GPUASSAY, ["report", ...files, "--html", path.join(folder, "report.html")]);
+  execFileSync(nativeCommand, ["report", ...files, "--html", path.join(folder, "report.html")]);
   const page = await browser.newPage(options);
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));

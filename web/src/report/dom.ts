@@ -19,7 +19,8 @@ export function table(heads: string[], rows: Child[][]): HTMLElement {
   return element("div.scroll", element("table", element("thead", line("th", heads)), body));
 }
 
-export function badge(status: string, text: string = status): HTMLElement {
+/** The class that gives a status its colour. */
+export function toneOf(status: string): string {
   const tones = new Map([
     ["ok", "good"],
     ["pass", "good"],
@@ -27,7 +28,11 @@ export function badge(status: string, text: string = status): HTMLElement {
     ["not_run", "faint"],
     ["deviation", "caution"],
   ]);
-  return element(`span.badge.${tones.get(status) ?? "bad"}`, text);
+  return tones.get(status) ?? "bad";
+}
+
+export function badge(status: string, text: string = status): HTMLElement {
+  return element(`span.badge.${toneOf(status)}`, text);
 }
 
 /** Nothing if it has no content. */

@@ -2,7 +2,7 @@
 import { colour } from "./chart";
 import { badge, element } from "./dom";
 import { fieldsText, figureOf, shareOf } from "./format";
-import { groupBy, matches, measured, probe, type Result } from "./result";
+import { adapterFacts, deviceTitle, groupBy, matches, measured, probe, runtimeOf, type Result } from "./result";
 
 const headlines = [
   ["f32-fma-scalar", "f32 arithmetic"],
@@ -53,7 +53,9 @@ function tiles(file: Result): HTMLElement[] {
 export function summary(file: Result, index: number, all: Result[]): HTMLElement {
   const adapter = file.adapter;
   const facts = [
-    ...(adapter ? [adapter.backend, adapter.type, `driver ${adapter.driver}`] : []),
+    ...(adapter && file.device_name ? [adapter.name] : []),
+    ...(adapter ? adapterFacts(adapter) : []),
+    runtimeOf(file),
     file.host,
     file.started,
     `gpuassay ${file.tool_version} ${file.kind}`,
@@ -61,8 +63,8 @@ export function summary(file: Result, index: number, all: Result[]): HTMLElement
   const findings = (file.findings ?? []).map((finding) => element("li", finding));
   const card = element(
     "div.card.wide.summary",
-    element("h2", all.length > 1 ? file.label : (adapter?.name ?? "No adapter")),
-    element("p.note", facts.join(" · ")),
+    element("h2", all.length > 1 ? file.label : deviceTitle(file)),
+    element("p.note", facts.filter(Boolean).join(" · ")),
     element("p.verdict", ...verdict(file)),
     element("div.tiles", ...tiles(file)),
   );

@@ -16,7 +16,7 @@ function checksOf(view: View): Found[] {
   return view.files.flatMap((file) =>
     (file.checks ?? []).map((check) => {
       const adapter = file.adapters?.find(({ index }) => index === check.adapter);
-      const device = `${String(check.adapter)}: ${adapter?.name ?? ""} (${adapter?.backend ?? ""})`;
+      const device = `${String(check.adapter)}: ${adapter?.name ?? ""}${adapter && adapter.backend !== "unknown" ? ` (${adapter.backend})` : ""}`;
       return { ...check, device: view.files.length > 1 && file.adapters?.length === 1 ? file.label : device };
     }),
   );
@@ -26,7 +26,7 @@ export function verdicts(view: View): HTMLElement[] {
   const passed = (check: Check): boolean => check.status === "pass";
   const cards = groupBy(checksOf(view), (check) => check.device).map(([device, checks]) => {
     const listed = (chosen: Found[]): HTMLElement =>
-      table(["check", "verdict", "found", "expected", "what it means"], chosen.map((c) => [c.id, badge(c.status), c.found, c.expected, c.meaning]));
+      table(["check", "verdict", "found", "expected", "whose defect", "what it means"], chosen.map((c) => [c.id, badge(c.status), c.found, c.expected, c.culprit, c.meaning]));
     const others = checks.filter((check) => !passed(check));
     const rest = element("details", element("summary", `${String(checks.length - others.length)} passed`), listed(checks.filter(passed)));
     return card(device, element("div", others.length > 0 ? listed(others) : undefined, rest));

@@ -17,6 +17,11 @@ export interface Row {
   ceiling?: { id: string; share?: number };
   bound_by?: string;
   demand?: { operations: number; bytes: number };
+  tuned?: Fields;
+  timer?: string;
+  clock_step_ns?: number;
+  work_per_sample?: number;
+  suspended_samples?: number;
   samples_ns?: number[];
   samples_at_s?: number[];
   discarded_ns?: number[];
@@ -40,6 +45,7 @@ export interface Check {
   found: string;
   expected: string;
   meaning: string;
+  culprit?: string;
   measurements: Fields[];
 }
 
@@ -59,8 +65,11 @@ export interface Result {
   started: string;
   tool_version: string;
   runtime: string;
+  system?: string;
+  device_name?: string;
   adapter: Adapter | null;
   self_check: { ok: boolean; single_pass_mismatch?: object } | null;
+  settings?: { memory_budget_bytes: number };
   results: Row[];
   ceilings?: Row[];
   axes?: Axis[];
@@ -69,6 +78,20 @@ export interface Result {
   findings?: string[];
   adapters?: Adapter[];
   checks?: Check[];
+}
+
+export function deviceTitle(file: Result): string {
+  return file.device_name ?? file.adapter?.name ?? "No adapter";
+}
+
+/** Such as "Firefox 153 on Linux". */
+export function runtimeOf(file: Pick<Result, "runtime" | "system">): string {
+  return file.system ? `${file.runtime} on ${file.system}` : file.runtime;
+}
+
+/** What is known of an adapter besides its name. A browser may hide all of it. */
+export function adapterFacts({ backend, type, driver }: Pick<Adapter, "backend" | "type" | "driver">): string[] {
+  return [backend, type, driver && `driver ${driver}`].filter((fact) => fact !== "" && fact !== "unknown");
 }
 
 /** A row that has a value, with the label of its file. */

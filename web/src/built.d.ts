@@ -1,0 +1,17 @@
+// The modules that tools/bundle.js supplies.
+
+/** A WebAssembly module: Emscripten's JavaScript for it, and its bytes as core/unpack.ts takes them. */
+declare module "#modules/*" {
+  export default function glue(settings: object): Promise<unknown>;
+  export const packed: string;
+}
+
+/** The page's worker, as a script. */
+declare module "#worker" {
+  export const script: string;
+}
+
+/** The files of results/, by their names. */
+declare module "#references" {
+  export const references: { name: string; text: string }[];
+}

@@ -1,0 +1,6 @@
+import { runtime } from "../core/dawn.js";
+import { useRuntime } from "./runtime.js";
+
+useRuntime(runtime);
+
+export * from "./index.js";

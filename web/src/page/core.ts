@@ -1,0 +1,126 @@
+// The page's use of the C++ core. src/bindings/assay/page.cpp is the other side.
+import glue, { packed } from "#modules/assay";
+import { script } from "#worker";
+
+import { runtime } from "../core/browser";
+import { parentMethods, type Spawn } from "../core/children";
+import { Core } from "../core/host";
+import { unpacker } from "../core/unpack";
+import type { Check, Result, Row } from "../report/result";
+import type { ToWorker } from "./worker";
+
+/** The text of a result file, and its name for messages and labels. */
+export interface NamedText {
+  name: string;
+  text: string;
+}
+
+export interface JobEvent {
+  start?: Result;
+  progress?: { activity: string; secondsLeft?: number };
+  row?: Row;
+  check?: Check;
+  checkpoint?: string;
+}
+
+export interface Profile {
+  traits: { title: string; purpose: string; id: string; unit: string; value: number; speed?: number }[];
+  strongest: string;
+  weakest: string;
+}
+
+export interface Comparison {
+  warnings: string[];
+  rows: { label: string; before: string; after: string; verdict: string; regression: boolean; best_ratio?: number }[];
+}
+
+export type Description = Record<"id" | "summary" | "counted" | "checked", string>;
+
+const compiled = unpacker(packed);
+
+/** All that needs no device. It never waits, so it works in a browser without JSPI too. */
+export class Desk {
+  private readonly core: Core;
+
+  private constructor(core: Core) {
+    this.core = core;
+  }
+
+  static async open(): Promise<Desk> {
+    return new Desk(await Core.start({ compiled: await compiled(), glue }, runtime));
+  }
+
+  /** Returns the file's text in today's form, or throws with the reason why it is not a result file. */
+  read(name: string, content: Uint8Array): string {
+    return this.core.module.invokeNow("readDropped", { name, content }) as string;
+  }
+
+  export(format: "json" | "html" | "csv" | "markdown", files: NamedText[]): string {
+    return this.core.module.invokeNow("export", { format, files }) as string;
+  }
+
+  labels(files: NamedText[]): string[] {
+    return this.core.module.invokeNow("export", { format: "labels", files }) as string[];
+  }
+
+  compare(before: NamedText, after: NamedText): Comparison {
+    return this.core.module.invokeNow("compareFiles", { before, after }) as Comparison;
+  }
+
+  profile(file: NamedText, reference: NamedText): Profile {
+    return this.core.module.invokeNow("profile", { file, reference }) as Profile;
+  }
+
+  catalogue(): Description[] {
+    return this.core.module.invokeNow("catalogue") as Description[];
+  }
+}
+
+function spawnWorker(program: WebAssembly.Module): Spawn {
+  return (image, onMessage, onDeath) => {
+    // A page that was opened from file:// can start a worker only from a blob.
+    const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    const worker = new Worker(address);
+    const tell = (start?: ToWorker["start"]): void => { worker.postMessage({ hidden: document.hidden, start } satisfies ToWorker); };
+    const ended = new AbortController();
+    document.addEventListener("visibilitychange", () => { tell(); }, { signal: ended.signal });
+    worker.onmessage = ({ data }: MessageEvent<Uint8Array | null>) => { onMessage(data); };
+    worker.onmessageerror = () => { onDeath("a message from the worker was lost"); };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      onDeath(event.message || "the worker did not start");
+    };
+    tell({ compiled: program, image });
+    return () => {
+      ended.abort();
+      worker.terminate();
+      URL.revokeObjectURL(address);
+    };
+  };
+}
+
+export interface JobRequest {
+  kind: "run" | "check";
+  globs: string[];
+  quick: boolean;
+  largeMemory: boolean;
+  adapter: string;
+}
+
+/** Returns the text of the result, also when the job is stopped or the device fails. A bad request is thrown. */
+export async function runJob(request: JobRequest, onEvent: (event: JobEvent) => void, stop: AbortSignal): Promise<string> {
+  const program = await compiled();
+  const core = await Core.start({ compiled: program, glue }, runtime, (self) => ({
+    ...parentMethods(self, spawnWorker(program)),
+    // Stop is the page's Ctrl-C.
+    caughtSignal: () => (stop.aborted ? 2 : 0),
+    hostName: () => "",
+  }));
+  const ended = new AbortController();
+  runtime.watchPauses(core.pauses, ended.signal);
+  try {
+    return (await core.invoke(request.kind === "run" ? "measureInWorker" : "checkInWorker", core.module.encode(request), onEvent)) as string;
+  } finally {
+    ended.abort();
+  }
+}

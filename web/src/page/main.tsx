@@ -1,0 +1,32 @@
+// The web page: starts the state, and draws it whenever it changes.
+import { render } from "preact";
+
+import { runtime } from "../core/browser";
+import { messageOf } from "../core/error";
+import { currentAddress } from "./address";
+import { loadEntries, openDesk, takeFiles } from "./entries";
+import { reportCutJob } from "./jobs";
+import { drawWith, state, tell, update } from "./state";
+import { App } from "./views/app";
+
+const root = document.getElementById("app") as HTMLElement;
+root.replaceChildren();
+drawWith(() => { render(<App state={state} />, root); });
+
+addEventListener("hashchange", () => {
+  update({ address: currentAddress(), notices: state.notices.filter(({ tone }) => tone === "caution") });
+  scrollTo(0, 0);
+  document.querySelector("main")?.focus({ preventScroll: true });
+});
+// A file may be dropped anywhere. The browser would otherwise leave the page to show it.
+addEventListener("dragover", (event) => { event.preventDefault(); });
+addEventListener("drop", (event) => {
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (files.length === 0) return;
+  event.preventDefault();
+  void takeFiles(files);
+});
+addEventListener("unhandledrejection", ({ reason }) => { tell("bad", messageOf(reason)); });
+
+void runtime.findAdapters().catch(() => []).then((found) => { update({ adapters: found.map(({ info }) => info) }); });
+void loadEntries().then(reportCutJob).then(openDesk);

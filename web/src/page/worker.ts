@@ -1,0 +1,30 @@
+// The worker in which the page uses the device. Ending the worker is how a job is stopped.
+import glue from "#modules/assay";
+
+import { runtime } from "../core/browser";
+import { childMethods, type FromChild } from "../core/children";
+import { Core } from "../core/host";
+import type { Image } from "../core/module";
+
+export interface ToWorker {
+  hidden: boolean;
+  /** Only in the first message. */
+  start?: { compiled: WebAssembly.Module; image: Image };
+}
+
+const send = (message: FromChild): void => { postMessage(message); };
+let core: Core | undefined;
+let hidden = false;
+
+async function work({ compiled, image }: NonNullable<ToWorker["start"]>): Promise<void> {
+  core = await Core.start({ compiled, glue }, runtime, (self) => childMethods(self, send));
+  core.pauses.hidden = hidden;
+  await core.module.beChild(image);
+  send(null);
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  hidden = data.hidden;
+  if (core) core.pauses.hidden = hidden;
+  if (data.start) work(data.start).catch(reportError);
+});

@@ -1,0 +1,135 @@
+// Seeded property tests of the library on Dawn. Each answer is compared with a plain loop.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import * as fc from "fast-check";
+
+import { importInProject } from "./support/installed.js";
+
+const { open } = await importInProject("gpuassay");
+const gpu = await open();
+after(() => gpu.close());
+
+const holds = (title, inputs, check, numRuns = 40) => test(title, () => fc.assert(fc.asyncProperty(fc.record(inputs), check), { seed: 2026, numRuns }));
+const between = (min, max) => fc.integer({ min, max });
+/** Lengths around the edges of vectors, workgroups and tiles, and some of many tiles. */
+const length = fc.oneof(between(0, 9), fc.tuple(between(6, 17), between(-2, 2)).map(([power, offset]) => 2 ** power + offset), between(0, 150_000));
+const seed = between(1, 2 ** 31 - 1);
+const integers = fc.constantFrom(Uint32Array, Int32Array);
+const anyType = fc.constantFrom(Uint32Array, Int32Array, Float32Array);
+
+/** Random words from xorshift, taken modulo `range`. */
+function words(count, start, range = 2 ** 32) {
+  let x = start;
+  return Uint32Array.from({ length: count }, () => {
+    x ^= x << 13;
+    x ^= x >>> 17;
+    x ^= x << 5;
+    return (x >>> 0) % range;
+  });
+}
+
+/** Uploads `values` as a slice that starts `lead` elements into its buffer. */
+function sliceOf(values, lead) {
+  const padded = new values.constructor(lead + values.length + 1);
+  padded.set(values, lead);
+  return gpu.upload(padded).slice(lead, values.length);
+}
+const lead = fc.constantFrom(0, 0, 1, 3, 64);
+
+const operators = {
+  add: (a, b) => a + b,
+  min: Math.min,
+  max: Math.max,
+};
+const identityOf = (op, Type) => ({ add: 0, min: Type === Int32Array ? 2 ** 31 - 1 : 2 ** 32 - 1, max: Type === Int32Array ? -(2 ** 31) : 0 })[op];
+
+holds("any array comes back as it went", { Type: fc.constantFrom(Uint32Array, Float32Array, Float16Array), length, seed, lead }, async (c) => {
+  const values = c.Type.from(words(c.length, c.seed, 2048));
+  assert.deepEqual(await gpu.download(sliceOf(values, c.lead)), values);
+});
+
+holds("scans and reduce combine in order", { Type: integers, length, seed, lead, op: fc.constantFrom("add", "min", "max") }, async (c) => {
+  const values = new c.Type(words(c.length, c.seed).buffer);
+  const running = new c.Type(c.length + 1).fill(identityOf(c.op, c.Type));
+  values.forEach((value, i) => (running[i + 1] = operators[c.op](running[i], value)));
+  const [input, total] = [sliceOf(values, c.lead), gpu.allocate(c.Type, 1)];
+  assert.deepEqual(await gpu.download(await gpu.exclusiveScan(input, { op: c.op, total })), running.slice(0, -1));
+  assert.deepEqual(await gpu.download(await gpu.inclusiveScan(input, { op: c.op })), running.slice(1));
+  assert.deepEqual(await gpu.download(await gpu.reduce(input, { op: c.op })), running.slice(-1));
+  assert.deepEqual(await gpu.download(total), running.slice(-1));
+});
+
+holds("an operator that is not commutative keeps its order", { length, seed }, async (c) => {
+  const values = words(c.length, c.seed, 1000).map((value) => (value % 7 === 0 ? value : 0));
+  let last = 0;
+  const op = { combine: "select(b, a, b == 0u)", identity: "0u" };
+  assert.deepEqual(await gpu.download(await gpu.inclusiveScan(gpu.upload(values), { op })), values.map((value) => (last = value || last)));
+}, 15);
+
+holds("a histogram counts each value once", { Type: anyType, length, seed, bins: between(1, 5000), lower: between(0, 50), width: fc.constantFrom(1, 2, 8) }, async (c) => {
+  const values = c.Type.from(words(c.length, c.seed, 4096));
+  const counts = new Uint32Array(c.bins);
+  for (const value of values) ++counts[Math.floor((value - c.lower) / c.width)];
+  assert.deepEqual(await gpu.download(await gpu.histogram(gpu.upload(values), { bins: c.bins, lower: c.lower, width: c.width })), counts);
+});
+
+holds("a sort is stable", { Type: anyType, length, seed, lead, range: fc.constantFrom(3, 2 ** 24), descending: fc.boolean() }, async (c) => {
+  const values = c.Type.from(words(c.length, c.seed, c.range), (value) => value - Math.floor(c.range / 2));
+  const order = Uint32Array.from([...values.keys()].sort((a, b) => (values[a] - values[b]) * (c.descending ? -1 : 1)));
+  const [keys, alone, places] = [sliceOf(values, c.lead), gpu.upload(values), gpu.upload(Uint32Array.from(values.keys()))];
+  await gpu.sortByKey(keys, places, { descending: c.descending });
+  await gpu.sort(alone, { descending: c.descending });
+  assert.deepEqual(await gpu.download(places), order);
+  for (const sorted of [keys, alone]) assert.deepEqual(await gpu.download(sorted), c.Type.from(order, (i) => values[i]));
+}, 25);
+
+// Every sum is a whole number under 2048, and so is exact even as a half.
+holds("matmul and a kernel give the exact product", { Type: fc.constantFrom(Float32Array, Float16Array), m: between(1, 70), n: between(1, 70), k: between(1, 70), seed }, async ({ Type, m, n, k, seed: start }) => {
+  const [a, b] = [words(m * k, start, 5), words(k * n, start + 1, 5)];
+  const product = Array.from({ length: m * n }, (_, at) => a.subarray(Math.floor(at / n) * k).subarray(0, k).reduce((sum, x, i) => sum + x * b[i * n + (at % n)], 0));
+  assert.deepEqual(await gpu.download(await gpu.matmul(gpu.upload(Type.from(a)), gpu.upload(Type.from(b)), { m, n, k })), Type.from(product));
+  const body = "var sum = 0u; for (var at = 0u; at < K; at++) { sum += a[i * K + at] * b[at * N + j]; } return sum;";
+  const kernel = gpu.kernel({ inputs: ["a", "b"], shape: [m, n], constants: { K: k, N: n }, body, type: Uint32Array });
+  assert.deepEqual(await gpu.download(await kernel.run(a, gpu.upload(b))), Uint32Array.from(product));
+}, 15);
+
+holds("spmv sums each row", { rows: fc.array(fc.oneof(between(0, 8), between(0, 3000)), { maxLength: 60 }), columns: between(1, 500), seed, method: fc.constantFrom("tiered", "threadPerRow") }, async (c) => {
+  let end = 0;
+  const offsets = Uint32Array.from([0, ...c.rows], (count) => (end += count));
+  const [indices, weights, x] = [words(end, c.seed, c.columns), Float32Array.from(words(end, c.seed + 1, 9)), Float32Array.from(words(c.columns, c.seed + 2, 9))];
+  const matrix = await gpu.sparseMatrix({ columns: c.columns, rowOffsets: gpu.upload(offsets), columnIndices: gpu.upload(indices), weights: gpu.upload(weights) });
+  const expected = Float32Array.from(c.rows, (_, row) => 3 + 2 * indices.subarray(offsets[row], offsets[row + 1]).reduce((sum, column, i) => sum + weights[offsets[row] + i] * x[column], 0));
+  assert.deepEqual(await gpu.download(await gpu.spmv(matrix, gpu.upload(x), { alpha: 2, beta: 3, method: c.method })), expected);
+}, 20);
+
+const edges = between(2, 60).chain((nodes) => fc.record({
+  nodes: fc.constant(nodes),
+  arcs: fc.uniqueArray(fc.tuple(between(0, nodes - 1), between(0, nodes - 1)), { minLength: 1, maxLength: 150, size: "max", selector: String }),
+}));
+const graphOf = ({ nodes, arcs }) => gpu.graph({ nodes, sources: arcs.map(([from]) => from), targets: Uint32Array.from(arcs, ([, to]) => to) });
+
+holds("degrees and components agree with the arcs", { edges }, async ({ edges: { nodes, arcs } }) => {
+  const graph = await graphOf({ nodes, arcs });
+  const degrees = await graph.degrees();
+  const count = (side) => Uint32Array.from({ length: nodes }, (_, node) => arcs.filter((arc) => arc[side] === node).length);
+  assert.deepEqual([await gpu.download(degrees.out), await gpu.download(degrees.in)], [count(0), count(1)]);
+  let roots = Array.from({ length: nodes }, (_, node) => node);
+  for (const [from, to] of arcs) roots = roots.map((root) => (root === roots[from] ? roots[to] : root));
+  const found = await graph.components();
+  const labels = [...(await gpu.download(found.labels))];
+  assert.equal(found.count, new Set(roots).size);
+  assert.deepEqual(labels.map((label) => labels.indexOf(label)), roots.map((root) => roots.indexOf(root)));
+}, 20);
+
+holds("PageRank is the fixed point of its update", { edges, damping: fc.constantFrom(0.5, 0.85) }, async ({ edges: { nodes, arcs }, damping }) => {
+  const { scores, convergence } = await (await graphOf({ nodes, arcs })).pagerank({ damping });
+  assert.ok(convergence.ok);
+  const ranks = await gpu.download(scores);
+  const out = (node) => arcs.filter(([from]) => from === node).length;
+  const dangling = ranks.reduce((sum, rank, node) => sum + (out(node) === 0 ? rank : 0), 0);
+  const next = Array.from(ranks, () => (1 - damping + damping * dangling) / nodes);
+  for (const [from, to] of arcs) next[to] += (damping * ranks[from]) / out(from);
+  // One more step changes the ranks by less than the last did, plus the rounding of a sum of up to `nodes` terms.
+  assert.ok(next.reduce((sum, rank, node) => sum + Math.abs(rank - ranks[node]), 0) <= convergence.change + (nodes + 4) * 2 ** -24);
+}, 20);
