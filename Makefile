@@ -7,7 +7,7 @@ BIN := .env/bin
 LINT := .env-lint/bin
 NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --loglevel=error
 SOURCES = $(shell find include src tests tools examples benchmarks -path 'tests/compatibility/*' -prune \
-                    -o \( -name '*.[ch]pp' -o -name '*.cu' \) -print)
+                    -o \( -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' \) -print)
 
 .PHONY: build run web run-node serve test package test-package sanitize fuzz lint format docs benchmarks configure clean distclean
 
@@ -84,7 +84,7 @@ benchmarks: .env/ready
 	$(if $(shell command -v nvcc),,$(error the comparison needs nvcc on the PATH; install NVIDIA's CUDA toolkit))
 	@$(BIN)/cmake --preset default -B build-cuda --log-level=WARNING \
 	  -DGPUASSAY_BUILD_CUDA_BENCHMARKS=ON -DCMAKE_CUDA_ARCHITECTURES=$(or $(CUDA_ARCH),native)
-	@$(BIN)/cmake --build build-cuda --target against_cuda
+	@$(BIN)/cmake --build build-cuda --target against_cuda cublas_product
 
 docs: configure
 	@$(BIN)/cmake --build --preset default --target catalogue_page

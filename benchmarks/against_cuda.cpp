@@ -75,8 +75,10 @@ class Comparison {
     const peers::Floats a = inputs::floats(std::size_t{side} * side, 5);
     const peers::Floats b = inputs::floats(a.size(), 6);
     row(fmt::format("matmul, {}³ f32", side), "cuBLAS", peers::matmul(a, b, static_cast<int>(side)),
-        detail::Matmul{
-            false, {side, side, side}, context_.upload(a).bytes(), context_.upload(b).bytes()},
+        detail::Matmul{detail::Operands::f32,
+                       {side, side, side},
+                       context_.upload(a).bytes(),
+                       context_.upload(b).bytes()},
         a.size() * 8);
   }
 

@@ -1,84 +1,10 @@
 #include <cub/cub.cuh>
-#include <cublas_v2.h>
 #include <cusparse.h>
 
-#include <algorithm>
-#include <functional>
-#include <memory>
-#include <stdexcept>
-#include <string>
-
-#include "peers.hpp"
+#include "cuda_tools.cuh"
 
 namespace peers {
 namespace {
-
-/// Success is 0 in all three libraries.
-void check(int status) {
-  if (status != 0) throw std::runtime_error("a CUDA call failed with " + std::to_string(status));
-}
-
-template <class T>
-struct Array {
-  explicit Array(std::size_t count) : size(count) { check(cudaMalloc(&data, size * sizeof(T))); }
-  explicit Array(const std::vector<T>& values) : Array(values.size()) {
-    check(cudaMemcpy(data, values.data(), size * sizeof(T), cudaMemcpyHostToDevice));
-  }
-  Array(const Array&) = delete;
-  ~Array() { cudaFree(data); }
-
-  std::vector<T> download() const {
-    std::vector<T> values(size);
-    check(cudaMemcpy(values.data(), data, size * sizeof(T), cudaMemcpyDeviceToHost));
-    return values;
-  }
-
-  T* data = nullptr;
-  std::size_t size;
-};
-
-const cudaStream_t stream = cudaStreamPerThread;
-
-/// `run` queues `calls_per_run` calls.
-double best_of_runs(const std::function<void()>& run) {
-  cudaEvent_t start = nullptr;
-  cudaEvent_t stop = nullptr;
-  check(cudaEventCreate(&start));
-  check(cudaEventCreate(&stop));
-  float best = INFINITY;
-  for (int i = 0; i < runs; ++i) {
-    run();  // Keeps the device busy while the timed run is queued.
-    check(cudaEventRecord(start, stream));
-    run();
-    check(cudaEventRecord(stop, stream));
-    check(cudaEventSynchronize(stop));
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, start, stop));
-    best = std::min(best, milliseconds);
-  }
-  cudaEventDestroy(start);
-  cudaEventDestroy(stop);
-  return best * 1e-3 / calls_per_run;
-}
-
-/// The faster of launching the calls one by one, and replaying them from a graph, which, like our
-/// side, records them before the clock starts.
-double seconds_per_call(const std::function<void()>& call) {
-  const auto run = [&] {
-    for (int i = 0; i < calls_per_run; ++i) call();
-  };
-  const double launched = best_of_runs(run);
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
-  run();
-  check(cudaStreamEndCapture(stream, &graph));
-  check(cudaGraphInstantiate(&replay, graph));
-  const double replayed = best_of_runs([&] { check(cudaGraphLaunch(replay, stream)); });
-  cudaGraphExecDestroy(replay);
-  cudaGraphDestroy(graph);
-  return std::min(launched, replayed);
-}
 
 /// CUB's calls are made once with no scratch memory, to learn how much they need.
 template <class Call>
@@ -141,20 +67,14 @@ Timed<float> matmul(const Floats& a, const Floats& b, int side) {
   const Array<float> left(a);
   const Array<float> right(b);
   const Array<float> product(a.size());
-  const Array<char> workspace(32 << 20);
-  cublasHandle_t handle = nullptr;
-  check(cublasCreate(&handle));
-  check(cublasSetStream(handle, stream));
-  check(cublasSetWorkspace(handle, workspace.data, workspace.size));
-  check(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+  const Blas blas;
   const float one = 1;
   const float zero = 0;
   // cuBLAS is column-major, so it is given the transposed product.
   const double seconds = seconds_per_call([&] {
-    check(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, right.data, side,
-                      left.data, side, &zero, product.data, side));
+    check(cublasSgemm(blas.handle, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, right.data,
+                      side, left.data, side, &zero, product.data, side));
   });
-  cublasDestroy(handle);
   return {seconds, product.download()};
 }
 

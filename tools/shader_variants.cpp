@@ -8,10 +8,12 @@
 
 #include "bench/catalogue.hpp"
 #include "bench/families.hpp"
+#include "check/fragments.hpp"
 #include "check/soak.hpp"
 #include "gpuassay/gpuassay.hpp"
 #include "graph/layout/field.hpp"
 #include "primitives/algorithms.hpp"
+#include "primitives/dense/product.hpp"
 #include "primitives/engine.hpp"
 
 namespace {
@@ -35,11 +37,36 @@ void print(const std::vector<gpu::Shader>& shaders) {
   }
 }
 
+/// What Dawn reports for an NVIDIA card, and the f32 shape of Apple's.
+gpu::MatrixUnits example_matrix_units() {
+  return {{{"f16", "f16", 16, 16, 16},
+           {"f16", "f32", 16, 16, 16},
+           {"f16", "f32", 16, 8, 8},
+           {"f32", "f32", 8, 8, 8},
+           {"i8", "i32", 16, 16, 32},
+           {"u8", "u32", 16, 16, 32}},
+          32,
+          32};
+}
+
+void list_products(const primitives::Tuning& tuning) {
+  using detail::Operands;
+  for (const Operands operands : {Operands::f32, Operands::f16, Operands::i8}) {
+    print(primitives::repack_shaders(operands));
+    for (const bool transposed : {false, true})
+      print(primitives::shaders(
+          tuning, detail::Matmul{
+                      .operands = operands, .transpose_a = transposed, .transpose_b = transposed}));
+  }
+}
+
 void list_primitives(const primitives::Tuning& tuning) {
   using detail::ElementType;
   for (const bool flag : {false, true}) {
     print(shaders(tuning, primitives::Spmv{.weighted = flag}));
-    print(primitives::shaders(tuning, detail::Matmul{flag}));
+    print(primitives::shaders(tuning, detail::Matvec{flag}));
+    print(shaders(tuning,
+                  primitives::QuantizedMatvec{{flag ? Quantization::q8_0 : Quantization::q4_0}}));
     for (const ElementType type : {ElementType::u32, ElementType::i32, ElementType::f32}) {
       for (const Operator& op : std::vector<Operator>{Builtin::add, Builtin::min, Builtin::max,
                                                       CustomOperator{"a * b", "1"}}) {
@@ -84,11 +111,19 @@ int main(int count, char** /*arguments*/) try {
   const Context gpu({{.default_limits = count > 1}, printed});
   const AdapterInfo& adapter = gpu.adapter();
   primitives::Tuning tuning = primitives::tuning_for(adapter.limits);
+  list_products(tuning);
+  if (count == 1) {
+    tuning.matrix_units = example_matrix_units();
+    list_products(tuning);
+    for (const gpu::MatrixShape& shape : tuning.matrix_units.shapes)
+      print({checks::fragment_shader(tuning.matrix_units, shape)});
+  }
   const auto has = [&](Feature feature) { return adapter.has(feature); };
   for (const auto& benchmarks : {bench::catalogue(), {bench::madd()}}) {
     for (const bench::Definition& benchmark : benchmarks) {
       if (count > 1 && !std::ranges::all_of(benchmark.needs, has)) continue;
-      for (const bench::KernelVariant& kernel : benchmark.kernels) print(kernel.shaders(tuning));
+      for (const bench::KernelVariant& kernel : benchmark.kernels_on(tuning))
+        print(kernel.shaders(tuning));
     }
   }
   print(bench::Workbench::shaders());

@@ -14,10 +14,12 @@ namespace gpuassay {
 
 enum class Backend { vulkan, metal, dx12, gl, unknown };
 enum class AdapterType { discrete, integrated, unknown, cpu };
-enum class Feature { f16, f64, i64, subgroups, timestamps };
+/// `matrices` stands for the matrix units, which only Dawn offers so far.
+enum class Feature { f16, f64, i64, subgroups, timestamps, matrices };
 
-inline constexpr std::array all_features{Feature::f16, Feature::f64, Feature::i64,
-                                         Feature::subgroups, Feature::timestamps};
+inline constexpr std::array all_features{Feature::f16,        Feature::f64,
+                                         Feature::i64,        Feature::subgroups,
+                                         Feature::timestamps, Feature::matrices};
 
 constexpr std::string_view name(Backend backend) {
   switch (backend) {
@@ -45,6 +47,7 @@ constexpr std::string_view name(Feature feature) {
     case Feature::i64: return "i64";
     case Feature::subgroups: return "subgroups";
     case Feature::timestamps: return "timestamps";
+    case Feature::matrices: return "matrices";
   }
   return "unknown";
 }

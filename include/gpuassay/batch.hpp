@@ -2,7 +2,7 @@
 //
 // - A call checks its arguments and records work; it does not wait for the device. The exceptions
 //   are the first call on a context (the self-check) and the first use of each kernel (compiling
-//   it), and prepare() does both ahead of time.
+//   it, and for matmul checking and timing it). prepare() does all that ahead of time.
 // - Every length works, 0 included. A buffer past the device's binding limit throws too_large, and
 //   shapes that do not match throw invalid_argument. A call that throws has recorded nothing.
 // - Buffers may be slices that start anywhere. Slices that start at a multiple of 256 bytes are
@@ -10,7 +10,7 @@
 // - Inputs may overlap each other. An output may share a buffer with an input or another output,
 //   but if their bytes overlap the call throws invalid_argument.
 // - Several threads may use one Context at once. A Batch is for one thread at a time.
-// - No kernel needs an optional feature or assumes a subgroup size.
+// - No computation needs an optional feature or assumes a subgroup size.
 #pragma once
 
 #include <functional>
@@ -63,7 +63,7 @@ class Target {
 };
 
 /// Runs the self-check and compiles the kernels that `calls` records, but does not run those
-/// kernels. Afterwards the same calls never wait, whatever the lengths of their buffers. The
+/// calls. Afterwards the same calls never wait, whatever the lengths of their buffers. The
 /// buffers that `calls` uses may be small, but not empty.
 void prepare(const Context& context, const std::function<void(Batch&)>& calls);
 

@@ -13,9 +13,10 @@
 // How the parts fit:
 //
 // - A Context (context.hpp) is an open device, and a Buffer (buffer.hpp) is an array in its memory.
-// - The computations work on Buffers: scan, reduce, histogram, sort, matmul and spmv, each in its
-//   own header, and Kernel (kernel.hpp) for your own WGSL. Their first argument is a Context, which
-//   submits the work at once, or a Batch (batch.hpp), which collects several calls for one submit.
+// - The computations work on Buffers: scan, reduce, histogram, sort, matmul, matvec and spmv, each
+//   in its own header, and Kernel (kernel.hpp) for your own WGSL. Their first argument is a
+//   Context, which submits the work at once, or a Batch (batch.hpp), which collects several calls
+//   for one submit.
 // - A Graph (graph.hpp) is uploaded once, from an EdgeList that you fill or read from a file
 //   (graph_file.hpp). The algorithms of centrality.hpp and layout.hpp then run on the Graph.
 // - A short self-check (self_check.hpp) runs before the first computation. On a device that fails
@@ -37,6 +38,7 @@
 #include "gpuassay/kernel.hpp"
 #include "gpuassay/layout.hpp"
 #include "gpuassay/matmul.hpp"
+#include "gpuassay/matvec.hpp"
 #include "gpuassay/reduce.hpp"
 #include "gpuassay/scan.hpp"
 #include "gpuassay/self_check.hpp"

@@ -29,6 +29,7 @@ class Findings {
 
   std::vector<std::string> all() && {
     add_arithmetic();
+    add_token_rate();
     for (const auto& [topic, group] : {std::pair{"Layout", "layout"},
                                        {"Tiling", "tiling"},
                                        {"Atomics", "atomics"},
@@ -84,6 +85,10 @@ class Findings {
           fmt::format("f16 arithmetic runs at {:.2f}× the rate of f32{}.", gain->value,
                       gain->high < 1.2 ? ", so it saves only memory and bandwidth" : ""));
     }
+    if (const auto gain = ratio("matrix units against f32", highest({"matrix-f16-f32"}), f32)) {
+      lines_.push_back(fmt::format(
+          "The matrix units multiply f16 at {:.1f}× the rate of f32 arithmetic.", gain->value));
+    }
     if (const auto ridge = ratio("arithmetic against memory", f32, highest({"read-linear"}))) {
       const bool cached =
           std::ranges::count(find("read-linear")->notes, measure::may_fit_in_cache) > 0;
@@ -97,6 +102,20 @@ class Findings {
           fmt::format("A two-way branch that splits lanes takes {:.2f}× as long as a uniform one.",
                       cost->value));
     }
+  }
+
+  /// To generate a token, a model reads each of its weights once. Its other work only adds to that.
+  void add_token_rate() {
+    constexpr double model_bytes = 8e9 * 18 / 32;
+    const auto tokens = ratio("tokens a second", highest({"matvec-q4"}),
+                              Range{model_bytes, model_bytes, model_bytes});
+    if (!tokens) return;
+    const bool cached = std::ranges::count(find("matvec-q4")->notes, measure::may_fit_in_cache) > 0;
+    lines_.push_back(fmt::format(
+        "Upper bound from matvec-q4: a language model of 8 billion Q4_0 weights (4.5 GB) could "
+        "generate at most {:.{}f} tokens a second{}.",
+        tokens->value, tokens->value < 1 ? 2 : (tokens->value < 10 ? 1 : 0),
+        cached ? " (or fewer: the bandwidth may be a cache's)" : ""));
   }
 
   /// The noise range of `row`, for ranking it within its group. A card's bandwidth often dips by a

@@ -42,6 +42,8 @@ struct Job {
   bool verified = true;
   /// The operations and bytes that one unit of `work` needs, for the roofline chart.
   std::optional<measure::OperationsAndBytes> demand{};
+  /// True if the library chose to do the work on the matrix units.
+  bool on_matrix_units = false;
 };
 
 /// Something that a sweep may vary. Its values are whole numbers from 1 to `max_value`.
@@ -73,7 +75,7 @@ struct KernelVariant {
     return measure::SizeRange{};
   };
   /// Throws too_large, which skips the row, if the device or the memory budget cannot hold the job.
-  std::function<Job(Workbench&, std::uint64_t size)> job;
+  std::function<Job(Workbench&, std::uint64_t size)> job{};
   /// Set instead of `shader` for a workload, which times a library algorithm. Returns the shaders
   /// that the library picks for the device.
   std::function<std::vector<gpu::Shader>(const primitives::Tuning&)> library{};
@@ -82,6 +84,9 @@ struct KernelVariant {
   std::function<void(Batch&)> rehearse{};
   /// Called before compiling. Throws too_large or unsupported, which skip the row.
   std::function<void(const gpu::Device&)> admit = [](const gpu::Device&) {};
+  /// Set where the shapes depend on the device. Returns the variants that take this one's place, or
+  /// throws unsupported.
+  std::function<std::vector<KernelVariant>(const primitives::Tuning&)> on_device{};
 
   std::vector<Parameter> parameters{};
   /// Returns this variant with the parameters in `point` set. Throws unsupported for invalid
@@ -118,6 +123,8 @@ struct Definition {
   std::string checked;
   /// The benchmark that measures the hardware limit on this benchmark's rate.
   std::optional<measure::Ceiling> ceiling{};
+  /// Takes the place of `ceiling` if the job runs on the matrix units.
+  std::optional<measure::Ceiling> matrix_ceiling{};
   /// Set when the benchmark may be bound by either arithmetic or memory. The job's demand gives the
   /// work ratio.
   std::optional<measure::Ceiling> memory_ceiling{};
@@ -128,6 +135,10 @@ struct Definition {
   bool auxiliary = false;
   /// The first variant suits most devices, and a quick run uses no other.
   std::vector<KernelVariant> kernels;
+
+  std::vector<KernelVariant> kernels_on(const primitives::Tuning& tuning) const {
+    return kernels.front().on_device ? kernels.front().on_device(tuning) : kernels;
+  }
 };
 
 }  // namespace gpuassay::bench

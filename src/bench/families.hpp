@@ -9,6 +9,7 @@
 namespace gpuassay::bench {
 
 std::vector<Definition> arithmetic_probes();
+std::vector<Definition> matrix_probes();
 std::vector<Definition> branch_probes();
 std::vector<Definition> linear_memory_probes();
 std::vector<Definition> irregular_probes();
@@ -24,7 +25,9 @@ std::vector<Definition> tiling_probes();
 std::vector<Definition> transfer_probes();
 std::vector<Definition> fixed_cost_probes();
 std::vector<Definition> integer_workloads();
-std::vector<Definition> matrix_workloads();
+std::vector<Definition> matmul_workloads();
+std::vector<Definition> matvec_workloads();
+std::vector<Definition> spmv_workloads();
 std::vector<Definition> graph_workloads();
 std::vector<Definition> layout_workloads();
 

@@ -8,18 +8,18 @@ namespace {
 /// With this many threads, the last, partly filled wave of workgroups is a small part of a run even
 /// on a large GPU.
 constexpr std::uint64_t max_grid_threads = std::uint64_t{1} << 22;
-/// With this many trips, a thread's first loads and last stores are a small part of its work.
-constexpr std::uint64_t ample_trips = 16;
 
 gpu::Bytes output_of(const Workbench& bench, const LoopedBenchmark& looped, Grid grid) {
   return bench.target().slice(0, grid.workgroups * looped.threads * looped.words_per_thread, 4);
 }
 
 gpu::Dispatch dispatch_of(Workbench& bench, const LoopedBenchmark& looped, Grid grid) {
+  std::vector buffers{output_of(bench, looped, grid)};
+  if (looped.input) buffers.push_back(bench.device().upload(looped.input(bench.seed())));
   return bench.device().prepare(looped.shader,
                                 {static_cast<std::uint32_t>(grid.trips),
                                  static_cast<std::uint32_t>(grid.workgroups), bench.seed(), 0},
-                                {output_of(bench, looped, grid)}, grid.workgroups,
+                                buffers, grid.workgroups,
                                 looped.texture ? looped.texture(bench) : nullptr);
 }
 
@@ -75,7 +75,7 @@ measure::SizeRange GridSizer::sizes(std::uint64_t trip_limit) const {
   return {.max_size = (fixed_ ? 1 : max_workgroups_) * std::min(trip_limit, max_trips)};
 }
 
-Grid GridSizer::grid(std::uint64_t size) const {
+Grid GridSizer::grid(std::uint64_t size, std::uint64_t ample_trips) const {
   if (fixed_) return {max_workgroups_, size};
   // While the size is small, growth adds workgroups before it adds trips.
   const std::uint64_t trips =
@@ -87,16 +87,17 @@ KernelVariant looped_kernel(const LoopedBenchmark& looped, std::uint64_t threads
   const auto sizer = [=](const Workbench& bench) {
     return GridSizer(bench, looped.threads, looped.words_per_thread, threads);
   };
-  return {
-      .shader = looped.shader,
-      .sizes = [=](const Workbench& bench) { return sizer(bench).sizes(); },
-      .job = [=](Workbench& bench,
-                 std::uint64_t size) { return looped_job(bench, looped, sizer(bench).grid(size)); },
-      .parameters = {threads_parameter},
-      .at =
-          [=](const measure::Fields& point) {
-            return looped_kernel(looped, value_or(point, "threads", 0));
-          }};
+  return {.shader = looped.shader,
+          .sizes = [=](const Workbench& bench) { return sizer(bench).sizes(looped.trips.max); },
+          .job =
+              [=](Workbench& bench, std::uint64_t size) {
+                return looped_job(bench, looped, sizer(bench).grid(size, looped.trips.ample));
+              },
+          .parameters = {threads_parameter},
+          .at =
+              [=](const measure::Fields& point) {
+                return looped_kernel(looped, value_or(point, "threads", 0));
+              }};
 }
 
 }  // namespace gpuassay::bench

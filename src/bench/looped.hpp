@@ -12,6 +12,12 @@ inline const Parameter threads_parameter{"threads", "Total threads, rounded up t
 /// Some drivers end any loop after 65,535 iterations.
 inline constexpr std::uint64_t max_trips = 1 << 15;
 
+struct TripCounts {
+  /// With this many trips, a thread's first loads and last stores are a small part of its work.
+  std::uint64_t ample = 16;
+  std::uint64_t max = max_trips;
+};
+
 struct Grid {
   std::uint64_t workgroups = 0;
   std::uint64_t trips = 0;
@@ -32,7 +38,7 @@ class GridSizer {
             std::uint64_t all_threads = 0);
 
   measure::SizeRange sizes(std::uint64_t trip_limit = max_trips) const;
-  Grid grid(std::uint64_t size) const;
+  Grid grid(std::uint64_t size, std::uint64_t ample_trips = TripCounts().ample) const;
 
  private:
   std::uint64_t max_workgroups_;
@@ -58,8 +64,11 @@ struct LoopedBenchmark {
   int words_per_thread = 1;
   /// The output repeats after this many threads.
   int period = threads;
+  TripCounts trips{};
   /// Returns the expected output of the first `period` threads.
   std::function<Words(const Run&)> expected;
+  /// If set, returns the words of binding 2 for a seed.
+  std::function<Words(std::uint32_t)> input{};
   std::function<gpu::Texture(Workbench&)> texture{};
   std::function<void(const Words& first_thread, measure::Row&)> observe{};
 };

@@ -23,7 +23,9 @@ using primitives::Shaders;
 std::uint64_t hash_of_shapes(const std::vector<KernelVariant>& variants) {
   std::string text;
   for (const KernelVariant& variant : variants) {
-    if (variant.shader) text += variant.shader->key() + std::string(variant.shader->source.text);
+    if (!variant.shader) continue;
+    text += variant.shader->key() + std::string(variant.shader->source.text);
+    for (const gpu::ShaderTemplate& part : variant.shader->parts) text += part.text;
   }
   return gpu::hash_text(text);
 }
@@ -45,6 +47,7 @@ class Run {
     for (std::size_t i = 0; i < benchmarks_.size(); ++i) {
       try {
         require_support(benchmarks_[i]);
+        kernels_[i] = benchmarks_[i].kernels_on(tuning_);
         runnable.push_back(i);
       } catch (const Error& error) {
         unsupported.emplace(i, error);
@@ -124,14 +127,14 @@ class Run {
   }
 
   std::span<const KernelVariant> kernels_of(std::size_t i) const {
-    const std::vector<KernelVariant>& kernels = benchmarks_[i].kernels;
+    const std::vector<KernelVariant>& kernels = kernels_.at(i);
     return {kernels.data(), settings_.tune_shapes ? kernels.size() : 1};
   }
 
   void require_support(const Definition& benchmark) const {
     for (const Feature feature : benchmark.needs) {
       if (!device_.adapter().has(feature))
-        throw Error(ErrorCode::unsupported, fmt::format("needs the {} feature", name(feature)));
+        throw Error(ErrorCode::unsupported, gpu::lack_of(feature));
     }
     benchmark.kernels.front().admit(device_);
   }
@@ -189,10 +192,16 @@ class Run {
     row.tuned = trial.kernel->shape;
     row.tuned.insert(trial.job.tuned.begin(), trial.job.tuned.end());
     row.notes = trial.job.notes;
-    if (const auto shaders = trial.kernel->shaders(tuning_); !shaders.empty()) {
+    primitives::Tuning used = tuning_;
+    if (trial.job.on_matrix_units) {
+      row.ceiling = benchmarks_[i].matrix_ceiling;
+    } else {
+      used.matrix_units = {};
+    }
+    if (const auto shaders = trial.kernel->shaders(used); !shaders.empty()) {
       row.wgsl_hash = fmt::format("{:016x}", device_.source_hash(shaders.front()));
     }
-    if (const auto& variants = benchmarks_[i].kernels; variants.size() > 1)
+    if (const auto& variants = kernels_.at(i); variants.size() > 1)
       row.shapes_hash = fmt::format("{:016x}", hash_of_shapes(variants));
     row.timer = trial.timer.timer();
     row.clock_step_ns = clock_steps_.of(row.timer);
@@ -293,6 +302,8 @@ class Run {
   const gpu::Device& device_;
   primitives::Tuning tuning_ = primitives::tuning_for(device_);
   std::span<const Definition> benchmarks_;
+  /// The variants of each benchmark that can run on this device.
+  std::map<std::size_t, std::vector<KernelVariant>> kernels_;
   const measure::Settings& settings_;
   const measure::Clock& clock_;
   const RunEvents& events_;

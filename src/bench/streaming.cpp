@@ -36,7 +36,8 @@ Job repeated(Workbench& bench, const StreamingBenchmark& benchmark, std::uint64_
           .run = run,
           .check = check_of(passes),
           .first_check = check_of(1),
-          .demand = pass.demand};
+          .demand = pass.demand,
+          .on_matrix_units = pass.on_matrix_units};
   job.tuned["dispatches"] = static_cast<std::int64_t>(passes * pass.commands.size());
   if (pass.working_set) note_working_set(job, *pass.working_set);
   return job;

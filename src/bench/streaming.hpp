@@ -26,6 +26,7 @@ struct Pass {
   std::function<void(Verifier&, std::uint64_t passes)> verify;
   measure::Fields tuned{};
   std::optional<measure::OperationsAndBytes> demand{};
+  bool on_matrix_units = false;
 };
 
 /// How a benchmark interprets the `size` axis of a sweep.

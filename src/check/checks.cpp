@@ -26,13 +26,13 @@ Check self_check(const gpu::Device& device) {
 
 Check attempt(const gpu::Device& device, const Definition& definition) {
   for (const Feature feature : definition.needs) {
-    if (!device.adapter().has(feature))
-      return {Verdict::skipped, fmt::format("needs the {} feature", name(feature))};
+    if (!device.adapter().has(feature)) return {Verdict::skipped, gpu::lack_of(feature)};
   }
   try {
     return definition.run(device);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::device_lost || error.code() == ErrorCode::out_of_memory) throw;
+    if (error.code() == ErrorCode::unsupported) return {Verdict::skipped, error.what()};
     return {Verdict::fail, error.what(), "valid WGSL compiles and runs"};
   }
 }
@@ -43,8 +43,8 @@ std::vector<Definition> catalogue() {
   std::vector<Definition> all{{"self-check", "execution",
                                "The library refuses this device. Trust no result from it.",
                                self_check}};
-  for (const auto family :
-       {execution_checks, primitive_checks, precision_checks, accuracy_checks, edge_checks}) {
+  for (const auto family : {execution_checks, primitive_checks, precision_checks, matrix_checks,
+                            accuracy_checks, edge_checks}) {
     std::ranges::move(family(), std::back_inserter(all));
   }
   return all;

@@ -29,12 +29,13 @@ struct Definition {
 /// Every check, in the order of the report. The self-check is the first.
 std::vector<Definition> catalogue();
 
-/// Runs one check. An Error becomes a failed check, except that device_lost and out_of_memory are
-/// thrown.
+/// Runs one check. An Error becomes a failed check, except that unsupported skips the check, and
+/// device_lost and out_of_memory are thrown.
 Check run(const gpu::Device& device, const Definition& definition);
 
 // The families of checks, each defined in its own file.
 std::vector<Definition> precision_checks();
+std::vector<Definition> matrix_checks();
 std::vector<Definition> accuracy_checks();
 std::vector<Definition> edge_checks();
 std::vector<Definition> primitive_checks();

@@ -57,7 +57,8 @@ Floats device_product(const gpu::Device& device, const Floats& a, const Floats& 
     };
     const gpu::Bytes output = poisoned(device, count);
     submit(device,
-           detail::Matmul{false, shape, carried(device.upload(a)), carried(device.upload(b))},
+           detail::Matmul{detail::Operands::f32, shape, carried(device.upload(a)),
+                          carried(device.upload(b))},
            output);
     return device.download<float>(carried(output));
   }
@@ -67,7 +68,13 @@ Floats device_product(const gpu::Device& device, const Floats& a, const Floats& 
     return device.upload(bits);
   };
   const gpu::Bytes output = halves(Floats(count, NAN));
-  submit(device, detail::Matmul{true, shape, halves(a), halves(b)}, output);
+  submit(device,
+         detail::Matmul{.operands = detail::Operands::f16,
+                        .shape = shape,
+                        .a = halves(a),
+                        .b = halves(b),
+                        .half_output = true},
+         output);
   Floats product;
   for (const std::uint16_t bits : device.download<std::uint16_t>(output))
     product.push_back(static_cast<float>(base::from_half(bits)));

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "check/tools.hpp"
+#include "primitives/dense/product.hpp"
 #include "primitives/sparse_plan.hpp"
 
 namespace gpuassay::checks {
@@ -60,14 +61,57 @@ Answers sort(const gpu::Device& device, std::uint32_t size) {
   return {found, expected};
 }
 
+/// Whole numbers from -128 to 127.
+std::vector<int> random_bytes(std::size_t count, std::uint32_t seed) {
+  std::vector<int> numbers;
+  for (const std::uint32_t bits : random_words(count, seed, 256))
+    numbers.push_back(static_cast<int>(bits) - 128);
+  return numbers;
+}
+
+template <detail::Operands Type>
 Answers matmul(const gpu::Device& device, std::uint32_t size) {
   const MatmulShape shape{size % 1999, size % 1931, size % 67};
-  const Words a = random_words(std::size_t{shape.m} * shape.k, size, 256);
-  const Words b = random_words(std::size_t{shape.k} * shape.n, size + 1, 256);
-  return answers(
-      device,
-      detail::Matmul{false, shape, device.upload(float_bits(a)), device.upload(float_bits(b))},
-      float_bits(host_product<std::uint32_t>(a, b, shape)));
+  const std::vector<int> a = random_bytes(std::size_t{shape.m} * shape.k, size);
+  const std::vector<int> b = random_bytes(std::size_t{shape.k} * shape.n, size + 1);
+  const auto upload = [&](const std::vector<int>& numbers) {
+    return device.upload(gpu::packed_as(primitives::wgsl_name(Type), numbers))
+        .slice(0, numbers.size(), primitives::operand_bytes(Type));
+  };
+  return answers(device, detail::Matmul{Type, shape, upload(a), upload(b)},
+                 gpu::packed_as(primitives::sum_type(Type), host_product<int>(a, b, shape)));
+}
+
+/// Each answer holds the products with f16, Q8_0 and Q4_0 weights.
+Answers matvec(const gpu::Device& device, std::uint32_t size) {
+  const MatvecShape shape{size % 131, size % 167 * 32};
+  std::vector<int> x = random_bytes(shape.columns, size);
+  for (int& number : x) number /= 16;
+  const gpu::Bytes on_device = device.upload(gpu::packed_as("f32", x));
+  // Every block starts with -8, so Q4_0 holds these weights exactly.
+  std::vector<int> weights = random_bytes(std::size_t{shape.rows} * shape.columns, size + 1);
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = i % 32 == 0 ? -8 : weights[i] / 16;
+
+  Answers all;
+  const auto add = [&](const auto& request) {
+    const auto sums = host_product<int>(weights, x, {shape.rows, 1, shape.columns});
+    const auto [found, expected] = answers(device, request, gpu::packed_as("f32", sums));
+    all.first.insert(all.first.end(), found.begin(), found.end());
+    all.second.insert(all.second.end(), expected.begin(), expected.end());
+  };
+  const auto quantized = [&](Quantization format) {
+    const auto blocks = quantize(std::vector<float>(weights.begin(), weights.end()), format);
+    return primitives::QuantizedMatvec{primitives::pack_weights(device, format, shape, blocks),
+                                       on_device};
+  };
+  add(detail::Matvec{true, shape, device.upload(gpu::packed_as("f16", weights)), on_device});
+  add(quantized(Quantization::q4_0));
+  // With 127 in place of -8, so does Q8_0.
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = i % 32 == 0 ? 127 : weights[i] * 15;
+  add(quantized(Quantization::q8_0));
+  // Zero may come out with either sign.
+  std::ranges::replace(all.first, 0x80000000, 0U);
+  return all;
 }
 
 Answers spmv(const gpu::Device& device, std::uint32_t size) {
@@ -113,9 +157,14 @@ Definition at_awkward_sizes(const std::string& name,
 }  // namespace
 
 std::vector<Definition> primitive_checks() {
-  return {at_awkward_sizes("scan", scan),           at_awkward_sizes("reduce", reduce),
-          at_awkward_sizes("histogram", histogram), at_awkward_sizes("sort", sort),
-          at_awkward_sizes("matmul", matmul),       at_awkward_sizes("spmv", spmv)};
+  return {at_awkward_sizes("scan", scan),
+          at_awkward_sizes("reduce", reduce),
+          at_awkward_sizes("histogram", histogram),
+          at_awkward_sizes("sort", sort),
+          at_awkward_sizes("matmul", matmul<detail::Operands::f32>),
+          at_awkward_sizes("matmul-i8", matmul<detail::Operands::i8>),
+          at_awkward_sizes("matvec", matvec),
+          at_awkward_sizes("spmv", spmv)};
 }
 
 }  // namespace gpuassay::checks

@@ -130,8 +130,10 @@ Load matmul_load(const gpu::Device& device, std::uint32_t side) {
   for (Words* matrix : {&a, &product}) {
     for (std::size_t i = 0; matrix->size() < b.size(); ++i) matrix->push_back((*matrix)[i]);
   }
-  const detail::Matmul request{
-      false, {side, side, side}, device.upload(float_bits(a)), device.upload(float_bits(b))};
+  const detail::Matmul request{detail::Operands::f32,
+                               {side, side, side},
+                               device.upload(float_bits(a)),
+                               device.upload(float_bits(b))};
   return {"soak-matmul", "FLOP/s", 2.0 * side * side * side, b.size(),
           repeated(device, request, float_bits(product))};
 }

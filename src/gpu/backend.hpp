@@ -19,6 +19,7 @@
 #include <variant>
 #include <vector>
 
+#include "gpu/matrices.hpp"
 #include "gpu/user_code.hpp"
 #include "gpuassay/adapter.hpp"
 #include "gpuassay/interop.hpp"
@@ -123,6 +124,7 @@ struct DeviceInfo {
   AdapterInfo adapter;
   Extent max_workgroup_size{};
   std::uint64_t max_workgroup_threads = 0;
+  MatrixUnits matrix_units{};
   double nanoseconds_per_tick = 1;
   /// The most time that the runtime usually adds to a wait: once, and for each command submitted.
   double delay_ns = 0;

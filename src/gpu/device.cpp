@@ -6,6 +6,13 @@ std::vector<AdapterInfo> list_adapters() { return gpu::backend::list_adapters();
 
 namespace gpu {
 
+std::string lack_of(Feature feature) {
+  std::string reason = "needs the " + std::string(name(feature)) + " feature";
+  if (feature == Feature::matrices)
+    reason += "; on a GPU with matrix units, use the Node command or Chromium's developer features";
+  return reason;
+}
+
 Device::Device(const ContextOptions& options)
     : Device(backend::open(options.adapter), options.rewrite_shader) {}
 
@@ -16,6 +23,8 @@ Device::Device(std::unique_ptr<backend::Device> backend, ShaderRewriter rewrite_
 }
 
 const AdapterInfo& Device::adapter() const { return state_->backend->info().adapter; }
+
+const MatrixUnits& Device::matrix_units() const { return state_->backend->info().matrix_units; }
 
 bool Device::compiles_beside_other_calls() const {
   return state_->backend->info().compiles_beside_other_calls;
@@ -34,6 +43,17 @@ void Device::note_defect(Defect defect) const {
 bool Device::has_defect(Defect defect) const {
   const std::scoped_lock lock(state_->mutex);
   return state_->defects.contains(defect);
+}
+
+void Device::remember(const std::string& key, double figure) const {
+  const std::scoped_lock lock(state_->mutex);
+  state_->remembered[key] = figure;
+}
+
+std::optional<double> Device::recall(const std::string& key) const {
+  const std::scoped_lock lock(state_->mutex);
+  const auto found = state_->remembered.find(key);
+  return found == state_->remembered.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Device::wait() const {

@@ -36,6 +36,9 @@ constexpr std::uint32_t word(std::uint64_t count) { return static_cast<std::uint
 /// Whether two runs of bytes, neither of them empty, lie in the same buffer.
 bool share_a_buffer(const Bytes& a, const Bytes& b);
 
+/// Why work that needs `feature` is skipped on a device without it.
+std::string lack_of(Feature feature);
+
 /// A feature that a device has been seen to compute wrongly, and that the library can avoid.
 enum class Defect { single_pass_scan };
 
@@ -47,6 +50,7 @@ class Device {
   Device(std::unique_ptr<backend::Device> backend, ShaderRewriter rewrite_shader);
 
   const AdapterInfo& adapter() const;
+  const MatrixUnits& matrix_units() const;
   /// Whether one thread can use the device while another is in `precompile`.
   bool compiles_beside_other_calls() const;
   /// The most time that the runtime usually adds to submitting this many commands and waiting.
@@ -54,6 +58,9 @@ class Device {
 
   void note_defect(Defect defect) const;
   bool has_defect(Defect defect) const;
+  /// Keeps a figure that was costly to find, such as a kernel's time, for as long as the device.
+  void remember(const std::string& key, double figure) const;
+  std::optional<double> recall(const std::string& key) const;
 
   /// Returns a storage buffer filled with zeros, which can also be copied to and from.
   Bytes allocate(std::uint64_t count, std::uint64_t item_size = 1) const;

@@ -18,7 +18,8 @@ struct ShaderTemplate {
   std::string_view text;
 };
 
-using ShaderValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>>;
+using ShaderValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>,
+                                 std::vector<std::int64_t>>;
 
 /// A template with its values. The entry point is `main`, and the bindings are in group 0.
 /// `{{ builtins }}` declares the parameters `lane`, `id` and `groups`.

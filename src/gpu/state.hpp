@@ -25,13 +25,14 @@ struct DeviceState {
   std::unique_ptr<backend::Device> backend;
   ShaderRewriter rewrite_shader;
 
-  /// Guards the three members after it, and is never held while the back end is called.
+  /// Guards the four members after it, and is never held while the back end is called.
   std::mutex mutex;
   /// The pipeline cache, keyed by Shader::key.
   std::map<std::string, Pipeline> pipelines;
   /// The shaders that the runtime is compiling ahead of their use, by the same keys.
   std::map<std::string, backend::PipelineSource> started;
   std::set<Defect> defects;
+  std::map<std::string, double> remembered;
 
   /// Set if work has been submitted since the device was last known to be idle.
   std::atomic<bool> may_be_busy = false;

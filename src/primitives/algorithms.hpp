@@ -10,6 +10,7 @@
 #include "gpuassay/scan.hpp"
 #include "gpuassay/sort.hpp"
 #include "gpuassay/spmv.hpp"
+#include "primitives/dense/quantized.hpp"
 #include "primitives/recorder.hpp"
 
 namespace gpuassay::primitives {
@@ -31,6 +32,16 @@ Shaders shaders(const Tuning& tuning, const detail::Sort& sort);
 
 void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Matmul& matmul);
+
+void record(Recorder& recorder, const detail::Matvec& matvec, const gpu::Bytes& output);
+Shaders shaders(const Tuning& tuning, const detail::Matvec& matvec);
+
+struct QuantizedMatvec {
+  PackedWeights weights{};
+  gpu::Bytes x{};
+};
+void record(Recorder& recorder, const QuantizedMatvec& matvec, const gpu::Bytes& output);
+Shaders shaders(const Tuning& tuning, const QuantizedMatvec& matvec);
 
 struct Spmv {
   /// `shaders` needs no plan: it lists the shaders for a matrix that has rows of every length.

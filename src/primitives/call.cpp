@@ -36,9 +36,7 @@ void Call::require(bool holds, std::string_view message) const {
 
 void Call::require_bindable(std::string_view name, std::uint64_t count,
                             std::uint64_t item_size) const {
-  // Shaders index with 32 bits, and round lengths up to whole tiles.
-  const std::uint64_t limit =
-      std::min<std::uint64_t>(device().adapter().limits.storage_binding_bytes, 0xfffffffc);
+  const std::uint64_t limit = max_binding_bytes();
   if (base::product_fits(count, item_size, limit)) return;
   throw Error(ErrorCode::too_large,
               fmt::format("{}: {} takes {:.0f} bytes, and this device can bind {}", function_, name,

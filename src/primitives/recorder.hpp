@@ -25,6 +25,8 @@ enum class Scratch {
   tile_counts,
   group_counts,
   group_offsets,
+  left,
+  right,
   product,
   unread,
   unwritten
@@ -72,6 +74,11 @@ class Recorder {
 
   gpu::Bytes scratch(Scratch role, std::uint64_t words) const {
     return pool_.get(device_, role, words * 4);
+  }
+
+  /// Shaders index with 32 bits, and round lengths up to whole tiles.
+  std::uint64_t max_binding_bytes() const {
+    return std::min<std::uint64_t>(device_.adapter().limits.storage_binding_bytes, 0xfffffffc);
   }
 
   /// Whether a binding may start where `array` does.

@@ -21,19 +21,24 @@ struct Work {
 
 measure::SizeRange runs_in_a_sample(const Workbench& /*bench*/) { return {.max_size = 256}; }
 
+/// The probe that is the ceiling for this kind of arithmetic.
+std::string probe_of(const std::string& arithmetic) {
+  if (arithmetic.starts_with("matrix-")) return arithmetic;
+  if (!arithmetic.starts_with('f')) return "i32-mad-scalar";
+  return arithmetic + (arithmetic == "f16" ? "-fma-vec4" : "-fma-scalar");
+}
+
 /// A benchmark with no kernel yet. It reports operations per second if the user gave operations,
 /// otherwise bytes per second if the user gave bytes, and otherwise seconds.
 Definition described(const std::string& name, const measure::Fields& point, Work work,
                      const std::string& arithmetic) {
-  const bool floats = arithmetic.starts_with('f');
   Definition benchmark{
       .id = name, .params = point, .group = "kernels", .unit = work.bytes > 0 ? "B/s" : "s"};
   if (work.bytes > 0) benchmark.ceiling = {"copy-linear"};
   if (work.operations > 0) {
-    benchmark.unit = floats ? "FLOP/s" : "OP/s";
+    benchmark.unit = arithmetic.find('f') != std::string::npos ? "FLOP/s" : "OP/s";
     benchmark.memory_ceiling = benchmark.ceiling;
-    benchmark.ceiling = {floats ? arithmetic + (arithmetic == "f16" ? "-fma-vec4" : "-fma-scalar")
-                                : "i32-mad-scalar"};
+    benchmark.ceiling = {probe_of(arithmetic)};
   }
   if (benchmark.unit == "s") benchmark.better = measure::Better::lower;
   return benchmark;

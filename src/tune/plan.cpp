@@ -171,9 +171,10 @@ class Planner {
       code.overrides[name] = measure::number(value);
     }
     shader.user = code;
-    for (const Feature feature : {Feature::f16, Feature::subgroups}) {
-      if (declared.enabled.contains(feature == Feature::f16 ? "f16" : "subgroups"))
-        made_.needs.insert(feature);
+    for (const std::string& extension : declared.enabled) {
+      if (extension == "f16") made_.needs.insert(Feature::f16);
+      if (extension == "subgroups") made_.needs.insert(Feature::subgroups);
+      if (extension.ends_with("subgroup_matrix")) made_.needs.insert(Feature::matrices);
     }
     made_.uses_workgroup_memory |= declared.uses_workgroup_memory;
 

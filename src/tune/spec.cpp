@@ -18,6 +18,8 @@ constexpr std::uint64_t max_text_bytes = 1 << 20;
 const Table::Keys pass_keys{"shader",     "entry",           "workgroup_size",
                             "workgroups", "workgroup_bytes", "bind"};
 const Table::Keys type_names{"f32", "f16", "f64", "u32", "i32"};
+const Table::Keys arithmetic_names{
+    "f32", "f16", "f64", "u32", "i32", "matrix-f16", "matrix-f16-f32", "matrix-f32", "matrix-i8"};
 
 measure::Field value_of(const toml::node& node) {
   if (node.is_boolean()) return node.value_or(false);
@@ -190,13 +192,14 @@ Spec read_spec(const base::Files& files, const std::filesystem::path& path) {
   keys.insert(keys.begin() + 2, pass_keys.begin(), pass_keys.end());
   const Table top(file, "the spec", keys);
 
-  Spec spec{.files = files,
-            .path = path,
-            .name = top.text("name", path.stem().string()),
-            .constraints = top.expressions("constraints", 256),
-            .operations = top.expression("operations"),
-            .bytes = top.expression("bytes"),
-            .arithmetic = std::string(type_names[top.choice("arithmetic", type_names)])};
+  Spec spec{
+      .files = files,
+      .path = path,
+      .name = top.text("name", path.stem().string()),
+      .constraints = top.expressions("constraints", 256),
+      .operations = top.expression("operations"),
+      .bytes = top.expression("bytes"),
+      .arithmetic = std::string(arithmetic_names[top.choice("arithmetic", arithmetic_names)])};
   read_axes(top, spec);
   for (const Table& table :
        top.tables("buffer", {"name", "group", "binding", "type", "role", "length", "shape", "range",

@@ -30,8 +30,10 @@ std::vector<bench::Definition> select_benchmarks(const std::vector<std::string>&
 void append_ceilings(std::vector<bench::Definition>& benchmarks, std::size_t batch) {
   std::set<std::string> missing;
   for (const bench::Definition& benchmark : benchmarks) {
-    if (benchmark.ceiling) missing.insert(benchmark.ceiling->id);
-    if (benchmark.memory_ceiling) missing.insert(benchmark.memory_ceiling->id);
+    for (const auto& ceiling :
+         {benchmark.ceiling, benchmark.matrix_ceiling, benchmark.memory_ceiling}) {
+      if (ceiling) missing.insert(ceiling->id);
+    }
   }
   for (const bench::Definition& benchmark : benchmarks) {
     if (benchmark.params.empty()) missing.erase(benchmark.id);

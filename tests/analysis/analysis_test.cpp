@@ -80,6 +80,16 @@ TEST(Findings, AreWorkedOutFromTheRows) {
                   "Atomics: atomic-b wins, 289× as fast as atomic-a."));
 }
 
+TEST(Findings, BoundTheTokensOfALanguageModel) {
+  std::vector rows{row("matvec-q4", 900e9), row("matrix-f16-f32", 600), row("f32-fma-scalar", 60)};
+  EXPECT_THAT(findings(rows),
+              ElementsAre("The matrix units multiply f16 at 10.0× the rate of f32 arithmetic.",
+                          "Upper bound from matvec-q4: a language model of 8 billion Q4_0 weights "
+                          "(4.5 GB) could generate at most 200 tokens a second."));
+  rows[0].notes.emplace_back(measure::may_fit_in_cache);
+  EXPECT_THAT(findings(rows).back(), testing::HasSubstr("may be a cache's"));
+}
+
 TEST(Findings, CautionAgainstAnUploadFarPastTheDownload) {
   const auto cautions = testing::Contains(testing::HasSubstr("does not show the bus"));
   EXPECT_THAT(findings(std::vector{row("upload", 60), row("download", 50)}),

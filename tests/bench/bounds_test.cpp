@@ -140,11 +140,22 @@ TEST_F(Bounds, HoldInScansAndSortsOfAnyLengthAndOffset) {
 
 TEST_F(Bounds, HoldInMatrixProductsOfOddShapes) {
   const Context gpu = open();
-  for (const MatmulShape shape : {MatmulShape{1, 1, 1}, {3, 5, 7}, {33, 68, 12}, {130, 67, 35}}) {
+  for (const MatmulShape shape :
+       {MatmulShape{1, 1, 1}, {3, 5, 7}, {33, 68, 12}, {36, 68, 128}, {130, 67, 35}}) {
     const std::size_t k = shape.k;
-    matmul(gpu, gpu.allocate<float>(shape.m * k), gpu.allocate<float>(k * shape.n), shape);
-    if (!gpu.adapter().has(Feature::f16)) continue;
-    matmul(gpu, gpu.allocate<Half>(shape.m * k), gpu.allocate<Half>(k * shape.n), shape);
+    const auto multiply = [&]<class T>(T) {
+      for (const bool flag : {false, true}) {
+        matmul(gpu, gpu.allocate<T>(shape.m * k * 2), gpu.allocate<T>(k * shape.n), shape,
+               {.transpose_a = flag, .transpose_b = flag, .batches = 2});
+      }
+    };
+    multiply(float{});
+    multiply(Half{});
+    multiply(std::int8_t{});
+    matvec(gpu, gpu.allocate<Half>(shape.m * k), gpu.allocate<float>(k), {shape.m, shape.k});
+    const QuantizedMatrix weights(gpu, std::vector<std::byte>(shape.m * k * 34), Quantization::q8_0,
+                                  {shape.m, 32 * shape.k});
+    matvec(gpu, weights, gpu.allocate<float>(32 * k));
   }
   EXPECT_THAT(checker->arrays_out_of_bounds(), testing::IsEmpty());
 }

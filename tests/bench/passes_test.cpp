@@ -13,7 +13,7 @@ bench::Job job_of_three_passes(bench::Workbench& bench, const std::string& id) {
   // The `size` of these is a window. Their jobs count blocks, up to those of 4,096 passes.
   if (id.ends_with("-16kb") || id == "read-strided" || id == "cache-bandwidth")
     return kernel.job(bench, kernel.sizes(bench).max_size / 4096 * 3);
-  const std::int64_t size = id == "matmul" ? 128 : id == "layout-exact" ? 1024 : 1 << 18;
+  const std::int64_t size = id.starts_with("matmul") ? 128 : id == "layout-exact" ? 1024 : 1 << 18;
   return kernel.at({{"size", size}}).job(bench, 3);
 }
 
@@ -41,7 +41,8 @@ INSTANTIATE_TEST_SUITE_P(Of, RepeatedPass,
                                          "reduction-workgroup", "workgroup-64", "layout-aos",
                                          "tile-shared", "upload", "download", "dispatch-overhead",
                                          "scan", "reduce", "histogram", "sort", "matmul",
-                                         "spmv-uniform", "pagerank", "layout-exact"),
+                                         "matmul-i8", "matvec-q4", "spmv-uniform", "pagerank",
+                                         "layout-exact"),
                          [](const auto& test) { return test_name(test.param); });
 
 TEST(RepeatedPasses, ThatAreDroppedMakeTheRowWrong) {

@@ -94,10 +94,15 @@ ShaderRewriter inject(const Store& store, const std::string& fault) {
 const std::vector<std::string> faults{"flipped_bit", "unwritten", "nan"};
 
 TEST(Faults, InOneElementAreCaught) {
-  const std::string product = "c[parameters.c_skip + at + 1u]";
+  const std::string product = "write(parameters.c_skip + at + 1u, v[1]);";
+  const std::string row = "y[parameters.y_skip + first_row + lane]";
   for (const Store& store :
-       {Store{"matmul-f32", "matmul", product + " = v[1];", product, "v[1]", "at == 0u", true},
-        {"primitive-matmul", "matmul", product + " = v[1];", product, "v[1]", "at == 0u", true},
+       {Store{"matmul-f32", "matmul", product, "c[parameters.c_skip + at + 1u]", "v[1]", "at == 0u",
+              true},
+        {"primitive-matmul", "matmul", product, "c[parameters.c_skip + at + 1u]", "v[1]",
+         "at == 0u", true},
+        {"primitive-matvec", "matvec_blocks", row + " = sum;", row, "sum", "first_row == 16u",
+         true},
         {"matmul-rgba8", "rgba8", "words[i] = pack4x8unorm(textureLoad(image, texel, 0));",
          "words[i]", "pack4x8unorm(textureLoad(image, texel, 0))", "i == 77u"},
         {"f32-cos", "f32-cos", "output[i] = result;", "output[i]", "result", "i == 0u"},
@@ -114,6 +119,10 @@ TEST(Faults, InOneElementAreCaught) {
           << store.id << ", " << fault;
     }
   }
+  EXPECT_EQ(run({.rewrite_shader = mutate("repack", "column < parameters.columns", "true")},
+                "primitive-matmul-i8")
+                .status,
+            Verdict::fail);
   EXPECT_EQ(
       run({.rewrite_shader = mutate("atomics", "atomicXor(", "if i == 5u { return; } atomicXor(")},
           "atomics")
@@ -150,12 +159,12 @@ TEST(Soak, CatchesAFaultInOneElement) {
   const std::string pattern = "pattern(parameters.next_seed, i)";
   const std::string sums = "output_bulk[first + 0u * THREADS]";
   const std::string scanned = "scan_vector(sums[padded(lane) + padded(0u * THREADS)], v0)";
-  for (const Store& store : {Store{"soak-matmul", "matmul", "c[at / 4u] = v;", "c[at / 4u].x",
-                                   "v.x", "at == 1024u", true},
-                             {"soak-scan", "scan", fmt::format("{} = {};", sums, scanned),
-                              sums + ".x", scanned + ".x", "first == 7u"},
-                             {"soak-memory", "soak-pattern", "words[i] = " + pattern + ";",
-                              "words[i]", pattern, "i == 4096u"}}) {
+  for (const Store& store :
+       {Store{"soak-matmul", "matmul", "c[at] = value;", "c[at].x", "value.x", "at == 256u", true},
+        {"soak-scan", "scan", fmt::format("{} = {};", sums, scanned), sums + ".x", scanned + ".x",
+         "first == 7u"},
+        {"soak-memory", "soak-pattern", "words[i] = " + pattern + ";", "words[i]", pattern,
+         "i == 4096u"}}) {
     for (const std::string& fault : faults) {
       for (const auto& [id, check] : soak(inject(store, fault), 0)) {
         EXPECT_EQ(check.status == Verdict::fail, id == store.id)

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { skip } from "./support/programs.js";
 
 const dawn = await import("webgpu").catch(() => skip("This needs Dawn: run `npm ci` in web/."));
-const gpu = dawn.create(["backend=null"]);
+const gpu = dawn.create(["backend=null", "enable-dawn-features=allow_unsafe_apis"]);
 
 const variants = (...flags) =>
   execFileSync(process.env.SHADER_VARIANTS, flags, { encoding: "utf8", maxBuffer: 1 << 30 })
@@ -18,7 +18,7 @@ const plain = variants("--default-limits");
 
 async function open(raise) {
   const adapter = await gpu.requestAdapter();
-  return adapter.requestDevice(raise ? { requiredFeatures: ["shader-f16", "subgroups"] } : {});
+  return adapter.requestDevice(raise ? { requiredFeatures: ["shader-f16", "subgroups", "chromium-experimental-subgroup-matrix"] } : {});
 }
 
 /** With `pipelines`, the device's limits are checked too. */

@@ -52,11 +52,18 @@ test("calls that overlap take effect in order, and a failure among them stops no
 });
 
 test("each mistake has its code, and leaves the device usable", async () => {
-  const [keys, gone] = [gpu.upload(u32(2, 1)), gpu.upload(u32(1))];
+  const [keys, gone, bytes] = [gpu.upload(u32(2, 1)), gpu.upload(u32(1)), gpu.allocate(Int8Array, 2)];
   gone.destroy();
   const other = await open();
   const mistakes = [
     [() => gpu.upload([1, 2]), "invalid_argument", /one of Uint32Array/],
+    [() => gpu.matmul(keys, keys, { m: 1, n: 1, k: 2 }), "invalid_argument", /Float16Array or Int8Array/],
+    [() => gpu.matmul(bytes, bytes, { m: 1, n: 1, k: 2 }, { alpha: 0.5 }), "invalid_argument", /alpha must be a whole number/],
+    [() => gpu.matmul(bytes, bytes, { m: 1, n: 1, k: 2 }, { type: Float32Array }), "invalid_argument", /type must be Int32Array/],
+    [() => gpu.tuneMatmul(bytes, bytes, { m: 1, n: 1, k: 2 }, { tile: "fast" }), "invalid_argument", /not the name of a tile/],
+    [() => gpu.quantizedMatrix(new Uint8Array(18), "q4_1", { rows: 1, columns: 32 }), "invalid_argument", /one of q8_0, q4_0/],
+    [() => gpu.quantizedMatrix(new Uint8Array(18), "q8_0", { rows: 1, columns: 32 }), "invalid_argument", /1 blocks of 34 bytes/],
+    [() => gpu.quantizedMatrix([0], "q8_0", { rows: 1, columns: 32 }), "invalid_argument", /blocks must be a Uint8Array/],
     [() => gpu.upload(new Float64Array(1)), "invalid_argument", /one of Uint32Array/],
     [() => gpu.allocate(Uint32Array, -1), "invalid_argument", /length must be a whole number/],
     [() => gpu.allocate(Uint32Array, 2 ** 45), "too_large", /over this device's limit/],

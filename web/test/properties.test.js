@@ -5,8 +5,9 @@ import { after, test } from "node:test";
 import * as fc from "fast-check";
 
 import { importInProject } from "./support/installed.js";
+import { hostProduct, signed, sliceOn, words } from "./support/numbers.js";
 
-const { open } = await importInProject("gpuassay");
+const { dequantize, open, quantize } = await importInProject("gpuassay");
 const gpu = await open();
 after(() => gpu.close());
 
@@ -18,23 +19,7 @@ const seed = between(1, 2 ** 31 - 1);
 const integers = fc.constantFrom(Uint32Array, Int32Array);
 const anyType = fc.constantFrom(Uint32Array, Int32Array, Float32Array);
 
-/** Random words from xorshift, taken modulo `range`. */
-function words(count, start, range = 2 ** 32) {
-  let x = start;
-  return Uint32Array.from({ length: count }, () => {
-    x ^= x << 13;
-    x ^= x >>> 17;
-    x ^= x << 5;
-    return (x >>> 0) % range;
-  });
-}
-
-/** Uploads `values` as a slice that starts `lead` elements into its buffer. */
-function sliceOf(values, lead) {
-  const padded = new values.constructor(lead + values.length + 1);
-  padded.set(values, lead);
-  return gpu.upload(padded).slice(lead, values.length);
-}
+const sliceOf = (values, lead) => sliceOn(gpu, values, lead);
 const lead = fc.constantFrom(0, 0, 1, 3, 64);
 
 const operators = {
@@ -44,7 +29,7 @@ const operators = {
 };
 const identityOf = (op, Type) => ({ add: 0, min: Type === Int32Array ? 2 ** 31 - 1 : 2 ** 32 - 1, max: Type === Int32Array ? -(2 ** 31) : 0 })[op];
 
-holds("any array comes back as it went", { Type: fc.constantFrom(Uint32Array, Float32Array, Float16Array), length, seed, lead }, async (c) => {
+holds("any array comes back as it went", { Type: fc.constantFrom(Uint32Array, Float32Array, Float16Array, Int8Array), length, seed, lead }, async (c) => {
   const values = c.Type.from(words(c.length, c.seed, 2048));
   assert.deepEqual(await gpu.download(sliceOf(values, c.lead)), values);
 });
@@ -87,11 +72,35 @@ holds("a sort is stable", { Type: anyType, length, seed, lead, range: fc.constan
 // Every sum is a whole number under 2048, and so is exact even as a half.
 holds("matmul and a kernel give the exact product", { Type: fc.constantFrom(Float32Array, Float16Array), m: between(1, 70), n: between(1, 70), k: between(1, 70), seed }, async ({ Type, m, n, k, seed: start }) => {
   const [a, b] = [words(m * k, start, 5), words(k * n, start + 1, 5)];
-  const product = Array.from({ length: m * n }, (_, at) => a.subarray(Math.floor(at / n) * k).subarray(0, k).reduce((sum, x, i) => sum + x * b[i * n + (at % n)], 0));
+  const product = hostProduct(a, b, { m, n, k });
   assert.deepEqual(await gpu.download(await gpu.matmul(gpu.upload(Type.from(a)), gpu.upload(Type.from(b)), { m, n, k })), Type.from(product));
   const body = "var sum = 0u; for (var at = 0u; at < K; at++) { sum += a[i * K + at] * b[at * N + j]; } return sum;";
   const kernel = gpu.kernel({ inputs: ["a", "b"], shape: [m, n], constants: { K: k, N: n }, body, type: Uint32Array });
   assert.deepEqual(await gpu.download(await kernel.run(a, gpu.upload(b))), Uint32Array.from(product));
+}, 15);
+
+holds("halves give floats on request, and bytes give integers", { m: between(1, 40), n: between(1, 40), k: between(1, 70), seed }, async ({ seed: start, ...shape }) => {
+  const [a, b] = [signed(Int8Array, shape.m * shape.k, start, 127), signed(Int8Array, shape.k * shape.n, start + 1, 127)];
+  const product = hostProduct(a, b, shape);
+  assert.deepEqual(await gpu.download(await gpu.matmul(gpu.upload(a), gpu.upload(b), shape)), Int32Array.from(product));
+  const [left, right] = [a, b].map((values) => gpu.upload(Float16Array.from(values)));
+  assert.deepEqual(await gpu.download(await gpu.matmul(left, right, shape, { type: Float32Array })), Float32Array.from(product));
+}, 5);
+
+holds("matvec gives the exact product", { Type: fc.constantFrom(Float32Array, Float16Array), rows: between(0, 40), columns: between(0, 5000), seed, lead }, async ({ rows, columns, ...c }) => {
+  const [weights, x] = [signed(c.Type, rows * columns, c.seed, 50), signed(Float32Array, columns, c.seed + 1, 50)];
+  const y = await gpu.matvec(sliceOf(weights, c.lead), sliceOf(x, c.lead), { rows, columns });
+  assert.deepEqual(await gpu.download(y), Float32Array.from(hostProduct(weights, x, { m: rows, n: 1, k: columns })));
+}, 15);
+
+holds("quantised weights keep what they can hold", { format: fc.constantFrom("q8_0", "q4_0"), rows: between(0, 40), blocks: between(0, 70), seed, lead }, async ({ format, rows, ...c }) => {
+  const columns = 32 * c.blocks;
+  const weights = signed(Float32Array, rows * columns, c.seed, 7).map((value, i) => (i % 32 > 0 ? value : format === "q8_0" ? 127 : -8) / 4);
+  const blocks = await quantize(weights, format);
+  assert.deepEqual(await dequantize(blocks, format), weights);
+  const [x, output] = [signed(Float32Array, columns, c.seed + 1, 50), gpu.allocate(Float32Array, rows)];
+  await gpu.matvec(await gpu.quantizedMatrix(blocks, format, { rows, columns }), sliceOf(x, c.lead), { output });
+  assert.deepEqual(await gpu.download(output), Float32Array.from(hostProduct(weights, x, { m: rows, n: 1, k: columns })));
 }, 15);
 
 holds("spmv sums each row", { rows: fc.array(fc.oneof(between(0, 8), between(0, 3000)), { maxLength: 60 }), columns: between(1, 500), seed, method: fc.constantFrom("tiered", "threadPerRow") }, async (c) => {

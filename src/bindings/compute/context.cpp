@@ -36,7 +36,10 @@ Value report_self_check(const Value& /*arguments*/) {
   return {{"ok", check.ok()}, {"description", describe(check)}};
 }
 
-std::uint64_t item_size(const std::string& type) { return type == array_type<Half> ? 2 : 4; }
+std::uint64_t item_size(const std::string& type) {
+  if (type == array_type<std::int8_t>) return 1;
+  return type == array_type<Half> ? 2 : 4;
+}
 
 Value allocate_array(const Value& arguments) {
   const std::string type = arguments.at("type");

@@ -39,6 +39,7 @@ T& object(const Value& arguments, const char* key) {
 template <class T>
 constexpr std::string_view array_type = std::same_as<T, float>          ? "Float32Array"
                                         : std::same_as<T, Half>         ? "Float16Array"
+                                        : std::same_as<T, std::int8_t>  ? "Int8Array"
                                         : std::same_as<T, std::int32_t> ? "Int32Array"
                                                                         : "Uint32Array";
 
@@ -65,9 +66,20 @@ std::optional<Buffer<T>> optional_array(const Value& arguments, const char* key)
   return arguments.contains(key) ? std::optional(array<T>(arguments, key)) : std::nullopt;
 }
 
+inline Target target_of(const Value& arguments) {
+  return arguments.contains("batch") ? Target(object<Batch>(arguments, "batch")) : context();
+}
+
+/// Describes a computation's output, unless the caller gave it and so has it already.
+template <class T>
+Value output_reply(const Value& arguments, const Buffer<T>& output) {
+  return arguments.contains("output") ? Value() : keep_array(output);
+}
+
 // Each file of this folder offers its own methods.
 Methods context_methods();
 Methods primitive_methods();
+Methods dense_methods();
 Methods graph_methods();
 
 }  // namespace gpuassay::bindings

@@ -1,12 +1,8 @@
-// Scan, reduce, histogram, sort, the matrix products and the one-call kernel.
+// Scan, reduce, histogram, sort, the sparse product and the one-call kernel.
 #include "bindings/compute/objects.hpp"
 
 namespace gpuassay::bindings {
 namespace {
-
-Target target_of(const Value& arguments) {
-  return arguments.contains("batch") ? Target(object<Batch>(arguments, "batch")) : context();
-}
 
 /// Calls `use` with a value of the element type whose typed array is called `type`.
 template <class Use>
@@ -23,12 +19,6 @@ template <class Use>
 Value with_array(const Value& arguments, const char* key, const Use& use) {
   return with_element(key, type_of(arguments, key),
                       [&]<class T>(T) -> Value { return use(array<T>(arguments, key)); });
-}
-
-/// Describes a computation's output, unless the caller gave it and so has it already.
-template <class T>
-Value output_reply(const Value& arguments, const Buffer<T>& output) {
-  return arguments.contains("output") ? Value() : keep_array(output);
 }
 
 Operator operator_of(const Value& arguments) {
@@ -89,21 +79,6 @@ Value sort_array(const Value& arguments) {
       return Value();
     });
   });
-}
-
-template <class T>
-Value multiply_as(const Value& arguments) {
-  const Options shape(arguments.at("shape"));
-  return output_reply(
-      arguments, matmul(target_of(arguments), array<T>(arguments, "a"), array<T>(arguments, "b"),
-                        {shape.get<std::uint32_t>("m"), shape.get<std::uint32_t>("n"),
-                         shape.get<std::uint32_t>("k")},
-                        {optional_array<T>(arguments, "output")}));
-}
-
-Value multiply_dense(const Value& arguments) {
-  return type_of(arguments, "a") == array_type<Half> ? multiply_as<Half>(arguments)
-                                                     : multiply_as<float>(arguments);
 }
 
 Value new_sparse_matrix(const Value& arguments) {
@@ -174,7 +149,6 @@ Methods primitive_methods() {
           {"histogram", count_array},
           {"sort", sort_array<false>},
           {"sortByKey", sort_array<true>},
-          {"matmul", multiply_dense},
           {"sparseMatrix", new_sparse_matrix},
           {"spmv", multiply_sparse},
           {"kernel", run_cells}};

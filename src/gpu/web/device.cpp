@@ -50,6 +50,15 @@ backend::Compiled compiled_from(const Value& outcome) {
   return error;
 }
 
+MatrixUnits matrix_units_from(const Value& facts) {
+  MatrixUnits units{{}, facts.at("minSubgroupSize"), facts.at("maxSubgroupSize")};
+  for (const Value& shape : facts.at("shapes")) {
+    units.shapes.push_back(
+        {shape.at("input"), shape.at("result"), shape.at("m"), shape.at("n"), shape.at("k")});
+  }
+  return units;
+}
+
 }  // namespace
 
 Handle buffer_handle(const Bytes& bytes) {
@@ -61,6 +70,7 @@ Device::Device(const Value& opened)
       info_{.adapter = adapter_from(opened.at("adapter")),
             .max_workgroup_size = opened.at("maxWorkgroupSize"),
             .max_workgroup_threads = opened.at("maxWorkgroupThreads"),
+            .matrix_units = matrix_units_from(opened.at("matrixUnits")),
             .delay_ns = opened.at("pollMilliseconds").get<double>() * 1e6,
             // These runtimes translate commands for the driver only when they are submitted.
             .delay_ns_per_command = 40e3,

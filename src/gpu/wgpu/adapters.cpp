@@ -94,7 +94,9 @@ AdapterInfo describe(WGPUAdapter adapter, std::size_t index) {
   wgpuAdapterInfoFreeMembers(native);
   if (is_old_desktop_gl(info)) info.limits.workgroups_per_dimension = 0;
   for (const Feature feature : all_features) {
-    if (wgpuAdapterHasFeature(adapter, native_name(feature))) info.features.push_back(feature);
+    const WGPUFeatureName name = native_name(feature);
+    if (name != WGPUFeatureName_Undefined && wgpuAdapterHasFeature(adapter, name))
+      info.features.push_back(feature);
   }
   return info;
 }
@@ -106,6 +108,7 @@ WGPUFeatureName native_name(Feature feature) {
     case Feature::i64: return WGPUFeatureName(WGPUNativeFeature_ShaderInt64);
     case Feature::subgroups: return WGPUFeatureName(WGPUNativeFeature_Subgroup);
     case Feature::timestamps: return WGPUFeatureName_TimestampQuery;
+    case Feature::matrices: break;
   }
   return WGPUFeatureName_Undefined;
 }

@@ -1,6 +1,7 @@
 // What is known of an adapter. A browser may hide most of it, and nothing here is guessed.
+import { matrixFeature } from "./matrices.js";
 
-export type Feature = "f16" | "subgroups" | "timestamps";
+export type Feature = "f16" | "subgroups" | "timestamps" | "matrices";
 export type Backend = "vulkan" | "metal" | "dx12" | "gl";
 
 /** The limits that matter to compute. */
@@ -26,7 +27,9 @@ export interface AdapterInfo {
   limits: Limits;
 }
 
-const features = new Map<GPUFeatureName, Feature>([["shader-f16", "f16"], ["subgroups", "subgroups"], ["timestamp-query", "timestamps"]]);
+const features = new Map<GPUFeatureName, Feature>([
+  ["shader-f16", "f16"], ["subgroups", "subgroups"], ["timestamp-query", "timestamps"], [matrixFeature, "matrices"],
+]);
 
 /** By the names that Chromium and Dawn give them, in lower case. */
 export const backends = new Map<string, Backend>([["vulkan", "vulkan"], ["metal", "metal"], ["d3d12", "dx12"], ["opengl", "gl"], ["opengles", "gl"]]);

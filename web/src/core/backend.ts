@@ -6,6 +6,7 @@ import { Device } from "./device.js";
 import { GpuassayError, messageOf } from "./error.js";
 import { bufferUsage, mapMode, textureUsage } from "./flags.js";
 import { Handles } from "./handles.js";
+import { matrixUnitsOf } from "./matrices.js";
 import type { HostMethods, Module, Place } from "./module.js";
 import { compile, type CompileError, type Pipeline, type Source } from "./pipelines.js";
 import type { FoundAdapter, Runtime } from "./runtime.js";
@@ -80,7 +81,7 @@ export class Backend {
     const gpu = await adapter.requestDevice(defaultLimits ? {} : recommendedRequest(adapter)).catch((thrown: unknown) => {
       throw new GpuassayError("unsupported", `adapter ${String(index)}: ${info.name} cannot be opened for compute: ${messageOf(thrown)}`);
     });
-    const device = new Device(gpu, { ...info, ...capabilitiesOf(gpu) }, this.runtime.needsNudging);
+    const device = new Device(gpu, { ...info, ...capabilitiesOf(gpu) }, matrixUnitsOf(gpu, adapter.info), this.runtime.needsNudging);
     return this.opened(device, () => {
       device.closeScopes();
       gpu.destroy();
@@ -95,6 +96,7 @@ export class Backend {
       adapter: device.info,
       maxWorkgroupSize: [limits.maxComputeWorkgroupSizeX, limits.maxComputeWorkgroupSizeY, limits.maxComputeWorkgroupSizeZ],
       maxWorkgroupThreads: limits.maxComputeInvocationsPerWorkgroup,
+      matrixUnits: device.matrixUnits,
       pollMilliseconds: this.runtime.pollMilliseconds,
     };
   }

@@ -1,19 +1,22 @@
 // A GPUDevice, with its errors. WebGPU reports them late, so they are thrown by the next wait.
 import type { AdapterInfo } from "./adapter.js";
 import { GpuassayError, messageOf } from "./error.js";
+import type { MatrixUnits } from "./matrices.js";
 
 export class Device {
   readonly gpu: GPUDevice;
   readonly info: AdapterInfo;
+  readonly matrixUnits: MatrixUnits;
   private readonly needsNudging: boolean;
   private loss: string | undefined;
   private failure: GpuassayError | undefined;
   private scopesAreOpen = false;
   private readonly unanswered = new Set<Promise<unknown>>();
 
-  constructor(gpu: GPUDevice, info: AdapterInfo, needsNudging: boolean) {
+  constructor(gpu: GPUDevice, info: AdapterInfo, matrixUnits: MatrixUnits, needsNudging: boolean) {
     this.gpu = gpu;
     this.info = info;
+    this.matrixUnits = matrixUnits;
     this.needsNudging = needsNudging;
     void gpu.lost.then(({ message, reason }) => (this.loss = message || reason));
   }

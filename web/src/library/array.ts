@@ -5,8 +5,8 @@ import type { Session } from "./session.js";
 
 /** The arrays that scan, reduce, histogram, sort and kernels accept. */
 export type Elements = Uint32Array | Int32Array | Float32Array;
-/** The arrays that a device can hold. Only `matmul` computes with halves. */
-export type Storable = Elements | Float16Array;
+/** The arrays that a device can hold. Only the matrix products compute with halves and bytes. */
+export type Storable = Elements | Float16Array | Int8Array;
 
 /** A typed array's class, such as `Float32Array`. */
 export interface ArrayType<T extends Storable> {
@@ -15,7 +15,7 @@ export interface ArrayType<T extends Storable> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-const typeNames = ["Uint32Array", "Int32Array", "Float32Array", "Float16Array"] as const;
+const typeNames = ["Uint32Array", "Int32Array", "Float32Array", "Float16Array", "Int8Array"] as const;
 
 /** @internal The class that is called `name`, which must be one that a device can hold. */
 export function typeCalled(name: unknown): ArrayType<Storable> {

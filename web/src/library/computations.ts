@@ -1,4 +1,5 @@
 import { DeviceArray, type ArrayFacts, type Elements, type Storable } from "./array.js";
+import { productOf, QuantizedMatrix, type MatmulOptions, type MatmulShape, type MatvecShape } from "./dense.js";
 import { Resource } from "./resource.js";
 import type { Session } from "./session.js";
 
@@ -35,13 +36,6 @@ export interface SortOptions {
   /** Only the bits from `beginBit` up to, but not including, `endBit` are compared. Every 8 bits cost one pass. */
   beginBit?: number;
   endBit?: number;
-}
-
-/** A is m by k, B is k by n, and their product is m by n. All are row-major. */
-export interface MatmulShape {
-  m: number;
-  n: number;
-  k: number;
 }
 
 /** Row r of the result is `beta * p[r] + alpha * (sum[r] + dangling * p[r])`. The defaults give the plain product. */
@@ -126,9 +120,23 @@ export abstract class Target {
     return this.session.call("sortByKey", { ...options, keys, values, batch: this.recording });
   }
 
-  /** A times B. Each element is summed in f32. */
-  matmul<T extends Float32Array | Float16Array>(a: DeviceArray<T>, b: DeviceArray<T>, shape: MatmulShape, options?: OutputOption<T>): Promise<DeviceArray<T>> {
-    return this.compute("matmul", { ...options, a, b, shape: { ...shape } });
+  /**
+   * A times B, on the matrix units if the device has them for this type. Floats and halves are summed in
+   * f32, and bytes in 32-bit integers. The first large product of each type and layout times a few tiles.
+   */
+  matmul<T extends Float32Array | Float16Array>(a: DeviceArray<T>, b: DeviceArray<T>, shape: MatmulShape, options?: MatmulOptions<NoInfer<T>>): Promise<DeviceArray<T>>;
+  matmul(a: DeviceArray<Float16Array>, b: DeviceArray<Float16Array>, shape: MatmulShape, options: MatmulOptions<Float32Array>): Promise<DeviceArray<Float32Array>>;
+  matmul(a: DeviceArray<Int8Array>, b: DeviceArray<Int8Array>, shape: MatmulShape, options?: MatmulOptions<Int32Array>): Promise<DeviceArray<Int32Array>>;
+  matmul(a: DeviceArray, b: DeviceArray, shape: MatmulShape, options?: MatmulOptions<Storable>): Promise<DeviceArray> {
+    return this.compute("matmul", productOf(a, b, shape, options));
+  }
+
+  /** A dense or quantised matrix times the vector `x`. Sums are in f32. */
+  matvec(matrix: DeviceArray<Float32Array | Float16Array>, x: DeviceArray<Float32Array>, shape: MatvecShape, options?: OutputOption<Float32Array>): Promise<DeviceArray<Float32Array>>;
+  matvec(matrix: QuantizedMatrix, x: DeviceArray<Float32Array>, options?: OutputOption<Float32Array>): Promise<DeviceArray<Float32Array>>;
+  matvec(matrix: Resource, x: DeviceArray, third?: object, options?: object): Promise<DeviceArray> {
+    if (matrix instanceof QuantizedMatrix) return this.compute("quantizedMatvec", { ...third, matrix, x });
+    return this.compute("matvec", { ...options, matrix, x, shape: { ...third } });
   }
 
   /** A sparse matrix times the vector `x`. */

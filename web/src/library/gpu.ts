@@ -1,8 +1,10 @@
 import { describe, type AdapterInfo, type Backend } from "../core/adapter.js";
 import { Device } from "../core/device.js";
 import { asError } from "../core/error.js";
+import { matrixUnitsOfOwn } from "../core/matrices.js";
 import { DeviceArray, typeCalled, type ArrayFacts, type ArrayType, type Elements, type Storable } from "./array.js";
 import { Batch, SparseMatrix, Target, type Csr } from "./computations.js";
+import { productOf, QuantizedMatrix, type MatmulOptions, type MatmulShape, type MatvecShape, type Quantization } from "./dense.js";
 import { Graph, type EdgeList, type GraphFacts } from "./graph.js";
 import { Kernel, type KernelOptions } from "./kernel.js";
 import type { CalibrationOptions, LayoutCalibration } from "./layout.js";
@@ -60,6 +62,7 @@ export class Gpu extends Target {
   upload(values: Uint32Array): DeviceArray<Uint32Array>;
   upload(values: Int32Array): DeviceArray<Int32Array>;
   upload(values: Float32Array): DeviceArray<Float32Array>;
+  upload(values: Int8Array): DeviceArray<Int8Array>;
   upload<T extends Storable>(values: T): DeviceArray<T>;
   upload(values: Storable): DeviceArray {
     typeCalled(ArrayBuffer.isView(values) && values[Symbol.toStringTag]);
@@ -92,7 +95,7 @@ export class Gpu extends Target {
     return new Batch(this.session, false);
   }
 
-  /** Runs the self-check and compiles the kernels that `calls` records, without running them. Its arrays may be small, but not empty. */
+  /** Runs the self-check and compiles the kernels that `calls` records, without running those calls. Its arrays may be small, but not empty. */
   async prepare(calls: (batch: Batch) => Promise<unknown>): Promise<void> {
     await this.selfCheck();
     const batch = new Batch(this.session, true);
@@ -105,6 +108,17 @@ export class Gpu extends Target {
 
   kernel<T extends Elements = Float32Array>(options: KernelOptions<T>): Kernel<T> {
     return new Kernel(this, options);
+  }
+
+  /** Times this very product with every tile, and returns the name of the fastest, for `matmul`'s option `tile`. No array is changed. */
+  async tuneMatmul<T extends Float32Array | Float16Array | Int8Array>(a: DeviceArray<T>, b: DeviceArray<T>, shape: MatmulShape, options?: MatmulOptions<Storable>): Promise<string> {
+    return this.session.call("tuneMatmul", productOf(a, b, shape, options));
+  }
+
+  /** Uploads GGUF blocks, which hold the matrix row by row. The columns must be a multiple of 32. */
+  async quantizedMatrix(blocks: Uint8Array, format: Quantization, shape: MatvecShape): Promise<QuantizedMatrix> {
+    const sides = { ...shape };
+    return new QuantizedMatrix(this.session, await this.session.call("quantizedMatrix", { blocks, format, shape: sides }), sides);
   }
 
   /** Checks `csr`, and plans how to multiply by it. */
@@ -154,7 +168,7 @@ export class Gpu extends Target {
 export async function open({ device, adapter }: OpenOptions = {}): Promise<Gpu> {
   try {
     const session = await Session.start();
-    const own = device && session.core.backend.handles.add(new Device(device, describe(device, 0), runtime.needsNudging));
+    const own = device && session.core.backend.handles.add(new Device(device, describe(device, 0), await matrixUnitsOfOwn(device, runtime.findAdapters), runtime.needsNudging));
     await session.call("open", { ...adapter, device: own });
     return new Gpu(session);
   } catch (thrown) {

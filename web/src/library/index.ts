@@ -3,8 +3,9 @@ export { recommendedRequest, type AdapterInfo, type Backend, type Feature, type 
 export { GpuassayError, type ErrorCode } from "../core/error.js";
 export type { ArrayType, DeviceArray, Elements, Storable } from "./array.js";
 export type {
-  Batch, Csr, HistogramOptions, MatmulShape, Operator, OutputOption, ReduceOptions, ScanOptions, SortOptions, SparseMatrix, SpmvOptions, Target,
+  Batch, Csr, HistogramOptions, Operator, OutputOption, ReduceOptions, ScanOptions, SortOptions, SparseMatrix, SpmvOptions, Target,
 } from "./computations.js";
+export { dequantize, quantize, type MatmulOptions, type MatmulShape, type MatvecShape, type Quantization, type QuantizedMatrix } from "./dense.js";
 export { listAdapters, open, type AdapterChoice, type Gpu, type OpenOptions, type SelfCheck } from "./gpu.js";
 export { readGraph, readPersonalization, readPositions, type FileContent, type GraphFile, type ReadOptions } from "./graph-file.js";
 export type { Centrality, Convergence, EdgeList, Graph, IterationOptions, KatzOptions, PageRankOptions } from "./graph.js";

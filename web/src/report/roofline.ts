@@ -23,11 +23,25 @@ function placesOf(file: Result): Place[] {
   return places.filter((place) => place.best || file.kind === "kernel");
 }
 
-function roofOf(file: Result): { file: string; peak: number; bandwidth: number }[] {
-  const peak = probe(file, "f32-fma-scalar")?.value;
-  const rates = ["read-linear", "copy-linear"].map((id) => probe(file, id)?.value ?? 0);
-  const bandwidth = Math.max(...rates);
-  return peak !== undefined && bandwidth > 0 ? [{ file: file.label, peak, bandwidth }] : [];
+/** The probes that make a roof, with the words for each. */
+const peaks = new Map([["f32-fma-scalar", "f32"], ["matrix-f16-f32", "f16 matrix units"], ["matrix-i8", "int8 matrix units"]]);
+
+interface Roof {
+  file: string;
+  id: string;
+  peak: number;
+  bandwidth: number;
+  text: string;
+}
+
+function roofsOf(file: Result): Roof[] {
+  const bandwidth = Math.max(...["read-linear", "copy-linear"].map((id) => probe(file, id)?.value ?? 0));
+  // A user's kernel is held against the arithmetic that its spec names.
+  const ids = file.kind === "kernel" ? file.results.filter((row) => row.group !== "kernels" && row.unit !== "B/s").map((row) => row.id) : [...peaks.keys()];
+  return ids.flatMap((id) => {
+    const row = probe(file, id);
+    return row && bandwidth > 0 ? [{ file: file.label, id, peak: row.value, bandwidth, text: `${peaks.get(id) ?? id}: ${si(row.value, row.unit)}` }] : [];
+  });
 }
 
 /** A name at each benchmark's best point. Those that would print over each other share a line. */
@@ -45,15 +59,15 @@ function named(places: Place[]): (Place & { text: string })[] {
 }
 
 export function roofline(view: View): HTMLElement[] {
-  const roofs = view.all.flatMap(roofOf);
+  const roofs = view.all.flatMap(roofsOf);
   const places = view.files.flatMap(placesOf);
   const [first] = roofs;
   if (!first) return [];
   const intensities = [...places.map((p) => p.intensity), ...roofs.map((r) => r.peak / r.bandwidth)];
   const left = Math.min(0.25, ...intensities) / 1.5;
   const right = Math.max(64, ...intensities) * 4;
-  const lines = roofs.flatMap(({ file, peak, bandwidth }) =>
-    [left, peak / bandwidth, right].map((x) => ({ file, x, y: Math.min(peak, bandwidth * x) })),
+  const lines = roofs.flatMap(({ file, id, peak, bandwidth }) =>
+    [left, peak / bandwidth, right].map((x) => ({ file, roof: `${file} ${id}`, x, y: Math.min(peak, bandwidth * x) })),
   );
   const at = { x: "intensity", y: "rate" };
   const plot = chart("Operations per second against operations per byte", {
@@ -63,13 +77,14 @@ export function roofline(view: View): HTMLElement[] {
     y: { ...logAxis("operations/s"), insetTop: 16, insetBottom: 16 },
     color: fileColours(view, [...roofs, ...places.map((place) => place.row)]),
     marks: [
-      Plot.line(lines, { x: "x", y: "y", stroke: "file", strokeWidth: 2 }),
-      Plot.text([`${si(first.bandwidth, "B/s")} · ${si(first.peak, "FLOP/s")}`], { x: right, y: first.peak, dy: -12, textAnchor: "end" }),
+      Plot.line(lines, { x: "x", y: "y", z: "roof", stroke: "file", strokeWidth: 2 }),
+      Plot.text(roofs.filter((roof) => roof.file === first.file), { x: right, y: "peak", text: "text", dy: -8, textAnchor: "end" }),
+      Plot.text([`memory: ${si(first.bandwidth, "B/s")}`], { frameAnchor: "top-left", dx: 8 }),
       Plot.dot(places, { ...at, r: 4.5, fill: (p: Place) => p.row.file, fillOpacity: (p: Place) => (p.best ? 1 : 0.25) }),
       Plot.text(named(places), { ...at, text: "text", dx: 8, dy: 3, textAnchor: "start" }),
       Plot.tip(places, Plot.pointer({ ...at, title: (p: Place) => tooltip(p.row) })),
     ],
   }, "div.card.wide");
-  const note = "The line is what this device's memory and f32 arithmetic allow. A point above it works from a cache.";
+  const note = "The slope is what this device's memory allows, and each level line is a peak of its arithmetic. A point above the slope works from a cache.";
   return section("roofline", "Roofline", note, [plot]);
 }

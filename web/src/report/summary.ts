@@ -7,6 +7,7 @@ import { adapterFacts, deviceTitle, groupBy, matches, measured, probe, runtimeOf
 const headlines = [
   ["f32-fma-scalar", "f32 arithmetic"],
   ["f16-fma-vec4", "f16 arithmetic"],
+  ["matrix-f16-f32", "f16 matrix units"],
   ["read-linear", "Memory read"],
   ["copy-linear", "Memory copy"],
   ["workgroup-memory-read", "Workgroup memory"],

@@ -10,6 +10,19 @@ export async function sorted(): Promise<number[]> {
   return [...values];
 }
 
+/** Never called. It shows that the types of a product follow from its operands. */
+export async function products(): Promise<[Float16Array, Float32Array, Int32Array, Float32Array]> {
+  const gpu = await open();
+  const [halves, bytes, shape] = [gpu.upload(new Float16Array(1)), gpu.upload(new Int8Array(1)), { m: 1, n: 1, k: 1 }];
+  const floats = await gpu.matmul(halves, halves, shape, { type: Float32Array, tile: await gpu.tuneMatmul(halves, halves, shape) });
+  return [
+    await gpu.download(await gpu.matmul(halves, halves, shape)),
+    await gpu.download(floats),
+    await gpu.download(await gpu.matmul(bytes, bytes, shape)),
+    await gpu.download(await gpu.matvec(halves, floats, { rows: 1, columns: 1 })),
+  ];
+}
+
 export async function measured(): Promise<unknown[]> {
   const gpu = await open();
   const rows: Measurement[] = [];

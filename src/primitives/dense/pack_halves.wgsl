@@ -1,6 +1,7 @@
-// Rounds floats to halves. Each thread writes one word, which holds two halves. If the first or
-// last word has a half that lies outside the output, that half is left unchanged.
-struct Parameters { count: u32, skip: u32 }
+// Sets halves to alpha times floats, plus beta times themselves. Each thread writes one word, which
+// holds two halves. If the first or last word has a half that lies outside the output, that half is
+// left unchanged.
+struct Parameters { count: u32, skip: u32, alpha: f32, beta: f32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> floats: array<f32>;
@@ -13,7 +14,9 @@ fn main({{ builtins }}) {
   let inside = index < vec2(parameters.count);
   if !any(inside) { return; }
   let at = select(vec2u(), index, inside);
-  var packed = pack2x16float(select(vec2f(), vec2(floats[at.x], floats[at.y]), inside));
+  var values = parameters.alpha * vec2(floats[at.x], floats[at.y]);
+  if parameters.beta != 0 { values += parameters.beta * unpack2x16float(words[word]); }
+  var packed = pack2x16float(select(vec2f(), values, inside));
   if !all(inside) { packed |= words[word] & select(0x0000ffffu, 0xffff0000u, inside.x); }
   words[word] = packed;
 }
