@@ -1,8 +1,9 @@
 // WGSL's extension for matrix units is experimental, and this file holds all of its syntax. A kernel
-// follows it, and declares the pointer types LeftMemory, RightMemory and SumsMemory.
+// follows it.
 //
-// All threads of a subgroup must make the same call. Offsets and strides count elements of the
-// array that is pointed to, and must come to a multiple of 16 bytes or of a fragment's row.
+// A load takes (pointer, offset, stride), and a store takes (pointer, offset, sums, stride). All threads
+// of a subgroup must make the same call. Offsets and strides count elements of the array that is pointed
+// to, and must come to a multiple of 16 bytes or of a fragment's row.
 {% if fragment_input == "f16" %}
 enable f16;
 {% endif %}
@@ -19,21 +20,15 @@ alias Left = subgroup_matrix_left<{{ fragment_input }}, K, M>;
 alias Right = subgroup_matrix_right<{{ fragment_input }}, N, K>;
 alias Sums = subgroup_matrix_result<Sum, N, M>;
 
-{% for order in ["rows", "columns"] %}
-{% set major = at(["row_major", "col_major"], loop.index) %}
-fn left_by_{{ order }}(memory: LeftMemory, offset: u32, stride: u32) -> Left {
-  return subgroupMatrixLoad<Left, {{ major }}>(memory, offset, stride);
-}
+// Loads and stores are names for the template, and not functions. Dawn checks the bounds of an offset or
+// a stride that is not a constant expression, and that check hides their values from the driver.
+{% set left_by_rows = "subgroupMatrixLoad<Left, row_major>" %}
+{% set left_by_columns = "subgroupMatrixLoad<Left, col_major>" %}
+{% set right_by_rows = "subgroupMatrixLoad<Right, row_major>" %}
+{% set right_by_columns = "subgroupMatrixLoad<Right, col_major>" %}
+{% set store_by_rows = "subgroupMatrixStore<row_major>" %}
+{% set store_by_columns = "subgroupMatrixStore<col_major>" %}
 
-fn right_by_{{ order }}(memory: RightMemory, offset: u32, stride: u32) -> Right {
-  return subgroupMatrixLoad<Right, {{ major }}>(memory, offset, stride);
-}
-
-fn store_by_{{ order }}(memory: SumsMemory, offset: u32, stride: u32, sums: Sums) {
-  subgroupMatrixStore<{{ major }}>(memory, offset, sums, stride);
-}
-
-{% endfor %}
 fn multiply_add(left: Left, right: Right, sums: Sums) -> Sums {
   return subgroupMatrixMultiplyAccumulate(left, right, sums);
 }

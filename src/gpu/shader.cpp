@@ -52,9 +52,10 @@ std::string Shader::render() const {
   data["builtins"] =
       "@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,\n"
       "        @builtin(num_workgroups) groups: vec3u";
+  std::string whole(source.text);
+  for (const ShaderTemplate& part : parts) whole.append("\n").append(part.text);
   try {
-    std::string wgsl = environment.render(source.text, data);
-    for (const ShaderTemplate& part : parts) wgsl += "\n" + environment.render(part.text, data);
+    std::string wgsl = environment.render(whole, data);
     if (inputs_writable) wgsl = base::replaced(wgsl, "<storage, read>", "<storage, read_write>");
     return fmt::format("{}\n{}", wgsl, wgsl::common.text);
   } catch (const inja::InjaError& error) {

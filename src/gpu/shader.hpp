@@ -28,7 +28,7 @@ struct Shader {
   std::map<std::string, ShaderValue> values{};
   /// The name that messages and the shader rewriter see. If empty, the template's name is used.
   std::string label{};
-  /// More templates, which are appended to `source` and get the same values.
+  /// More templates, which are appended to `source` before it is rendered.
   std::vector<ShaderTemplate> parts{};
   /// Binds even the read-only storage as writable.
   bool inputs_writable = false;

@@ -49,7 +49,7 @@ struct Tuning {
   std::array<MatmulTile, 3> matmul{{{128, 128, 8, 8, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}}};
   /// The same for matrix units, counted in fragments. A depth must be even.
   std::array<MatmulTile, 4> matmul_fragments{
-      {{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 2, 4, 2}, {4, 4, 2, 2, 2}}};
+      {{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 4, 2, 4}, {4, 4, 4, 2, 2}}};
   /// For long rows, and for short rows.
   std::array<MatvecTile, 2> matvec{{{256, 256, 2}, {128, 32, 2}}};
   std::int64_t quantized_matvec_threads = 128;
@@ -64,11 +64,13 @@ struct Tuning {
 inline Tuning tuning_for(const Limits& limits) {
   if (limits.workgroup_storage_bytes >= 32768) return {.limits = limits};
   // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees.
-  return {.scan = {256, 8},
-          .sort = {256, 12},
-          .sort_digit_bits = 7,
-          .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}},
-          .limits = limits};
+  return {
+      .scan = {256, 8},
+      .sort = {256, 12},
+      .sort_digit_bits = 7,
+      .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}},
+      .matmul_fragments = {{{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 2, 2, 4}, {4, 4, 2, 2, 2}}},
+      .limits = limits};
 }
 
 /// Like the overload for limits, but also knows the matrix units, and avoids any defect that the

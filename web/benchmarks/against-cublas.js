@@ -32,12 +32,24 @@ function numbers(Type, length, limit) {
   return repeated(new Type(length), Type.from({ length: Math.min(length, 1000003) }, next));
 }
 
+/** A card lowers its clocks while the host works. This keeps it busy until they are back up. */
+async function raiseClocks() {
+  const shape = { m: 4096, n: 4096, k: 4096 };
+  const [input, output] = [0, 1].map(() => gpu.allocate(Float32Array, 4096 * 4096));
+  for (const start = performance.now(); performance.now() < start + 1000;) {
+    for (let i = 0; i < 30; ++i) await gpu.matmul(input, input, shape, { output });
+    await gpu.download(output.slice(0, 1));
+  }
+  for (const array of [input, output]) array.destroy();
+}
+
 /** The seconds of one `call`, by the device's clock. */
 async function secondsOf(call) {
   const { device } = gpu;
   const querySet = device.createQuerySet({ type: "timestamp", count: 2 });
   const resolved = device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
   let best = Infinity;
+  await raiseClocks();
   for (let run = 0; run < runs; ++run) {
     const encoder = device.createCommandEncoder();
     // The first calls keep the device busy, and the second are timed.
@@ -67,7 +79,6 @@ function peerProduct(a, b, { m, n, k }, transposeB) {
 async function row(title, amount, unit, peer, call) {
   const output = gpu.upload(peer.output.map(() => -123456789));
   await gpu.prepare((batch) => call(batch, output));
-  await gpu.run({ benchmarks: ["f32-fma-scalar"], quick: true }); // Raises the clocks again.
   const seconds = await secondsOf((batch) => call(batch, output));
   assert.ok((await gpu.download(output)).every((value, i) => value === peer.output[i]), `${title}: the outputs differ`);
   const rate = (time) => `${(amount / time).toFixed(0)} ${unit}`;

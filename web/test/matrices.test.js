@@ -69,7 +69,8 @@ async function productMatches({ gpu, used }, Type, shape, { lead = 0, shared, Ou
 }
 
 const { M, N, K } = listed.find(({ resultComponentType }) => resultComponentType === "f32");
-const tiles = [[8, 16, 4, 4], [8, 8, 4, 4], [8, 8, 4, 2], [4, 4, 2, 2]].map(([rows, columns, down, across]) => `matrix-${rows * M}x${columns * N}x${2 * K}-${down * M}x${across * N}`);
+const tiles = [[8, 16, 2, 4, 4], [8, 8, 2, 4, 4], [8, 8, 4, 2, 4], [4, 4, 4, 2, 2]]
+  .map(([rows, columns, depth, down, across]) => `matrix-${rows * M}x${columns * N}x${depth * K}-${down * M}x${across * N}`);
 const between = (min, max) => fc.integer({ min, max });
 const side = fc.oneof(between(1, 3), between(1, 150), between(1, 9).map((count) => 16 * count));
 
@@ -128,7 +129,7 @@ for (const [fault, rewrite] of Object.entries({
   "rejects the syntax": newerSyntax,
   "forgets the sums": replacing(/matmul_fragments/, "Accumulate(left, right, sums)", "Accumulate(left, right, Sums())"),
   "mixes up the layouts": replacing(/matmul_fragments/, "<Left, row_major>", "<Left, col_major>"),
-  "loses the last slice": replacing(/matmul_fragments/, "slice + 2u < slices", "slice + 3u < slices"),
+  "loses the last slice": replacing(/matmul_fragments/, "slice + 1u < slices", "slice + 2u < slices"),
 })) {
   test(`the library falls back on a device that ${fault}`, async (t) => {
     const opened = await openWith(t, { rewrite });

@@ -13,10 +13,6 @@ const LINE = {{ line_units }}u;
 const STRIDE = LINE + 1u;
 const LEFT_LINES = 2u * STEPS * M;
 
-alias LeftMemory = ptr<workgroup, array<Unit, STEPS * M * STRIDE>>;
-alias RightMemory = ptr<storage, array<Unit>, read>;
-alias SumsMemory = ptr<storage, array<Sum>, read_write>;
-
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read_write> output: array<Sum>;
 @group(0) @binding(2) var<storage, read> lines: array<Unit>;
@@ -35,18 +31,18 @@ fn main({{ builtins }}, @builtin(subgroup_id) subgroup: u32) {
   if subgroup >= SUBGROUPS { return; }
 
   {% for j in range(chains) %}
-  let b{{ j }} = right_by_columns(&lines, (LEFT_LINES + {{ j }}u * N) * LINE, LINE);
+  let b{{ j }} = {{ right_by_columns }}(&lines, (LEFT_LINES + {{ j }}u * N) * LINE, LINE);
   var c{{ j }}: Sums;
   {% endfor %}
   for (var trip = 0u; trip < parameters.trips; trip++) {
     {% for step in range(steps) %}
-    let a{{ step }} = left_by_rows(&lefts[trip % 2u], {{ step }}u * M * STRIDE, STRIDE);
+    let a{{ step }} = {{ left_by_rows }}(&lefts[trip % 2u], {{ step }}u * M * STRIDE, STRIDE);
     {% for j in range(chains) %}
     c{{ j }} = multiply_add(a{{ step }}, b{{ j }}, c{{ j }});
     {% endfor %}
     {% endfor %}
   }
   {% for j in range(chains) %}
-  store_by_rows(&output, ((group * SUBGROUPS + subgroup) * CHAINS + {{ j }}u) * M * N, N, c{{ j }});
+  {{ store_by_rows }}(&output, ((group * SUBGROUPS + subgroup) * CHAINS + {{ j }}u) * M * N, c{{ j }}, N);
   {% endfor %}
 }

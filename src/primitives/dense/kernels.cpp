@@ -98,6 +98,7 @@ gpu::Shader ProductKernel::shader(bool aligned) const {
        {"fixed_subgroups", fixed_subgroups},
        {"fragments", Pair{tile.block_rows / fragment->m, tile.block_columns / fragment->n}},
        {"early_rows", tile.block_rows / fragment->m / 2},
+       {"writes", std::max<std::int64_t>(1, fragment->m * fragment->n / subgroup_size)},
        {"steps", tile.depth / fragment->k}});
   return gpu::on_matrix_units(*fragment, std::move(shader));
 }

@@ -2,8 +2,8 @@
 // computes a block of the tile as a grid of fragments.
 //
 // Slices of A and B go from storage to registers to workgroup memory, and from there into fragments.
-// Each stage runs one turn ahead of the next. A second buffer of workgroup memory would save a barrier,
-// but proved slower.
+// Each stage runs ahead of the next. A second buffer of workgroup memory would save a barrier, but is
+// slower.
 //
 // Operands are moved in units of several elements. A line is a row of an operand as it is stored.
 alias Unit = vec{{ unit_words }}u;
@@ -22,8 +22,6 @@ const THREADS = SUBGROUPS * SUBGROUP_SIZE;
 {% set operand = loop.index %}
 {% set side = at(["m", "n"], operand) %}
 {% set Side = upper(side) %}
-{% set role = at(["left", "right"], operand) %}
-{% set Role = at(["Left", "Right"], operand) %}
 {% set X = upper(name) %}
 @group(0) @binding({{ operand + 1 }}) var<storage, read> {{ name }}: array<Unit>;
 
@@ -47,13 +45,14 @@ fn start_in_{{ name }}(first: u32, index: u32) -> u32 {
 fn slice_of_{{ name }}(slice: u32) -> u32 { return slice * {{ X }}_UNITS; }
 
 fn stash_{{ name }}(index: u32, unit: Unit) {
+  if {{ X }}_TOTAL < THREADS && index >= {{ X }}_TOTAL { return; }
   let line = line_of_{{ name }}(index);
   {{ name }}_slice[line / {{ X }}_LINES][line % {{ X }}_LINES * {{ X }}_STRIDE + index % {{ X }}_UNITS] = unit;
 }
 
-fn {{ role }}_at(block: u32, step: u32, i: u32) -> {{ Role }} {
-  return {{ role }}_by_{{ at(["rows", "columns"], operand) }}(&{{ name }}_slice[block], i * {{ Side }} * {{ X }}_STRIDE + step * K / PER_UNIT, {{ X }}_STRIDE);
-}
+// The offsets of the next fragment along k, and of the next across k.
+const {{ X }}_STEP = K / PER_UNIT;
+const {{ X }}_NEXT = {{ Side }} * {{ X }}_STRIDE;
 {% else %}
 const {{ X }}_LINES = DEPTH;
 const {{ X }}_UNITS = {{ X }}_BLOCK / PER_UNIT;
@@ -66,73 +65,53 @@ fn start_in_{{ name }}(first: u32, index: u32) -> u32 {
 fn slice_of_{{ name }}(slice: u32) -> u32 { return slice * DEPTH * parameters.{{ name }}_stride; }
 
 fn stash_{{ name }}(index: u32, unit: Unit) {
+  if {{ X }}_TOTAL < THREADS && index >= {{ X }}_TOTAL { return; }
   {{ name }}_slice[index % {{ X }}_ROW / {{ X }}_UNITS][index / {{ X }}_ROW * {{ X }}_STRIDE + index % {{ X }}_UNITS] = unit;
 }
 
-fn {{ role }}_at(block: u32, step: u32, i: u32) -> {{ Role }} {
-  return {{ role }}_by_{{ at(["columns", "rows"], operand) }}(&{{ name }}_slice[block], step * K * {{ X }}_STRIDE + i * {{ Side }} / PER_UNIT, {{ X }}_STRIDE);
-}
+const {{ X }}_STEP = K * {{ X }}_STRIDE;
+const {{ X }}_NEXT = {{ Side }} / PER_UNIT;
 {% endif %}
 
 // One unit of padding spreads a fragment's lines over the banks. Each block has an array of its own,
 // so that a fragment's offset is a constant and its bounds check costs nothing.
 const {{ X }}_STRIDE = {{ X }}_UNITS + 1u;
+// In a slice with fewer units than threads, some threads move none.
 const {{ X }}_TOTAL = {{ X }}_BLOCKS * {{ X }}_LINES * {{ X }}_UNITS;
-alias Block_{{ name }} = array<Unit, {{ X }}_LINES * {{ X }}_STRIDE>;
-alias {{ Role }}Memory = ptr<workgroup, Block_{{ name }}>;
-var<workgroup> {{ name }}_slice: array<Block_{{ name }}, {{ X }}_BLOCKS>;
+var<workgroup> {{ name }}_slice: array<array<Unit, {{ X }}_LINES * {{ X }}_STRIDE>, {{ X }}_BLOCKS>;
 
 {% endfor %}
 @group(0) @binding(3) var<storage, read_write> c: array<Sum>;
 
-alias SumsMemory = ptr<workgroup, array<Sum, M * N>>;
 var<workgroup> finished: array<array<Sum, M * N>, SUBGROUPS>;
 
 // Copies one finished fragment of each block to the product. This is faster than storing fragments
 // there directly, and can stop at the product's edge.
 fn write_out(corner: Corner, lane: u32, i: u32, j: u32) {
   let block = lane / SUBGROUP_SIZE;
-  for (var first = 0u; first < M * N; first += SUBGROUP_SIZE) {
-    let place = first + lane % SUBGROUP_SIZE;
-    let row = corner.top + block / ACROSS * A_BLOCK + i * M + place / N;
-    let column = corner.left + block % ACROSS * B_BLOCK + j * N + place % N;
-    if place < M * N && row < parameters.m && column < parameters.n {
-      let at = parameters.c_skip + (corner.batch * parameters.m + row) * parameters.n + column;
-      var value = parameters.alpha * finished[block][place];
-      if parameters.beta != 0 { value += parameters.beta * c[at]; }
-      c[at] = value;
-    }
+  let member = lane % SUBGROUP_SIZE;
+  let row = corner.top + block / ACROSS * A_BLOCK + i * M + member / N;
+  let column = corner.left + block % ACROSS * B_BLOCK + j * N + member % N;
+  let first = parameters.c_skip + (corner.batch * parameters.m + row) * parameters.n + column;
+  if member >= M * N { return; }
+  {% for w in range(writes) %}
+  const PLACE{{ w }} = {{ w }}u * SUBGROUP_SIZE;
+  let at{{ w }} = first + PLACE{{ w }} / N * parameters.n + PLACE{{ w }} % N;
+  let inside{{ w }} = (row + PLACE{{ w }} / N < parameters.m) & (column + PLACE{{ w }} % N < parameters.n);
+  var value{{ w }} = parameters.alpha * finished[block][PLACE{{ w }} + member];
+  {% endfor %}
+  if parameters.beta != 0 {
+    {% for w in range(writes) %}
+    if inside{{ w }} { value{{ w }} += parameters.beta * c[at{{ w }}]; }
+    {% endfor %}
   }
-}
-
-{% for name in ["a", "b"] %}
-{% set count = at(moves, loop.index) %}
-{% set total = upper(name) + "_TOTAL" %}
-// A thread's share of a slice. In a slice with fewer units than threads, some threads have none.
-struct Share_{{ name }} { starts: array<u32, {{ count }}>, units: array<Unit, {{ count }}> }
-
-fn share_of_{{ name }}(batch: u32, first: u32, lane: u32) -> Share_{{ name }} {
-  var share: Share_{{ name }};
-  {% for i in range(count) %}
-  share.starts[{{ i }}] = batch * parameters.{{ name }}_batch + start_in_{{ name }}(first, (lane + {{ i }}u * THREADS) % {{ total }});
-  {% endfor %}
-  return share;
-}
-
-fn fetch_share_of_{{ name }}(share: ptr<function, Share_{{ name }}>, slice: u32) {
-  {% for i in range(count) %}
-  share.units[{{ i }}] = {{ name }}[share.starts[{{ i }}] + slice_of_{{ name }}(slice)];
+  {% for w in range(writes) %}
+  if inside{{ w }} { c[at{{ w }}] = value{{ w }}; }
   {% endfor %}
 }
 
-fn stash_share_of_{{ name }}(share: ptr<function, Share_{{ name }}>, lane: u32) {
-  if {{ total }} < THREADS && lane >= {{ total }} { return; }
-  {% for i in range(count) %}
-  stash_{{ name }}(lane + {{ i }}u * THREADS, share.units[{{ i }}]);
-  {% endfor %}
-}
-
-{% endfor %}
+{% if along_k.0 %}{% set left = left_by_rows %}{% else %}{% set left = left_by_columns %}{% endif %}
+{% if along_k.1 %}{% set right = right_by_columns %}{% else %}{% set right = right_by_rows %}{% endif %}
 @compute @workgroup_size(THREADS)
 fn main({{ builtins }}, @builtin(subgroup_id) subgroup: u32) {
   let tile = group_index(id, groups);
@@ -143,73 +122,94 @@ fn main({{ builtins }}, @builtin(subgroup_id) subgroup: u32) {
   let working = {{ fixed_subgroups }} || subgroup < SUBGROUPS;
   let slices = (parameters.k + DEPTH - 1u) / DEPTH;
 
-  var from_a = share_of_a(corner.batch, corner.top, lane);
-  var from_b = share_of_b(corner.batch, corner.left, lane);
-  fetch_share_of_a(&from_a, 0u);
-  fetch_share_of_b(&from_b, 0u);
-  stash_share_of_a(&from_a, lane);
-  stash_share_of_b(&from_b, lane);
-  fetch_share_of_a(&from_a, min(1u, slices - 1u));
-  fetch_share_of_b(&from_b, min(1u, slices - 1u));
-  workgroupBarrier();
+  {% for name in ["a", "b"] %}
+  {% set total = upper(name) + "_TOTAL" %}
+  {% set first = at(["top", "left"], loop.index) %}
+  {% for i in range(at(moves, loop.index)) %}
+  let {{ name }}_start{{ i }} = corner.batch * parameters.{{ name }}_batch + start_in_{{ name }}(corner.{{ first }}, (lane + {{ i }}u * THREADS) % {{ total }});
+  let {{ name }}{{ i }} = {{ name }}[{{ name }}_start{{ i }}];
+  {% endfor %}
+  {% endfor %}
+  {% for name in ["a", "b"] %}
+  {% for i in range(at(moves, loop.index)) %}
+  stash_{{ name }}(lane + {{ i }}u * THREADS, {{ name }}{{ i }});
+  {% endfor %}
+  {% endfor %}
 
-  // Two sets of fragments take turns: one is loaded while the other is multiplied.
+  // Two sets of fragments take turns: one is loaded while the other is multiplied. So a slice's last
+  // step is finished in the next iteration, and the first iteration finishes a step of zeros.
   {% for i in range(fragments.0) %}
-  var p0_{{ i }} = left_at(y, 0u, {{ i }}u);
+  var p0_{{ i }}: Left;
   var p1_{{ i }}: Left;
   {% for j in range(fragments.1) %}
   var c{{ i }}_{{ j }}: Sums;
   {% endfor %}
   {% endfor %}
   {% for j in range(fragments.1) %}
-  var q0_{{ j }} = right_at(x, 0u, {{ j }}u);
+  var q0_{{ j }}: Right;
   var q1_{{ j }}: Right;
   {% endfor %}
 
   for (var slice = 0u; slice < slices; slice++) {
-    {% for step in range(steps) %}
-    {% set now = step % 2 %}
-    {% set early = 0 %}
-    {% if loop.is_last %}
-    {% set early = early_rows %}
-    workgroupBarrier();
-    stash_share_of_a(&from_a, lane);
-    stash_share_of_b(&from_b, lane);
-    // Without a condition, the compiler moves these loads down to where they are used.
-    if slice + 2u < slices {
-      fetch_share_of_a(&from_a, slice + 2u);
-      fetch_share_of_b(&from_b, slice + 2u);
+    // The next slice is loaded and stashed in one iteration. If it were carried into the next, NVIDIA's
+    // driver would copy its registers at the loop's end, and so wait for the loads.
+    {% for name in ["a", "b"] %}
+    {% for i in range(at(moves, loop.index)) %}
+    var next_{{ name }}{{ i }} = Unit();
+    {% endfor %}
+    {% endfor %}
+    if slice + 1u < slices {
+      {% for name in ["a", "b"] %}
+      {% for i in range(at(moves, loop.index)) %}
+      next_{{ name }}{{ i }} = {{ name }}[{{ name }}_start{{ i }} + slice_of_{{ name }}(slice + 1u)];
+      {% endfor %}
+      {% endfor %}
     }
-    // These products keep the units busy until the stores are done.
+    // These products keep the units busy until this slice is stashed.
     if working {
-      {% for i in range(early) %}
+      {% for i in range(early_rows) %}
       {% for j in range(fragments.1) %}
       c{{ i }}_{{ j }} = multiply_add(p1_{{ i }}, q1_{{ j }}, c{{ i }}_{{ j }});
       {% endfor %}
       {% endfor %}
     }
     workgroupBarrier();
-    {% endif %}
     if working {
+      {% for step in range(steps) %}
+      {% set now = step % 2 %}
       {% for i in range(fragments.0) %}
-      p{{ 1 - now }}_{{ i }} = left_at(y, {{ (step + 1) % steps }}u, {{ i }}u);
+      p{{ now }}_{{ i }} = {{ left }}(&a_slice[y], {{ step }}u * A_STEP + {{ i }}u * A_NEXT, A_STRIDE);
       {% endfor %}
       {% for j in range(fragments.1) %}
-      q{{ 1 - now }}_{{ j }} = right_at(x, {{ (step + 1) % steps }}u, {{ j }}u);
+      q{{ now }}_{{ j }} = {{ right }}(&b_slice[x], {{ step }}u * B_STEP + {{ j }}u * B_NEXT, B_STRIDE);
       {% endfor %}
-      {% for later in range(fragments.0 - early) %}
-      {% set i = early + later %}
+      {% for i in range(fragments.0) %}
+      {% if step > 0 or i >= early_rows %}
       {% for j in range(fragments.1) %}
-      c{{ i }}_{{ j }} = multiply_add(p{{ now }}_{{ i }}, q{{ now }}_{{ j }}, c{{ i }}_{{ j }});
+      c{{ i }}_{{ j }} = multiply_add(p{{ 1 - now }}_{{ i }}, q{{ 1 - now }}_{{ j }}, c{{ i }}_{{ j }});
+      {% endfor %}
+      {% endif %}
       {% endfor %}
       {% endfor %}
     }
+    workgroupBarrier();
+    {% for name in ["a", "b"] %}
+    {% for i in range(at(moves, loop.index)) %}
+    stash_{{ name }}(lane + {{ i }}u * THREADS, next_{{ name }}{{ i }});
+    {% endfor %}
     {% endfor %}
   }
 
+  if working {
+    {% for i in range(fragments.0) %}
+    {% for j in range(fragments.1) %}
+    c{{ i }}_{{ j }} = multiply_add(p1_{{ i }}, q1_{{ j }}, c{{ i }}_{{ j }});
+    {% endfor %}
+    {% endfor %}
+  }
   {% for row in range(fragments.0) %}
   {% for j in range(fragments.1) %}
-  if working { store_by_rows(&finished[subgroup], 0u, N, c{{ row }}_{{ j }}); }
+  if working { {{ store_by_rows }}(&finished[subgroup], 0u, c{{ row }}_{{ j }}, N); }
   workgroupBarrier();
   write_out(corner, lane, {{ row }}u, {{ j }}u);
   workgroupBarrier();

@@ -6,14 +6,12 @@
 
 #include "primitives/dense/pack_halves.wgsl.hpp"
 #include "primitives/dense/repack.wgsl.hpp"
+#include "primitives/dense/transpose_bytes.wgsl.hpp"
 
 namespace gpuassay::primitives {
 namespace {
 
 using gpu::word;
-
-/// A thread that transposes writes this many words, so that it fills a whole sector of memory.
-constexpr std::uint64_t transposed_words = 8;
 
 /// A or B, as the kernel will read it: `matrices` of `rows` by `columns` elements.
 struct Operand {
@@ -21,13 +19,12 @@ struct Operand {
   std::uint64_t matrices = 1;
   std::uint64_t rows = 0;
   std::uint64_t columns = 0;
-  /// `bytes` holds the transposes of those matrices.
+  /// `bytes` holds the transposes of those matrices, which happens only with integers.
   bool transposed = false;
   /// The kernel reads a copy of this size.
   bool copied = false;
   std::uint64_t padded_rows = rows;
   std::uint64_t padded_columns = columns;
-  std::uint64_t words_per_thread = 1;
 
   std::uint64_t padded_elements() const { return matrices * padded_rows * padded_columns; }
 };
@@ -48,11 +45,7 @@ Operand operand_of(const Recorder& recorder, const ProductKernel& kernel,
   if (k == 0 || (!kernel.fragment && item_size > 1)) return operand;
 
   // Matrix units need whole slices and whole units. Packed dot products need whole words.
-  std::uint64_t k_step = kernel.fragment ? kernel.tile.depth : 4;
-  if (operand.transposed && k >= 4 * transposed_words) {
-    operand.words_per_thread = transposed_words;
-    k_step = std::max(k_step, 4 * transposed_words);
-  }
+  const std::uint64_t k_step = kernel.fragment ? kernel.tile.depth : 4;
   (along_k ? operand.padded_columns : operand.padded_rows) = base::round_up(k, k_step);
   if (!along_k) operand.padded_columns = base::round_up(side, kernel.per_unit());
   operand.copied = operand.transposed || operand.padded_rows != operand.rows ||
@@ -60,10 +53,8 @@ Operand operand_of(const Recorder& recorder, const ProductKernel& kernel,
   return operand;
 }
 
-gpu::Shader repack_shader(std::uint64_t item_size, std::uint64_t words) {
-  return {wgsl::repack,
-          {{"per_word", static_cast<std::int64_t>(4 / item_size)},
-           {"words", static_cast<std::int64_t>(words)}}};
+gpu::Shader repack_shader(std::uint64_t item_size) {
+  return {wgsl::repack, {{"per_word", static_cast<std::int64_t>(4 / item_size)}}};
 }
 
 /// Returns what the kernel binds for `operand`, after recording any copy.
@@ -72,14 +63,18 @@ Binding readable(Recorder& recorder, const Operand& operand, std::uint64_t item_
   Binding input = recorder.bind(operand.bytes, Access::read, item_size);
   if (!operand.copied) return input;
   const gpu::Bytes copy = recorder.scratch(role, operand.padded_elements() * item_size / 4);
-  const std::uint64_t piece_bytes = 4 * operand.words_per_thread;
-  recorder.dispatch(
-      repack_shader(item_size, operand.words_per_thread),
-      {word(operand.rows), word(operand.columns), input.skip,
-       word(operand.transposed ? 1 : operand.columns), word(operand.transposed ? operand.rows : 1),
-       word(operand.padded_rows), word(operand.padded_columns * item_size / piece_bytes),
-       word(copy.size / piece_bytes)},
-      {input.bytes, copy}, base::divide_up(copy.size / piece_bytes, 256));
+  const std::uint64_t words_in_row = operand.padded_columns * item_size / 4;
+  std::vector parameters{word(operand.rows), word(operand.columns), input.skip, word(words_in_row)};
+  if (operand.transposed) {
+    const std::uint64_t tiles =
+        operand.matrices * base::divide_up(operand.rows, 64) * base::divide_up(words_in_row, 32);
+    parameters.push_back(word(tiles));
+    recorder.dispatch({wgsl::transpose_bytes}, parameters, {input.bytes, copy}, tiles);
+  } else {
+    parameters.insert(parameters.end(), {word(operand.padded_rows), word(copy.size / 4)});
+    recorder.dispatch(repack_shader(item_size), parameters, {input.bytes, copy},
+                      base::divide_up(copy.size / 4, 256));
+  }
   return {copy};
 }
 
@@ -91,8 +86,8 @@ std::uint32_t scalar_bits(detail::Operands operands, double value) {
 }  // namespace
 
 Shaders repack_shaders(detail::Operands operands) {
-  Shaders all{repack_shader(operand_bytes(operands), 1)};
-  if (operands == detail::Operands::i8) all.push_back(repack_shader(1, transposed_words));
+  Shaders all{repack_shader(operand_bytes(operands))};
+  if (operands == detail::Operands::i8) all.push_back({wgsl::transpose_bytes});
   return all;
 }
 

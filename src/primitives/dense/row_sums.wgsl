@@ -10,7 +10,8 @@ fn write_rows(lane: u32, first_row: u32) {
   workgroupBarrier();
   if lane < ROWS * HELPERS {
     var sum = 0.0;
-    for (var i = 0u; i < SHARERS; i += HELPERS) { sum += shares[lane / HELPERS][i + lane % HELPERS]; }
+    // Dawn adds a countdown to a loop with any step but 1, and the driver then cannot unroll it.
+    for (var i = 0u; i < SHARERS / HELPERS; i++) { sum += shares[lane / HELPERS][i * HELPERS + lane % HELPERS]; }
     subtotals[lane / HELPERS][lane % HELPERS] = sum;
   }
   workgroupBarrier();
