@@ -119,7 +119,7 @@ TEST(Faults, InOneElementAreCaught) {
           << store.id << ", " << fault;
     }
   }
-  EXPECT_EQ(run({.rewrite_shader = mutate("repack", "column < parameters.columns", "true")},
+  EXPECT_EQ(run({.rewrite_shader = mutate("transpose_bytes", "shift > 0u", "false")},
                 "primitive-matmul-i8")
                 .status,
             Verdict::fail);

@@ -137,7 +137,10 @@ for (const [fault, rewrite] of Object.entries({
   });
 }
 
-const rowsOf = (result) => Object.fromEntries(JSON.parse(result.toJson()).results.map((row) => [row.id, row]));
+const rowsOf = (result) => {
+  const { results, ceilings = [] } = JSON.parse(result.toJson());
+  return Object.fromEntries([...results, ...ceilings].map((row) => [row.id, row]));
+};
 
 test("the probes try every shape, and are the workloads' ceilings", async (t) => {
   const compiled = [];
@@ -155,17 +158,18 @@ test("the probes try every shape, and are the workloads' ceilings", async (t) =>
   }
 });
 
-for (const [fault, from, to] of [
-  ["one trip too few", "trip < parameters.trips", "trip < max(1u, parameters.trips - 1u)"],
-  ["two trips too few", "trip < parameters.trips", "trip < select(parameters.trips, parameters.trips - 2u, parameters.trips > 2u)"],
+// The operands of two trips nearly cancel, so that fault is tried with every type of sum.
+for (const [fault, from, to, benchmarks = ["matrix-i8"]] of [
+  ["one trip too few", "trip < parameters.trips", "trip + 1u < parameters.trips"],
+  ["two trips too many", "trip < parameters.trips", "trip < parameters.trips + 2u", ["matrix-f16", "matrix-f16-f32", "matrix-i8"]],
   ["a missing product", "c5 = multiply_add(a2, b5, c5);", ""],
   ["an idle subgroup", "subgroup >= SUBGROUPS", "subgroup >= SUBGROUPS - 1u"],
   ["an idle workgroup", "group >= parameters.workgroups", "group >= parameters.workgroups - 1u"],
 ]) {
   test(`the probes notice ${fault}`, async (t) => {
     const { gpu } = await openWith(t, { rewrite: replacing(/^matrix-/, from, to) });
-    const result = JSON.parse((await gpu.run({ benchmarks: ["matrix-f16*", "matrix-i8"], quick: !fault.includes("trip") })).toJson());
-    assert.deepEqual(result.results.map(({ status, value }) => [status, value ?? null]), Array(3).fill(["wrong", null]));
+    const rows = Object.values(rowsOf(await gpu.run({ benchmarks, quick: true })));
+    assert.deepEqual(rows.map(({ status, value }) => [status, value ?? null]), benchmarks.map(() => ["wrong", null]));
   });
 }
 
