@@ -9,7 +9,7 @@ namespace gpu {
 std::string lack_of(Feature feature) {
   std::string reason = "needs the " + std::string(name(feature)) + " feature";
   if (feature == Feature::matrices)
-    reason += "; on a GPU with matrix units, use the Node command or Chromium's developer features";
+    reason += "; use the Node command, or Chromium with --enable-unsafe-webgpu";
   return reason;
 }
 

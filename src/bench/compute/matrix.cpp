@@ -122,10 +122,12 @@ KernelVariant every_shape(const std::string& id, const std::string& input,
 
 Definition matrix_probe(const std::string& id, const std::string& input,
                         const std::string& result) {
+  std::vector needs{Feature::matrices};
+  if (input == "f16") needs.push_back(Feature::f16);
   return {.id = id,
           .group = "matrix",
           .unit = input == "i8" ? "OP/s" : "FLOP/s",
-          .needs = {Feature::matrices},
+          .needs = needs,
           .summary = fmt::format("Matrix units, multiplying {} with {} sums", input, result),
           .counted = "Two operations for each multiply-add, with the fastest shape of fragment.",
           .checked = "Every subgroup's sums over the whole run must equal the host's.",
