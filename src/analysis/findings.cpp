@@ -81,9 +81,9 @@ class Findings {
     const auto f16 = highest({"f16-fma-scalar", "f16-fma-vec4"});
     const auto f32 = highest({"f32-fma-scalar", "f32-fma-vec4"});
     if (const auto gain = ratio("f16 against f32", f16, f32)) {
-      lines_.push_back(
-          fmt::format("f16 arithmetic runs at {:.2f}× the rate of f32{}.", gain->value,
-                      gain->high < 1.2 ? ", so it saves only memory and bandwidth" : ""));
+      lines_.push_back(fmt::format(
+          "f16 arithmetic runs at {:.2f}× the rate of f32{}.", gain->value,
+          gain->high < 1.2 ? ", so outside matrix units it saves only memory and bandwidth" : ""));
     }
     if (const auto gain = ratio("matrix units against f32", highest({"matrix-f16-f32"}), f32)) {
       lines_.push_back(fmt::format(

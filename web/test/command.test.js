@@ -46,7 +46,9 @@ test("a quick run verifies all but what Dawn lacks, and records the runtime", ()
   assert.match(stdout, /Through Dawn \(webgpu [\d.]+\) in Node [\d.]+ on Linux/);
   const result = load("run.json");
   assert.ok(result.toggles.includes("-timestamp_quantization"));
-  for (const row of result.results.filter(({ status }) => status !== "ok")) assert.match(`${row.status}: ${row.reason}`, /^skipped: needs (the [fi]64 feature|a buffer of)/);
+  for (const row of result.results.filter(({ status }) => status !== "ok")) {
+    assert.match(`${row.status}: ${row.reason}`, row.id === "matrix-f32" ? /^skipped: .* no shape for f32/ : /^skipped: needs (the [fi]64 feature|a buffer of)/);
+  }
   assert.ok(result.results.filter(({ verified }) => verified).length >= 120);
   assert.match(fs.readFileSync("run.html", "utf8"), /^<!doctype html>/);
   assert.match(native(["compare", storedFile("run"), "run.json"]).stderr, /runtime differs: wgpu-native .*, and now Dawn/);
