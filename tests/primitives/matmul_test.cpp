@@ -10,7 +10,7 @@ namespace {
 
 template <class Out>
 MatmulOptions<Out> any_options() {
-  using Scalar = typename MatmulOptions<Out>::Scalar;
+  using Scalar = MatmulOptions<Out>::Scalar;
   return {.transpose_a = any_flag(),
           .transpose_b = any_flag(),
           .batches = any_flag() ? 1 : any_from(0U, 3U),
