@@ -105,8 +105,8 @@ std::string tune_matmul(const Context& context, const Matmul& matmul);
 /// rounded once, at the end, and WGSL does not define the result if it overflows.
 ///
 /// The product runs on the device's matrix units if they offer these types and have passed a check.
-/// Otherwise each element is summed in order of k. It is fastest when k is a multiple of 64, and m
-/// and n are multiples of 8.
+/// Otherwise each element is summed in order of k. It is fastest when k is a multiple of 128, and
+/// m and n are multiples of 8.
 ///
 /// The work is split into tiles, whose best size depends on the device. So the first large product
 /// of each type and layout waits while a few tiles are timed.

@@ -63,7 +63,8 @@ struct Tuning {
 
 inline Tuning tuning_for(const Limits& limits) {
   if (limits.workgroup_storage_bytes >= 32768) return {.limits = limits};
-  // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees.
+  // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees. A tile on matrix units
+  // grows with the fragments, so matrix_kernels leaves out any that does not fit.
   return {
       .scan = {256, 8},
       .sort = {256, 12},

@@ -18,7 +18,7 @@ constexpr std::uint32_t weight_columns = 16384;
 constexpr std::uint64_t max_weight_rows = 32768;
 constexpr std::uint32_t repeated_rows = 3 * group_rows;
 
-/// Nothing stands for f16.
+/// Empty if the weights are f16.
 using WeightFormat = std::optional<Quantization>;
 
 std::uint64_t weight_row_bytes(WeightFormat format) {
