@@ -46,6 +46,10 @@ inline double best_of_runs(const std::function<void()>& run) {
   cudaEvent_t stop = nullptr;
   check(cudaEventCreate(&start));
   check(cudaEventCreate(&stop));
+  warm_up([&] {
+    run();
+    check(cudaStreamSynchronize(stream));
+  });
   float best = INFINITY;
   for (int i = 0; i < runs; ++i) {
     run();  // Keeps the device busy while the timed run is queued.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 #include <numeric>
 #include <random>
@@ -34,6 +35,26 @@ inline peers::Words words(std::size_t count, std::uint32_t mask = ~0U) {
 inline peers::Floats floats(std::size_t count, unsigned seed) {
   return generate<float>(count, seed,
                          [](auto& random) { return static_cast<int>(random() % 15) - 7; });
+}
+
+/// Keys in runs whose lengths are random, with the given mean.
+inline peers::Words runs(std::size_t count, std::uint32_t mean) {
+  peers::Words keys =
+      generate<std::uint32_t>(count, 8, [=](auto& random) { return random() % mean == 0; });
+  std::partial_sum(keys.begin(), keys.end(), keys.begin());
+  return keys;
+}
+
+/// The offsets of `segments` segments over `count` values. The nth longest segment is 1/n as long
+/// as the longest, and the segments are shuffled.
+inline peers::Words skewed_offsets(std::uint32_t count, std::uint32_t segments) {
+  const double longest = count / (std::log(segments) + 0.58);
+  peers::Words offsets(segments + 1);
+  for (std::uint32_t n = 1; n <= segments; ++n) offsets[n] = static_cast<std::uint32_t>(longest / n);
+  std::shuffle(offsets.begin() + 1, offsets.end(), std::mt19937(9));
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  offsets.back() = count;
+  return offsets;
 }
 
 /// 2^scale rows and columns with 16 entries a row on average, placed uniformly or by R-MAT with

@@ -6,11 +6,13 @@
 namespace peers {
 namespace {
 
+using Word = std::uint32_t;
+
 /// CUB's calls are made once with no scratch memory, to learn how much they need.
 template <class Call>
-Timed<std::uint32_t> time_cub(const Words& input, std::size_t output_size, const Call& call) {
-  const Array<std::uint32_t> in(input);
-  const Array<std::uint32_t> out(output_size);
+Timed<Word> time_cub(const Words& input, std::size_t output_size, const Call& call) {
+  const Array<Word> in(input);
+  const Array<Word> out(output_size);
   const int count = static_cast<int>(input.size());
   std::size_t bytes = 0;
   check(call(nullptr, bytes, in.data, out.data, count));
@@ -20,7 +22,21 @@ Timed<std::uint32_t> time_cub(const Words& input, std::size_t output_size, const
   return {seconds, out.download()};
 }
 
-using Word = std::uint32_t;
+/// The output has room for some arrays of `capacity` elements, and ends with the count that each
+/// really has. This drops the unused room.
+Timed<Word> without_room(Timed<Word> timed, std::size_t capacity) {
+  const Word count = timed.output.back();
+  Words used;
+  for (auto array = timed.output.begin(); array + 1 < timed.output.end(); array += capacity)
+    used.insert(used.end(), array, array + count);
+  used.push_back(count);
+  return {timed.seconds, used};
+}
+
+struct IsUnder {
+  Word limit;
+  __device__ bool operator()(Word value) const { return value < limit; }
+};
 
 }  // namespace
 
@@ -60,6 +76,49 @@ Timed<Word> sort(const Words& input) {
                   [](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
                     return cub::DeviceRadixSort::SortKeys(scratch, bytes, in, out, count, 0, 32,
                                                           stream);
+                  });
+}
+
+Timed<Word> sort_pairs(const Words& keys, const Words& values) {
+  const Array<Word> moved(values);
+  return time_cub(keys, 2 * keys.size(),
+                  [&](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+                    return cub::DeviceRadixSort::SortPairs(scratch, bytes, in, out, moved.data,
+                                                           out + count, count, 0, 32, stream);
+                  });
+}
+
+Timed<Word> sort_wide(const Words& input) {
+  return time_cub(input, input.size(),
+                  [](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+                    return cub::DeviceRadixSort::SortKeys(
+                        scratch, bytes, reinterpret_cast<const std::uint64_t*>(in),
+                        reinterpret_cast<std::uint64_t*>(out), count / 2, 0, 64, stream);
+                  });
+}
+
+Timed<Word> select_under(const Words& input, Word limit) {
+  const auto call = [=](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+    return cub::DeviceSelect::If(scratch, bytes, in, out, out + count, count, IsUnder{limit}, stream);
+  };
+  return without_room(time_cub(input, input.size() + 1, call), input.size());
+}
+
+Timed<Word> sum_by_key(const Words& keys, const Words& values) {
+  const Array<Word> terms(values);
+  const auto call = [&](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
+    return cub::DeviceReduce::ReduceByKey(scratch, bytes, in, out, terms.data, out + count,
+                                          out + 2 * count, cuda::std::plus<>(), count, stream);
+  };
+  return without_room(time_cub(keys, 2 * keys.size() + 1, call), keys.size());
+}
+
+Timed<Word> segmented_sum(const Words& values, const Words& offsets) {
+  const Array<Word> starts(offsets);
+  return time_cub(values, offsets.size() - 1,
+                  [&](void* scratch, std::size_t& bytes, const Word* in, Word* out, int) {
+                    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, in, out, starts.size - 1,
+                                                           starts.data, starts.data + 1, stream);
                   });
 }
 

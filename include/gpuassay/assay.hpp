@@ -96,7 +96,7 @@ class Result {
 
   /// The internals. Not for direct use.
   explicit Result(std::shared_ptr<const measure::Result> data) : data_(std::move(data)) {}
-  const measure::Result& data() const { return *data_; }
+  const measure::Result& data() const { return detail::unless_moved_from(data_, "Result"); }
 
  private:
   std::shared_ptr<const measure::Result> data_;

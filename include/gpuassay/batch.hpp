@@ -3,12 +3,16 @@
 // - A call checks its arguments and records work; it does not wait for the device. The exceptions
 //   are the first call on a context (the self-check) and the first use of each kernel (compiling
 //   it, and for matmul checking and timing it). prepare() does all that ahead of time.
+// - A context keeps the 256 most recently used kernels that hold WGSL of yours. An older one is
+//   compiled again when it is next used.
 // - Every length works, 0 included. A buffer past the device's binding limit throws too_large, and
 //   shapes that do not match throw invalid_argument. A call that throws has recorded nothing.
 // - Buffers may be slices that start anywhere. Slices that start at a multiple of 256 bytes are
 //   the fastest.
 // - Inputs may overlap each other. An output may share a buffer with an input or another output,
-//   but if their bytes overlap the call throws invalid_argument.
+//   but if their bytes overlap the call throws invalid_argument. Only a scan and a Kernel can
+//   work in place, with an output that is exactly an input.
+// - Using an object after moving from it throws invalid_argument.
 // - Several threads may use one Context at once. A Batch is for one thread at a time.
 // - No computation needs an optional feature or assumes a subgroup size.
 #pragma once
@@ -36,10 +40,13 @@ class Batch {
 
   /// Hands the work to the device without waiting for it, and leaves the batch empty.
   void submit();
+  /// Like `submit`, but the batch keeps the work, so that it can be submitted again. Each time, the
+  /// work uses the same buffers, with the elements that they hold by then.
+  void replay() const;
 
   const Context& context() const { return context_; }
   /// The internals. Not for direct use.
-  primitives::Recording& recording() const { return *recording_; }
+  primitives::Recording& recording() const { return detail::unless_moved_from(recording_, "Batch"); }
 
  private:
   Context context_;
@@ -51,7 +58,7 @@ class Batch {
 class Target {
  public:
   Target(const Context& context) : context_(&context) {}
-  Target(Batch& batch) : context_(&batch.context()), batch_(&batch) {}
+  Target(Batch& batch) : context_(&batch.context()), recording_(&batch.recording()) {}
 
   const Context& context() const { return *context_; }
 
@@ -59,7 +66,7 @@ class Target {
   friend class primitives::Call;
 
   const Context* context_;
-  Batch* batch_ = nullptr;
+  primitives::Recording* recording_ = nullptr;
 };
 
 /// Runs the self-check and compiles the kernels that `calls` records, but does not run those

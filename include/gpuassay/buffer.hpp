@@ -52,6 +52,12 @@ class Buffer {
   detail::Bytes bytes_;
 };
 
+/// The option `length` of many computations: a one-element buffer that says how many elements to
+/// use, counted from the start. The device reads it when the computation runs, so the count from
+/// one call can feed the next with no wait. A length past the end means all the elements. Output
+/// elements that belong to unused input elements are left alone.
+using Length = std::optional<Buffer<std::uint32_t>>;
+
 namespace detail {
 
 template <class T>

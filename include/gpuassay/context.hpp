@@ -11,6 +11,7 @@
 
 #include "gpuassay/adapter.hpp"
 #include "gpuassay/buffer.hpp"
+#include "gpuassay/error.hpp"
 #include "gpuassay/self_check.hpp"
 
 namespace gpuassay {
@@ -59,12 +60,25 @@ class Context {
     return buffer;
   }
 
+  /// Copies `values` into `buffer`, which must be as long. Work that was submitted earlier sees the
+  /// old elements, and work that is submitted later sees the new ones.
+  template <class T>
+  void write(const Buffer<T>& buffer, std::type_identity_t<std::span<const T>> values) const {
+    write_bytes(buffer.bytes(), std::as_bytes(values));
+  }
+
   /// Waits for the work that was submitted, then copies `buffer` to the host.
   template <class T>
   std::vector<T> download(const Buffer<T>& buffer) const {
     std::vector<T> values(buffer.size());
     read_bytes(buffer.bytes(), std::as_writable_bytes(std::span(values)));
     return values;
+  }
+
+  /// The same, into your own memory, which must be as long as `buffer`.
+  template <class T>
+  void download_into(const Buffer<T>& buffer, std::type_identity_t<std::span<T>> values) const {
+    read_bytes(buffer.bytes(), std::as_writable_bytes(values));
   }
 
   /// Waits for the work that was submitted.
@@ -78,7 +92,7 @@ class Context {
 
   /// The internals. Not for direct use.
   explicit Context(std::shared_ptr<primitives::Engine> engine) : engine_(std::move(engine)) {}
-  primitives::Engine& engine() const { return *engine_; }
+  primitives::Engine& engine() const { return detail::unless_moved_from(engine_, "Context"); }
 
  private:
   detail::Bytes allocate_bytes(std::size_t count, std::size_t item_size) const;

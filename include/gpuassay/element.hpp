@@ -5,7 +5,7 @@
 
 namespace gpuassay {
 
-/// The element types that scan, reduce, histogram and sort accept.
+/// The element types that most computations accept.
 template <class T>
 concept Element =
     std::same_as<T, std::uint32_t> || std::same_as<T, std::int32_t> || std::same_as<T, float>;

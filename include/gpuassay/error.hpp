@@ -45,4 +45,18 @@ class Error : public std::runtime_error {
   ErrorCode code_;
 };
 
+namespace detail {
+
+/// Returns what a pointer inside a `type` points to. Only moving from the object makes it null.
+template <class Pointer>
+auto& unless_moved_from(const Pointer& pointer, const char* type) {
+  if (!pointer) {
+    throw Error(ErrorCode::invalid_argument,
+                std::string("a ") + type + " was used after it was moved from");
+  }
+  return *pointer;
+}
+
+}  // namespace detail
+
 }  // namespace gpuassay

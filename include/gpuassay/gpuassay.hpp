@@ -13,10 +13,12 @@
 // How the parts fit:
 //
 // - A Context (context.hpp) is an open device, and a Buffer (buffer.hpp) is an array in its memory.
-// - The computations work on Buffers: scan, reduce, histogram, sort, matmul, matvec and spmv, each
-//   in its own header, and Kernel (kernel.hpp) for your own WGSL. Their first argument is a
-//   Context, which submits the work at once, or a Batch (batch.hpp), which collects several calls
-//   for one submit.
+// - The computations work on Buffers: scan, reduce, histogram, sort, select, segments, top_k,
+//   arrays (fill, copy, gather, scatter), vectors (dot, axpy), matmul, matvec and spmv, each in its
+//   own header. Their first argument is a Context, which submits the work at once, or a Batch
+//   (batch.hpp), which collects several calls for one submit.
+// - Kernel (kernel.hpp) runs your WGSL for each element of an array, and RawKernel (raw_kernel.hpp)
+//   runs a whole shader of yours.
 // - A Graph (graph.hpp) is uploaded once, from an EdgeList that you fill or read from a file
 //   (graph_file.hpp). The algorithms of centrality.hpp and layout.hpp then run on the Graph.
 // - A short self-check (self_check.hpp) runs before the first computation. On a device that fails
@@ -27,6 +29,7 @@
 #pragma once
 
 #include "gpuassay/adapter.hpp"
+#include "gpuassay/arrays.hpp"
 #include "gpuassay/batch.hpp"
 #include "gpuassay/buffer.hpp"
 #include "gpuassay/centrality.hpp"
@@ -34,13 +37,19 @@
 #include "gpuassay/error.hpp"
 #include "gpuassay/graph.hpp"
 #include "gpuassay/graph_file.hpp"
+#include "gpuassay/half.hpp"
 #include "gpuassay/histogram.hpp"
 #include "gpuassay/kernel.hpp"
 #include "gpuassay/layout.hpp"
 #include "gpuassay/matmul.hpp"
 #include "gpuassay/matvec.hpp"
+#include "gpuassay/raw_kernel.hpp"
 #include "gpuassay/reduce.hpp"
 #include "gpuassay/scan.hpp"
+#include "gpuassay/segments.hpp"
+#include "gpuassay/select.hpp"
 #include "gpuassay/self_check.hpp"
 #include "gpuassay/sort.hpp"
 #include "gpuassay/spmv.hpp"
+#include "gpuassay/top_k.hpp"
+#include "gpuassay/vectors.hpp"

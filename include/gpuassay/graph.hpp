@@ -47,7 +47,7 @@ class Graph {
   std::size_t repeated_edges() const;
 
   /// The internals. Not for direct use.
-  graph::Store& store() const { return *store_; }
+  graph::Store& store() const { return detail::unless_moved_from(store_, "Graph"); }
 
  private:
   std::shared_ptr<graph::Store> store_;

@@ -18,6 +18,7 @@ struct HistogramOptions {
   T width = 1;
   /// Where to write the `bins` counts, replacing what is there. If not set, a buffer is allocated.
   std::optional<Buffer<std::uint32_t>> output{};
+  Length length{};
 };
 
 namespace detail {
@@ -29,6 +30,7 @@ struct Histogram {
   std::uint32_t width_bits = 0;
   Bytes input{};
   std::optional<Bytes> output{};
+  std::optional<Bytes> length{};
 };
 
 Bytes histogram(Target target, const Histogram& histogram);
@@ -44,7 +46,7 @@ Buffer<std::uint32_t> histogram(Target target, const Buffer<T>& input,
   return Buffer<std::uint32_t>(detail::histogram(
       target, {detail::element_type<T>, options.bins, std::bit_cast<std::uint32_t>(options.lower),
                std::bit_cast<std::uint32_t>(options.width), input.bytes(),
-               detail::bytes_of(options.output)}));
+               detail::bytes_of(options.output), detail::bytes_of(options.length)}));
 }
 
 }  // namespace gpuassay

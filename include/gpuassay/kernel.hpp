@@ -10,6 +10,7 @@
 
 #include "gpuassay/batch.hpp"
 #include "gpuassay/element.hpp"
+#include "gpuassay/scalar.hpp"
 
 namespace gpuassay {
 
@@ -33,12 +34,19 @@ struct KernelOptions {
   std::vector<std::string> inputs{};
   /// The size of the output in each of its one to three dimensions. The output is row-major.
   std::vector<std::size_t> shape;
+  /// Each new value of a constant compiles the kernel again. For a number that changes, use
+  /// `parameters`.
   std::map<std::string, Constant> constants{};
   /// WGSL statements that return the value of one cell. The cell's indices are the u32 values `i`,
-  /// `j` and `k`, one for each dimension.
+  /// `j` and `k`, one for each dimension. An input, constant or parameter with the name of such an
+  /// index throws invalid_argument.
   std::string body;
   /// WGSL functions that the body may call. Names that start with `gpuassay_` are reserved.
   std::string declarations{};
+  /// Numbers that the WGSL uses by name, with their first values. Kernel::with changes them.
+  Scalars parameters{};
+  /// How many cells to compute, in row-major order.
+  Length length{};
 };
 
 namespace detail {
@@ -51,6 +59,8 @@ struct KernelInput {
 Bytes run_kernel(Target target, const KernelOptions& options, ElementType type,
                  const std::vector<KernelInput>& inputs, const std::optional<Bytes>& output);
 
+KernelOptions with_parameters(KernelOptions options, const Scalars& parameters);
+
 }  // namespace detail
 
 /// The first call compiles the kernel. A mistake throws shader_compile, with its line and column in
@@ -61,6 +71,12 @@ class Kernel {
   Kernel(Context context, KernelOptions options)
       : context_(std::move(context)), options_(std::move(options)) {}
 
+  /// Returns this kernel with new values for some of its parameters, which needs no new compile.
+  /// Each parameter keeps the type of its first value.
+  [[nodiscard]] Kernel with(const Scalars& parameters) const {
+    return {context_, detail::with_parameters(options_, parameters)};
+  }
+
   /// Runs the kernel into a new buffer, which stays on the device.
   template <class... Inputs>
   Buffer<Cell> operator()(const Inputs&... inputs) const {
@@ -69,6 +85,10 @@ class Kernel {
   }
 
   /// Runs the kernel into an existing buffer. `target` may be a Batch.
+  ///
+  /// `output` may be one of the inputs, and every cell then sees that input's old elements. This is
+  /// free if the kernel has one dimension and reads that input only as `name[i]`. Otherwise it
+  /// costs a copy.
   template <class... Inputs>
   void into(Target target, const Buffer<Cell>& output, const Inputs&... inputs) const {
     detail::run_kernel(target, options_, detail::element_type<Cell>, {input(inputs)...},

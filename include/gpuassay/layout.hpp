@@ -103,6 +103,8 @@ class Layout {
   Repulsion repulsion() const;
 
  private:
+  graph::Simulation& simulation() const { return detail::unless_moved_from(simulation_, "Layout"); }
+
   std::unique_ptr<graph::Simulation> simulation_;
 };
 

@@ -7,13 +7,9 @@
 #include <string>
 
 #include "gpuassay/batch.hpp"
+#include "gpuassay/half.hpp"
 
 namespace gpuassay {
-
-/// An IEEE 754 half-precision number, for storage. The device needs no f16 feature for it.
-struct Half {
-  std::uint16_t bits = 0;
-};
 
 /// A is m by k, B is k by n, and their product is m by n. All are row-major with no padding.
 struct MatmulShape {

@@ -14,6 +14,7 @@ struct ReduceOptions {
   Operator op = Builtin::add;
   /// Where to write the one element of the result. If not set, a buffer is allocated.
   std::optional<Buffer<T>> output{};
+  Length length{};
 };
 
 namespace detail {
@@ -23,6 +24,9 @@ struct Reduce {
   Operator op{};
   Bytes input{};
   std::optional<Bytes> output{};
+  std::optional<Bytes> length{};
+  /// If set, each element of the input is first multiplied by the same element of this array.
+  std::optional<Bytes> factors{};
 };
 
 Bytes reduce(Target target, const Reduce& reduce);
@@ -35,7 +39,7 @@ Bytes reduce(Target target, const Reduce& reduce);
 template <Element T>
 Buffer<T> reduce(Target target, const Buffer<T>& input, const ReduceOptions<T>& options = {}) {
   return Buffer<T>(detail::reduce(target, {detail::element_type<T>, options.op, input.bytes(),
-                                           detail::bytes_of(options.output)}));
+                                           detail::bytes_of(options.output), detail::bytes_of(options.length)}));
 }
 
 }  // namespace gpuassay

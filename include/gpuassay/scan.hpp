@@ -15,11 +15,12 @@ namespace gpuassay {
 template <Element T>
 struct ScanOptions {
   Operator op = Builtin::add;
-  /// Where to write the result. It must be as long as the input, and must not overlap the input. If
-  /// not set, a buffer is allocated.
+  /// Where to write the result. It must be as long as the input. It may be the input itself, which
+  /// takes about half as long again. If not set, a buffer is allocated.
   std::optional<Buffer<T>> output{};
   /// If set, this one-element buffer gets all the input's elements combined.
   std::optional<Buffer<T>> total{};
+  Length length{};
 };
 
 namespace detail {
@@ -31,6 +32,7 @@ struct Scan {
   Bytes input{};
   std::optional<Bytes> output{};
   std::optional<Bytes> total{};
+  std::optional<Bytes> length{};
 };
 
 Bytes scan(Target target, const Scan& scan);
@@ -43,7 +45,7 @@ Buffer<T> exclusive_scan(Target target, const Buffer<T>& input,
                          const ScanOptions<T>& options = {}) {
   return Buffer<T>(
       detail::scan(target, {detail::element_type<T>, false, options.op, input.bytes(),
-                            detail::bytes_of(options.output), detail::bytes_of(options.total)}));
+                            detail::bytes_of(options.output), detail::bytes_of(options.total), detail::bytes_of(options.length)}));
 }
 
 /// Element i of the result combines the input's elements up to and including i.
@@ -52,7 +54,7 @@ Buffer<T> inclusive_scan(Target target, const Buffer<T>& input,
                          const ScanOptions<T>& options = {}) {
   return Buffer<T>(
       detail::scan(target, {detail::element_type<T>, true, options.op, input.bytes(),
-                            detail::bytes_of(options.output), detail::bytes_of(options.total)}));
+                            detail::bytes_of(options.output), detail::bytes_of(options.total), detail::bytes_of(options.length)}));
 }
 
 }  // namespace gpuassay

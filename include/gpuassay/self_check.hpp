@@ -31,6 +31,9 @@ struct SelfCheck {
   /// Set if the usual single-pass scan was wrong but the slower multi-pass scan was right. The
   /// device then passes, and the library uses the multi-pass scan on it.
   std::optional<Mismatch> single_pass_mismatch{};
+  /// Set if the scan was wrong with subgroup operations but right without. The device then passes,
+  /// and the library uses no subgroup operations in its algorithms there.
+  std::optional<Mismatch> subgroup_mismatch{};
 
   bool ok() const { return !mismatch; }
 };

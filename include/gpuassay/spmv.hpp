@@ -25,10 +25,10 @@ struct Csr {
   std::optional<Buffer<float>> weights{};
 };
 
-/// A matrix that has been checked, with its rows grouped by length. Copies share the same data. The
-/// matrix keeps using the buffers of its Csr, so only the weights may change afterwards. With more
-/// than 2^20 columns it also stores the column indices in an order that loads faster, which takes
-/// about 5 bytes per entry.
+/// A matrix that has been checked, and cut into equal shares of work. Copies share the same data.
+/// The matrix keeps using the buffers of its Csr, so only the weights may change afterwards. If its
+/// entries are scattered over more than 2^20 columns, it also stores them in an order that loads
+/// faster. That takes about 6 bytes for each entry, and 4 more of scratch memory in a product.
 class SparseMatrix {
  public:
   /// Waits for the device. Throws invalid_argument, naming the fault, if `csr` is malformed.
@@ -39,7 +39,7 @@ class SparseMatrix {
   std::size_t entries() const;
 
   /// The internals. Not for direct use.
-  const primitives::SparsePlan& plan() const { return *plan_; }
+  const primitives::SparsePlan& plan() const { return detail::unless_moved_from(plan_, "SparseMatrix"); }
 
  private:
   std::shared_ptr<const primitives::SparsePlan> plan_;
@@ -73,5 +73,15 @@ struct SpmvOptions {
 /// summed in stages, which keeps them accurate.
 Buffer<float> spmv(Target target, const SparseMatrix& matrix, const Buffer<float>& x,
                    const SpmvOptions& options = {});
+
+struct CsrmvOptions {
+  float alpha = 1;
+  float beta = 0;
+};
+
+/// The same product as BLAS defines it: `y` becomes `alpha * matrix * x + beta * y`. If `beta` is
+/// zero, what `y` held has no effect, even if it was NaN.
+void csrmv(Target target, const SparseMatrix& matrix, const Buffer<float>& x, const Buffer<float>& y,
+           const CsrmvOptions& options = {});
 
 }  // namespace gpuassay

@@ -20,6 +20,11 @@ Check self_check(const gpu::Device& device) {
             "A kernel whose workgroups pass values to each other through atomics can give wrong "
             "answers. The library avoids that here, so its scan and sort are slower."};
   }
+  if (record.subgroup_mismatch) {
+    return {Verdict::deviation, describe(record), right,
+            "A kernel that uses subgroup shuffles, or expects a subgroup to hold neighbouring "
+            "threads, can give wrong answers. The library's algorithms avoid subgroups here."};
+  }
   return {record.ok() ? Verdict::pass : Verdict::fail, record.ok() ? right : describe(record),
           right};
 }

@@ -6,7 +6,7 @@
 
 #include "check/tools.hpp"
 #include "primitives/dense/product.hpp"
-#include "primitives/sparse_plan.hpp"
+#include "primitives/sparse/sparse_plan.hpp"
 
 namespace gpuassay::checks {
 namespace {
@@ -131,7 +131,7 @@ Answers spmv(const gpu::Device& device, std::uint32_t size) {
                 Buffer<std::uint32_t>(device.upload(columns)),
                 Buffer<float>(device.upload(float_bits(weights)))};
   primitives::ScratchPool scratch;
-  const primitives::SparsePlan plan = primitives::plan_rows({device, scratch}, csr, offsets);
+  const primitives::SparsePlan plan = primitives::plan_rows({device, scratch}, csr);
   return answers(device, primitives::Spmv{&plan, device.upload(float_bits(x))}, float_bits(sums));
 }
 

@@ -66,6 +66,7 @@ struct Recording : Object {};
 enum class Usage {
   /// Shaders may bind it as storage, and it can be copied to and from.
   storage,
+  /// Shaders may bind it as uniform or as storage, and a dispatch may take its grid from it.
   uniform,
   /// The host can map it for writing, and it can be copied from.
   upload,
@@ -90,6 +91,8 @@ struct Binding {
 struct Dispatch {
   const Bindings* bindings = nullptr;
   std::array<std::uint32_t, 3> workgroups{};
+  /// If not null, the first three words of this uniform buffer take the place of `workgroups`.
+  const Buffer* grid = nullptr;
 };
 
 struct Copy {
@@ -144,7 +147,8 @@ class Device : public Object {
   /// out_of_memory.
   virtual std::unique_ptr<Buffer> create_buffer(std::uint64_t size, Usage usage,
                                                 std::span<const std::byte> initial) = 0;
-  /// Takes effect before whatever is submitted next.
+  /// Takes effect before whatever is submitted next. What was written must not pile up in memory
+  /// when nothing is submitted.
   virtual void write(const Range& to, std::span<const std::byte> from) = 0;
   /// Makes a texture, and submits a copy of `texels` into it.
   virtual std::unique_ptr<Texture> create_texture(const TextureOptions& options,

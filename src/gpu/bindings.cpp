@@ -28,9 +28,9 @@ backend::Range bindable_range(const DeviceState& device, const Bytes& bytes) {
 }
 
 /// `group` must own every resource that `bindings` point to, which keeps those resources alive.
-Dispatch dispatch_of(BindGroup group, const Pipeline& pipeline,
-                     const std::vector<backend::Binding>& bindings, const Extent& workgroups) {
-  group.handle = group.device->backend->bind(*pipeline.handle, bindings);
+Dispatch dispatch_of(BindGroup group, const std::vector<backend::Binding>& bindings,
+                     const Extent& workgroups) {
+  group.handle = group.device->backend->bind(*group.pipeline->handle, bindings);
   return {std::make_shared<const BindGroup>(std::move(group)), word(workgroups[0]),
           word(workgroups[1]), word(workgroups[2])};
 }
@@ -69,22 +69,30 @@ void Device::require_workgroup(const Extent& size, std::uint64_t memory_bytes) c
 Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
                          const std::vector<Bytes>& buffers, std::uint64_t workgroups,
                          const Texture& texture) const {
+  return prepare_with(shader, parameters.empty() ? Bytes() : uniform(parameters), buffers,
+                      workgroups, texture);
+}
+
+Dispatch Device::prepare_with(const Shader& shader, const Bytes& parameters,
+                              const std::vector<Bytes>& buffers, std::uint64_t workgroups,
+                              const Texture& texture) const {
   const Extent grid = fold(workgroups);
-  const Pipeline& pipeline = pipeline_for(*state_, shader);
-  BindGroup group{state_, buffers, texture};
+  BindGroup group{state_, pipeline_for(*state_, shader), buffers, texture};
   std::vector<backend::Binding> bindings;
-  for (std::uint32_t i = 0; i < buffers.size(); ++i)
-    bindings.push_back({0, i + 1, bindable_range(*state_, buffers[i])});
+  for (std::uint32_t i = 0; i < buffers.size(); ++i) {
+    if (buffers[i].allocation || buffers[i].size > 0)
+ bindings.push_back({0, i + 1, bindable_range(*state_, buffers[i])});
+  }
   if (texture) {
     if (texture->device != state_)
       throw Error(ErrorCode::invalid_argument, "a texture belongs to another device");
     bindings.push_back({0, word(buffers.size() + 1), texture->handle.get()});
   }
-  if (!parameters.empty()) {
-    group.buffers.push_back(uniform(parameters));
-    bindings.push_back({0, 0, bindable_range(*state_, group.buffers.back())});
+  if (parameters.size > 0) {
+    group.buffers.push_back(parameters);
+    bindings.push_back({0, 0, bindable_range(*state_, parameters)});
   }
-  return dispatch_of(std::move(group), pipeline, bindings, grid);
+  return dispatch_of(std::move(group), bindings, grid);
 }
 
 Dispatch Device::prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
@@ -95,13 +103,13 @@ Dispatch Device::prepare_user(const Shader& shader, const std::vector<Bytes>& bu
                 fmt::format("{} workgroups are over this device's limit of {} in each dimension",
                             fmt::join(workgroups, "×"), side));
   }
-  const Pipeline& pipeline = pipeline_for(*state_, shader);
+  const std::shared_ptr<const Pipeline> pipeline = pipeline_for(*state_, shader);
   std::vector<backend::Binding> bindings;
-  for (std::size_t i = 0; i < pipeline.slots.size(); ++i) {
-    const Slot& slot = pipeline.slots[i];
+  for (std::size_t i = 0; i < pipeline->slots.size(); ++i) {
+    const Slot& slot = pipeline->slots[i];
     bindings.push_back({slot.group, slot.binding, bindable_range(*state_, buffers.at(i))});
   }
-  return dispatch_of({state_, buffers}, pipeline, bindings, workgroups);
+  return dispatch_of({state_, pipeline, buffers}, bindings, workgroups);
 }
 
 }  // namespace gpuassay::gpu

@@ -28,6 +28,10 @@ constexpr std::size_t read_piece_bytes = 16 << 20;
 
 constexpr std::uint64_t whole_words(std::uint64_t bytes) { return base::round_up(bytes, 4); }
 
+[[noreturn]] void refuse_missing_buffer() {
+  throw Error(ErrorCode::invalid_argument, "a buffer was never allocated, or was moved from");
+}
+
 void require_equal_sizes(std::uint64_t device_bytes, std::uint64_t host_bytes) {
   if (device_bytes != host_bytes) {
     throw Error(ErrorCode::invalid_argument,
@@ -54,15 +58,24 @@ Bytes create_buffer(const std::shared_ptr<DeviceState>& device, std::uint64_t si
       device->backend->create_buffer(std::max<std::uint64_t>(whole_words(size), 4), usage, initial);
   auto allocation = std::make_shared<Allocation>(device, handle->size);
   allocation->handle = std::move(handle);
+  allocation->asked_size = size;
   return {std::move(allocation), 0, size};
 }
 
 bool share_a_buffer(const Bytes& a, const Bytes& b) {
+  if (!a.allocation || !b.allocation) refuse_missing_buffer();
   return a.allocation->handle->identity == b.allocation->handle->identity;
 }
 
+bool is_writable(const Bytes& bytes) {
+  if (bytes.size == 0) return true;
+  if (!bytes.allocation) refuse_missing_buffer();
+  return bytes.offset % 4 == 0 &&
+         (bytes.size % 4 == 0 || bytes.offset + bytes.size == bytes.allocation->asked_size);
+}
+
 backend::Range range_of(const Bytes& bytes, const DeviceState& device) {
-  if (!bytes.allocation) throw Error(ErrorCode::invalid_argument, "a buffer was never allocated");
+  if (!bytes.allocation) refuse_missing_buffer();
   if (bytes.allocation->device.get() != &device)
     throw Error(ErrorCode::invalid_argument, "a buffer belongs to another device");
   return {bytes.allocation->handle.get(), bytes.offset, whole_words(bytes.size)};
@@ -119,7 +132,7 @@ void Device::write(const Bytes& to, std::span<const std::byte> from) const {
   require_equal_sizes(to.size, from.size());
   if (from.empty()) return;
   const backend::Range range = range_of(to, *state_);
-  if (to.offset % 4 != 0 || (to.size % 4 != 0 && range.offset + range.size != to.allocation->size))
+  if (!is_writable(to))
     throw Error(ErrorCode::invalid_argument, "a write must cover whole 4-byte words");
   const std::size_t whole = from.size() / 4 * 4;
   if (whole > 0) state_->backend->write({range.buffer, range.offset, whole}, from.first(whole));

@@ -8,7 +8,10 @@ namespace {
 backend::Command backend_command(const Dispatch& dispatch, const DeviceState& device) {
   if (!dispatch.bindings || dispatch.bindings->device.get() != &device)
     throw Error(ErrorCode::invalid_argument, "a dispatch was not prepared on this device");
-  return backend::Dispatch{dispatch.bindings->handle.get(), {dispatch.x, dispatch.y, dispatch.z}};
+  return backend::Dispatch{
+      dispatch.bindings->handle.get(),
+      {dispatch.x, dispatch.y, dispatch.z},
+      dispatch.grid.allocation ? range_of(dispatch.grid, device).buffer : nullptr};
 }
 
 backend::Command backend_command(const Copy& copy, const DeviceState& device) {

@@ -18,6 +18,8 @@ struct Dispatch {
   std::uint32_t x = 0;
   std::uint32_t y = 0;
   std::uint32_t z = 1;
+  /// If this has a buffer, from Device::uniform, the device reads x, y and z from it.
+  Bytes grid{};
 };
 
 /// A copy between two different buffers. The sizes are equal, and the offsets and sizes are whole

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
-#include <regex>
 
 #include "gpu/tokens.hpp"
 #include "gpu/user_code.hpp"
@@ -29,12 +28,19 @@ std::optional<std::uint32_t> attribute(Tokens statement, std::string_view name) 
 }
 
 std::string scalar_of(Tokens type) {
-  static const std::regex shorthand("(?:vec[234]|mat[234]x[234])([fhiu])");
+  // Such as vec4f and mat2x2h.
+  const auto is_shorthand = [](std::string_view token) {
+    const auto is_side = [&](std::size_t i) { return token[i] >= '2' && token[i] <= '4'; };
+    const bool vector = token.size() == 5 && token.starts_with("vec");
+    const bool matrix =
+        token.size() == 7 && token.starts_with("mat") && token[4] == 'x' && is_side(5);
+    return (vector || matrix) && is_side(3) && token.find_last_of("fhiu") == token.size() - 1;
+  };
   for (const std::string_view token : type) {
     for (const char* scalar : {"f16", "f32", "f64", "i32", "u32"}) {
       if (token == scalar) return scalar;
     }
-    if (std::regex_match(token.begin(), token.end(), shorthand))
+    if (is_shorthand(token))
       return token.back() == 'h' ? "f16" : token.back() + std::string("32");
   }
   return {};

@@ -36,11 +36,15 @@ constexpr std::uint32_t word(std::uint64_t count) { return static_cast<std::uint
 /// Whether two runs of bytes, neither of them empty, lie in the same buffer.
 bool share_a_buffer(const Bytes& a, const Bytes& b);
 
+/// Whether `bytes` starts on a 4-byte boundary, and ends on one or at the end of its buffer's
+/// elements. Device::write needs that.
+bool is_writable(const Bytes& bytes);
+
 /// Why work that needs `feature` is skipped on a device without it.
 std::string lack_of(Feature feature);
 
 /// A feature that a device has been seen to compute wrongly, and that the library can avoid.
-enum class Defect { single_pass_scan };
+enum class Defect { single_pass_scan, subgroups };
 
 /// An open device. Copies of a Device share the same device.
 class Device {
@@ -64,7 +68,7 @@ class Device {
 
   /// Returns a storage buffer filled with zeros, which can also be copied to and from.
   Bytes allocate(std::uint64_t count, std::uint64_t item_size = 1) const;
-  /// A uniform buffer that holds `words`.
+  /// A uniform buffer that holds `words`. A shader may also bind it as storage, to change them.
   Bytes uniform(std::span<const std::uint32_t> words) const;
   /// Wraps the whole of a buffer that the application owns. It does not count toward peak_bytes.
   Bytes adopt_buffer(WGPUBuffer buffer) const;
@@ -73,8 +77,7 @@ class Device {
   /// The most bytes that this device's buffers and textures have held at one time.
   std::uint64_t peak_bytes() const;
 
-  /// The write takes effect before whatever is submitted next. `to` must start on a 4-byte
-  /// boundary, and end on such a boundary or at the end of its allocation.
+  /// The write takes effect before whatever is submitted next. See is_writable.
   void write(const Bytes& to, std::span<const std::byte> from) const;
   /// Waits for all submitted work, then copies to the host.
   void read(const Bytes& from, std::span<std::byte> to) const;
@@ -104,14 +107,18 @@ class Device {
   bool compile_ahead(std::span<const Shader> shaders) const;
   /// A hash of the WGSL that was compiled for `shader`.
   ///
-  /// If the shader is not in the cache, this call and the two `prepare` calls compile it and wait.
+  /// If the shader is not in the cache, this call and the `prepare` calls compile it and wait.
   std::uint64_t source_hash(const Shader& shader) const;
 
   /// Makes a dispatch of one of our own shaders. `parameters` are the uniform at binding 0, and
-  /// `buffers` are storage from binding 1 on. A texture, and then its sampler, follow the buffers.
+  /// `buffers` are storage from binding 1 on, where a default Bytes leaves a gap. A texture, and then its sampler, follow the buffers.
   Dispatch prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
                    const std::vector<Bytes>& buffers, std::uint64_t workgroups,
                    const Texture& texture = {}) const;
+  /// Like `prepare`, with the parameters in a buffer from `uniform`.
+  Dispatch prepare_with(const Shader& shader, const Bytes& parameters,
+                        const std::vector<Bytes>& buffers, std::uint64_t workgroups,
+                        const Texture& texture = {}) const;
   /// Makes a dispatch of a user's shader, with one buffer for each slot that it declares, in order.
   Dispatch prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
                         const Extent& workgroups) const;

@@ -5,6 +5,9 @@
 namespace gpuassay::gpu {
 namespace {
 
+/// A pipeline takes about 130 KB. batch.hpp states this limit.
+constexpr std::size_t max_evictable_pipelines = 256;
+
 /// Gives a user's shader an explicit layout with every buffer that it declares. The automatic
 /// layout would leave out the buffers that the entry point does not use, and WebGPU cannot list
 /// those.
@@ -33,27 +36,40 @@ backend::PipelineSource source_of(DeviceState& device, const Shader& shader,
   return source;
 }
 
-const Pipeline* find_cached(DeviceState& device, const std::string& key) {
+std::shared_ptr<const Pipeline> find_cached(DeviceState& device, const std::string& key) {
   const std::scoped_lock lock(device.mutex);
   const auto found = device.pipelines.find(key);
-  return found == device.pipelines.end() ? nullptr : &found->second;
+  if (found == device.pipelines.end()) return nullptr;
+  if (const auto place = found->second->place)
+    device.evictable.splice(device.evictable.end(), device.evictable, *place);
+  return found->second;
 }
 
 /// If another thread has cached the same shader meanwhile, that thread's pipeline is kept.
-const Pipeline& add_to_cache(DeviceState& device, const std::string& key,
-                             const backend::PipelineSource& source,
-                             std::unique_ptr<backend::Pipeline> handle) {
-  Pipeline pipeline{hash_text(source.wgsl), std::move(handle),
-                    source.slots.value_or(std::vector<Slot>())};
+std::shared_ptr<const Pipeline> add_to_cache(DeviceState& device, const Shader& shader,
+                                             const backend::PipelineSource& source,
+                                             std::unique_ptr<backend::Pipeline> handle) {
+  const std::string key = shader.key();
+  const auto pipeline = std::make_shared<Pipeline>(Pipeline{
+      hash_text(source.wgsl), std::move(handle), source.slots.value_or(std::vector<Slot>())});
+  // Declared before the lock, because freeing a pipeline calls the back end.
+  std::shared_ptr<const Pipeline> evicted;
   const std::scoped_lock lock(device.mutex);
-  return device.pipelines.try_emplace(key, std::move(pipeline)).first->second;
+  const auto [entry, added] = device.pipelines.try_emplace(key, pipeline);
+  if (!added || !shader.evictable) return entry->second;
+  pipeline->place = device.evictable.insert(device.evictable.end(), key);
+  if (device.evictable.size() > max_evictable_pipelines) {
+    evicted = std::move(device.pipelines.extract(device.evictable.front()).mapped());
+    device.evictable.pop_front();
+  }
+  return pipeline;
 }
 
 }  // namespace
 
-const Pipeline& pipeline_for(DeviceState& device, const Shader& shader) {
+std::shared_ptr<const Pipeline> pipeline_for(DeviceState& device, const Shader& shader) {
   const std::string key = shader.key();
-  if (const Pipeline* pipeline = find_cached(device, key)) return *pipeline;
+  if (auto pipeline = find_cached(device, key)) return pipeline;
   const backend::PipelineSource source = source_of(device, shader, key);
   backend::Compiled compiled = std::move(device.backend->compile({&source, 1}, [] {}).front());
   if (auto* const error = std::get_if<CompileError>(&compiled)) {
@@ -62,7 +78,7 @@ const Pipeline& pipeline_for(DeviceState& device, const Shader& shader) {
         ErrorCode::shader_compile,
         shader.user ? locate_error(*shader.user, shader.render_user(), *error) : error->message);
   }
-  return add_to_cache(device, key, source, std::get<0>(std::move(compiled)));
+  return add_to_cache(device, shader, source, std::get<0>(std::move(compiled)));
 }
 
 void Device::precompile(std::span<const Shader> shaders,
@@ -82,7 +98,7 @@ void Device::precompile(std::span<const Shader> shaders,
   std::vector<backend::Compiled> compiled = state_->backend->compile(sources, on_compiled);
   for (std::size_t i = 0; i < missing.size(); ++i) {
     if (auto* const handle = std::get_if<0>(&compiled[i]))
-      add_to_cache(*state_, missing[i].first, sources[i], std::move(*handle));
+      add_to_cache(*state_, *missing[i].second, sources[i], std::move(*handle));
   }
 }
 
@@ -100,7 +116,7 @@ bool Device::compile_ahead(std::span<const Shader> shaders) const {
 }
 
 std::uint64_t Device::source_hash(const Shader& shader) const {
-  return pipeline_for(*state_, shader).source_hash;
+  return pipeline_for(*state_, shader)->source_hash;
 }
 
 }  // namespace gpuassay::gpu

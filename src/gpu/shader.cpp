@@ -33,7 +33,7 @@ std::string Shader::key() const {
       user ? fmt::format("{}\n{}\n{}", user->entry, user->overrides, user->text) : "";
   std::string templates(source.name);
   for (const ShaderTemplate& part : parts) templates.append(" ").append(part.name);
-  return fmt::format("{}\n{}\n{}\n{}\n{}", templates, label, inputs_writable,
+  return fmt::format("{}\n{}\n{} {}\n{}\n{}", templates, label, inputs_writable, subgroups,
                      to_json(values).dump(-1, ' ', false, inja::json::error_handler_t::replace),
                      code);
 }
@@ -52,7 +52,9 @@ std::string Shader::render() const {
   data["builtins"] =
       "@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) id: vec3u,\n"
       "        @builtin(num_workgroups) groups: vec3u";
-  std::string whole(source.text);
+  data["has_subgroups"] = subgroups;
+  std::string whole(subgroups ? "enable subgroups;\n" : "");
+  whole.append(source.text);
   for (const ShaderTemplate& part : parts) whole.append("\n").append(part.text);
   try {
     std::string wgsl = environment.render(whole, data);

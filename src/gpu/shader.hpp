@@ -34,6 +34,11 @@ struct Shader {
   bool inputs_writable = false;
   /// If set, this code is compiled in place of `source`, and the conventions above do not apply.
   std::optional<UserCode> user{};
+  /// Enables subgroup operations. Templates see this as `has_subgroups`.
+  bool subgroups = false;
+  /// Set if the shader holds a caller's text, of which there may be no end. The cache keeps only
+  /// the most recently used of such shaders.
+  bool evictable = false;
 
   std::string name() const { return label.empty() ? std::string(source.name) : label; }
 

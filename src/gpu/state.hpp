@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -19,16 +20,20 @@ struct Pipeline {
   std::unique_ptr<backend::Pipeline> handle;
   /// The buffers that a user's shader declares.
   std::vector<Slot> slots;
+  /// Where its key is in DeviceState::evictable, if it is there.
+  std::optional<std::list<std::string>::iterator> place{};
 };
 
 struct DeviceState {
   std::unique_ptr<backend::Device> backend;
   ShaderRewriter rewrite_shader;
 
-  /// Guards the four members after it, and is never held while the back end is called.
+  /// Guards the members up to the next blank line, and is never held while the back end is called.
   std::mutex mutex;
   /// The pipeline cache, keyed by Shader::key.
-  std::map<std::string, Pipeline> pipelines;
+  std::map<std::string, std::shared_ptr<const Pipeline>> pipelines;
+  /// The keys of the evictable pipelines in the cache, from the least recently used.
+  std::list<std::string> evictable;
   /// The shaders that the runtime is compiling ahead of their use, by the same keys.
   std::map<std::string, backend::PipelineSource> started;
   std::set<Defect> defects;
@@ -41,7 +46,7 @@ struct DeviceState {
 };
 
 /// Returns the shader's pipeline, compiling it if it is not in the cache. Throws shader_compile.
-const Pipeline& pipeline_for(DeviceState& device, const Shader& shader);
+std::shared_ptr<const Pipeline> pipeline_for(DeviceState& device, const Shader& shader);
 
 /// Keeps a device open, and counts `size` bytes toward its memory use.
 struct MemoryClaim {
@@ -58,6 +63,8 @@ struct Allocation : MemoryClaim {
   using MemoryClaim::MemoryClaim;
 
   std::unique_ptr<backend::Buffer> handle;
+  /// The size that was asked for, before it was rounded up to whole words.
+  std::uint64_t asked_size = 0;
 };
 
 struct TextureState : MemoryClaim {
@@ -69,6 +76,7 @@ struct TextureState : MemoryClaim {
 /// A pipeline's bindings, with the device and the resources that must outlive them.
 struct BindGroup {
   std::shared_ptr<DeviceState> device;
+  std::shared_ptr<const Pipeline> pipeline;
   std::vector<Bytes> buffers;
   Texture texture;
   std::unique_ptr<backend::Bindings> handle;

@@ -128,9 +128,9 @@ void Graph::require_room(const Context& context, std::uint64_t nodes, std::uint6
                           std::max(nodes, arcs), nodes > arcs ? "nodes" : "arcs", max_count));
 }
 
-const Context& Graph::context() const { return store_->context; }
-std::size_t Graph::nodes() const { return store_->nodes; }
-std::size_t Graph::edges() const { return store_->edges; }
-std::size_t Graph::repeated_edges() const { return store_->repeated; }
+const Context& Graph::context() const { return store().context; }
+std::size_t Graph::nodes() const { return store().nodes; }
+std::size_t Graph::edges() const { return store().edges; }
+std::size_t Graph::repeated_edges() const { return store().repeated; }
 
 }  // namespace gpuassay

@@ -3,13 +3,17 @@
 // lists its shaders with the main shader first.
 #pragma once
 
+#include "gpuassay/arrays.hpp"
 #include "gpuassay/error.hpp"
 #include "gpuassay/histogram.hpp"
 #include "gpuassay/matmul.hpp"
 #include "gpuassay/reduce.hpp"
 #include "gpuassay/scan.hpp"
+#include "gpuassay/segments.hpp"
+#include "gpuassay/select.hpp"
 #include "gpuassay/sort.hpp"
 #include "gpuassay/spmv.hpp"
+#include "gpuassay/top_k.hpp"
 #include "primitives/dense/quantized.hpp"
 #include "primitives/recorder.hpp"
 
@@ -17,11 +21,33 @@ namespace gpuassay::primitives {
 
 using Shaders = std::vector<gpu::Shader>;
 
+/// `output` may be the input.
 void record(Recorder& recorder, const detail::Scan& scan, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Scan& scan);
 
 void record(Recorder& recorder, const detail::Reduce& reduce, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Reduce& reduce);
+/// Combines each tile of the input into one element of `totals`.
+void record_tile_totals(Recorder& recorder, const detail::Reduce& reduce, Tile tile,
+                        const gpu::Bytes& totals);
+gpu::Shader tile_totals_shader(const Tuning& tuning, const detail::Reduce& reduce, Tile tile);
+
+/// `select.count` must be set.
+void record(Recorder& recorder, const detail::Select& select, const gpu::Bytes& output);
+Shaders shaders(const Tuning& tuning, const detail::Select& select);
+
+void record(Recorder& recorder, const detail::Segmented& segmented, const gpu::Bytes& output);
+Shaders shaders(const Tuning& tuning, const detail::Segmented& segmented);
+
+void record(Recorder& recorder, const detail::ReduceByKey& reduce, const detail::RunBytes& runs);
+Shaders shaders(const Tuning& tuning, const detail::ReduceByKey& reduce);
+
+void record(Recorder& recorder, const detail::TopK& top, const detail::RankedBytes& output);
+Shaders shaders(const Tuning& tuning, const detail::TopK& top);
+
+void record_gather(Recorder& recorder, const detail::Indexed& gather, const gpu::Bytes& output);
+/// `kernel` is as in elementwise.wgsl.
+gpu::Shader elementwise_shader(const std::string& kernel, std::uint64_t item_size = 4);
 
 void record(Recorder& recorder, const detail::Histogram& histogram, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Histogram& histogram);
@@ -44,12 +70,14 @@ void record(Recorder& recorder, const QuantizedMatvec& matvec, const gpu::Bytes&
 Shaders shaders(const Tuning& tuning, const QuantizedMatvec& matvec);
 
 struct Spmv {
-  /// `shaders` needs no plan: it lists the shaders for a matrix that has rows of every length.
+  /// `shaders` needs no plan: it lists the shaders for planning and multiplying any matrix.
   const SparsePlan* plan = nullptr;
   gpu::Bytes x{};
   SpmvOptions options{};
   /// Only `shaders` reads this. `record` looks at the plan's weights instead.
   bool weighted = true;
+  /// This multiple of what the output held is added to it.
+  float output_scale = 0;
 };
 void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const Spmv& spmv);

@@ -23,11 +23,11 @@ bool overlap(const gpu::Bytes& a, const gpu::Bytes& b, std::uint64_t alignment) 
 
 Call::Call(Target target, std::string_view function)
     : Recorder(target.context().engine().checked_device(), target.context().engine().scratch()),
-      batch_(target.batch_),
+      recording_(target.recording_),
       function_(function) {
-  if (batch_ == nullptr) return;
-  rehearsal = batch_->recording().rehearsal;
-  listed_shaders = batch_->recording().listed_shaders;
+  if (recording_ == nullptr) return;
+  rehearsal = recording_->rehearsal;
+  listed_shaders = recording_->listed_shaders;
 }
 
 void Call::require(bool holds, std::string_view message) const {
@@ -50,10 +50,10 @@ void Call::input(std::string_view name, const std::optional<gpu::Bytes>& array,
   if (count && size != *count)
     require(false, fmt::format("{} has {} elements and needs {}", name, size, *count));
   require_bindable(name, size, item_size);
-  if (size > 0) arguments_.push_back({name, *array});
+  if (size > 0) arguments_.push_back({std::string(name), *array});
 }
 
-bool Call::add_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
+bool Call::require_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
                       std::uint64_t item_size) {
   bool shares_a_buffer = false;
   for (const auto& [other, bytes] : arguments_) {
@@ -64,8 +64,20 @@ bool Call::add_output(std::string_view name, const gpu::Bytes& array, std::uint6
   return shares_a_buffer;
 }
 
-gpu::Bytes Call::detour_for(const gpu::Bytes& array) {
-  return detours_.emplace_back(device().allocate(array.size), array).first;
+gpu::Bytes Call::copy_of(const gpu::Bytes& array) {
+  gpu::Bytes duplicate = device().allocate(array.size);
+  copy(array, duplicate);
+  return duplicate;
+}
+
+gpu::Bytes Call::from_zero(const gpu::Bytes& array) {
+  if (array.size == 0) return device().allocate(stand_in_bytes);
+  return is_aligned(array) ? array : copy_of(array);
+}
+
+gpu::Bytes Call::detour_for(const gpu::Bytes& array, bool keeps_elements) {
+  return detours_.emplace_back(keeps_elements ? copy_of(array) : device().allocate(array.size), array)
+      .first;
 }
 
 gpu::Bytes Call::output(std::string_view name, const std::optional<gpu::Bytes>& array,
@@ -75,20 +87,18 @@ gpu::Bytes Call::output(std::string_view name, const std::optional<gpu::Bytes>& 
     return device().allocate(count, item_size);
   }
   // An output of halves needs no detour: a separate dispatch writes it, and binds no input.
-  if (!add_output(name, *array, count, item_size) || item_size != 4) return *array;
+  if (!require_output(name, *array, count, item_size) || item_size < 4) return *array;
   if (!any_bindings_overlap()) {
     inputs_writable = true;
     return *array;
   }
-  gpu::Bytes detour = detour_for(*array);
-  copy(*array, detour);
-  return detour;
+  return detour_for(*array, true);
 }
 
 gpu::Bytes Call::separate_output(std::string_view name, const std::optional<gpu::Bytes>& array,
-                                 std::uint64_t count) {
+                                 std::uint64_t count, bool keeps_elements) {
   if (!array) return output(name, array, count);
-  return add_output(name, *array, count, 4) || !is_aligned(*array) ? detour_for(*array) : *array;
+  return require_output(name, *array, count, 4) || !is_aligned(*array) ? detour_for(*array, keeps_elements) : *array;
 }
 
 bool Call::any_bindings_overlap() const {
@@ -103,8 +113,8 @@ bool Call::any_bindings_overlap() const {
 
 void Call::finish() {
   for (const auto& [detour, output] : detours_) copy(detour, output);
-  if (batch_ == nullptr) return device().submit(commands);
-  gpu::Commands& all = batch_->recording().commands;
+  if (recording_ == nullptr) return device().submit(commands);
+  gpu::Commands& all = recording_->commands;
   all.insert(all.end(), commands.begin(), commands.end());
 }
 
@@ -126,8 +136,12 @@ Batch& Batch::operator=(Batch&&) noexcept = default;
 Batch::~Batch() = default;
 
 void Batch::submit() {
-  const gpu::Commands commands = std::exchange(recording_->commands, {});
-  if (!recording_->rehearsal) context_.engine().device().submit(commands);
+  const gpu::Commands commands = std::exchange(recording().commands, {});
+  if (!recording().rehearsal) context_.engine().device().submit(commands);
+}
+
+void Batch::replay() const {
+  if (!recording().rehearsal) context_.engine().device().submit(recording().commands);
 }
 
 void prepare(const Context& context, const std::function<void(Batch&)>& calls) {

@@ -43,10 +43,19 @@ class Call : public Recorder {
   gpu::Bytes output(std::string_view name, const std::optional<gpu::Bytes>& array,
                     std::uint64_t count, std::uint64_t item_size = 4);
 
-  /// Like `output`, for a shader that overwrites every element, indexes from 0 and binds its inputs
-  /// as read-only. The result starts at an aligned offset, in a buffer that no input shares.
+  /// Like `output`, for a shader that indexes from 0 and binds its inputs as read-only. The result
+  /// starts at an aligned offset, in a buffer that no other argument shares. Set `keeps_elements`
+  /// unless the shader only writes the output, and writes all of it.
   gpu::Bytes separate_output(std::string_view name, const std::optional<gpu::Bytes>& array,
-                             std::uint64_t count);
+                             std::uint64_t count, bool keeps_elements = false);
+
+  /// Only checks an output, and returns whether it shares a buffer with an earlier argument.
+  bool require_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
+                      std::uint64_t item_size);
+
+  /// For a shader that indexes from 0: returns `array` if it can be bound as it is, or else a copy.
+  gpu::Bytes from_zero(const gpu::Bytes& array);
+  gpu::Bytes copy_of(const gpu::Bytes& array);
 
   /// Throws too_large if `count` elements cannot be bound.
   void require_bindable(std::string_view name, std::uint64_t count, std::uint64_t item_size) const;
@@ -56,18 +65,16 @@ class Call : public Recorder {
 
  private:
   struct Argument {
-    std::string_view name;
+    std::string name;
     gpu::Bytes bytes;
   };
 
-  /// Checks an output, and returns whether it shares a buffer with an earlier argument.
-  bool add_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
-                  std::uint64_t item_size);
   /// Returns a new buffer to write in place of `array`. `finish` copies the new buffer to `array`.
-  gpu::Bytes detour_for(const gpu::Bytes& array);
+  gpu::Bytes detour_for(const gpu::Bytes& array, bool keeps_elements);
   bool any_bindings_overlap() const;
 
-  Batch* batch_;
+  /// Null if the work is submitted at once.
+  Recording* recording_;
   std::string_view function_;
   std::vector<Argument> arguments_;
   std::vector<std::pair<gpu::Bytes, gpu::Bytes>> detours_;

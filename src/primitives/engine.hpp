@@ -35,7 +35,7 @@ class Engine {
   std::optional<SelfCheck> verdict_;
 };
 
-/// Runs the self-check. If only the single-pass scan is wrong, notes that defect on the device.
+/// Runs the self-check. Notes on the device each defect that the library can avoid.
 SelfCheck run_self_check(const gpu::Device& device);
 /// The shaders that the self-check runs on a sound device.
 std::vector<gpu::Shader> self_check_shaders(const gpu::Device& device);

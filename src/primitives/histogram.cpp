@@ -53,9 +53,8 @@ void record(Recorder& recorder, const detail::Histogram& histogram, const gpu::B
   const std::uint64_t workgroups =
       std::min(tiles, std::clamp<std::uint64_t>(tiles / 16, 512, 32768));
   recorder.dispatch(shaders(recorder.tuning, histogram).front(),
-                    {histogram.bins, histogram.lower_bits, scale(histogram), in.bulk_tiles,
-                     gpu::word(count - in.bulk_tiles * tile_words), in.rest.skip, out.skip},
-                    {in.bulk, in.rest.bytes, out.bytes}, workgroups);
+                    {gpu::word(count), histogram.bins, histogram.lower_bits, scale(histogram), in.bulk_tiles, in.rest.skip, out.skip},
+                    {in.bulk, in.rest.bytes, out.bytes}, workgroups, histogram.length);
 }
 
 }  // namespace primitives
@@ -71,6 +70,7 @@ detail::Bytes detail::histogram(Target target, const Histogram& histogram) {
                  "lower must be finite, and 1 / width must be finite and at least 2^-126");
   }
   call.input("the input", histogram.input);
+  call.input("length", histogram.length, 1);
   const Bytes output = call.output("the output", histogram.output, histogram.bins);
   record(call, histogram, output);
   call.finish();

@@ -1,7 +1,7 @@
 // Each workgroup counts many tiles into bins of its own, and adds those to the output at the end. With
 // more bins than workgroup memory holds, it counts straight into the output.
 struct Parameters {
-  bins: u32, lower: u32, scale: u32, bulk_tiles: u32, rest_count: u32, rest_skip: u32, output_skip: u32,
+  count: u32, bins: u32, lower: u32, scale: u32, bulk_tiles: u32, rest_skip: u32, output_skip: u32,
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -10,6 +10,7 @@ struct Parameters {
 @group(0) @binding(3) var<storage, read_write> output: array<atomic<u32>>;
 
 const THREADS = {{ threads }}u;
+const TILE_WORDS = THREADS * {{ items }}u * 4u;
 const NOWHERE = 0xffffffffu;
 
 fn bin_of(bits: u32) -> u32 {
@@ -45,7 +46,8 @@ fn main({{ builtins }}) {
   for (var bin = lane; bin < parameters.bins; bin += THREADS) { atomicStore(&counts[bin], 0u); }
   workgroupBarrier();
   {% endif %}
-  for (var tile = id.x; tile < parameters.bulk_tiles; tile += groups.x) {
+  let whole_tiles = min(parameters.bulk_tiles, parameters.count / TILE_WORDS);
+  for (var tile = id.x; tile < whole_tiles; tile += groups.x) {
     {% for i in range(items) %}
     let v{{ i }} = input_bulk[(tile * {{ items }}u + {{ i }}u) * THREADS + lane];
     {% endfor %}
@@ -53,8 +55,9 @@ fn main({{ builtins }}) {
     count(v{{ i }}.x); count(v{{ i }}.y); count(v{{ i }}.z); count(v{{ i }}.w);
     {% endfor %}
   }
-  for (var i = id.x * THREADS + lane; i < parameters.rest_count; i += groups.x * THREADS) {
-    count(input_rest[parameters.rest_skip + i]);
+  let bulk_words = parameters.bulk_tiles * TILE_WORDS;
+  for (var i = whole_tiles * TILE_WORDS + id.x * THREADS + lane; i < parameters.count; i += groups.x * THREADS) {
+    if i < bulk_words { count(input_bulk[i / 4u][i % 4u]); } else { count(input_rest[parameters.rest_skip + i - bulk_words]); }
   }
   {% if local_bins > 0 %}
   workgroupBarrier();

@@ -27,8 +27,9 @@ detail::Bytes detail::wrap(const Context& context, WGPUBuffer buffer, std::uint6
 }
 
 void encode(Batch& batch, WGPUCommandEncoder encoder) {
-  batch.context().engine().device().record_into(encoder, batch.recording().commands);
-  batch.recording().commands.clear();
+  gpu::Commands& commands = batch.recording().commands;
+  batch.context().engine().device().record_into(encoder, commands);
+  commands.clear();
 }
 
 }  // namespace gpuassay

@@ -1,38 +1,38 @@
 #include "primitives/recorder.hpp"
 
+#include "primitives/limit.wgsl.hpp"
 #include "primitives/move.wgsl.hpp"
 
 namespace gpuassay::primitives {
 namespace {
 
 constexpr std::uint64_t move_tile = 1024;
-constexpr std::uint64_t stand_in_bytes = 256;
 /// More than the number of writable bindings in any dispatch, because each writable binding needs a
 /// stand-in that overlaps no other.
 constexpr std::uint64_t stand_in_count = 8;
 
 }  // namespace
 
-gpu::Bytes ScratchPool::get(const gpu::Device& device, Scratch role, std::uint64_t bytes) {
+gpu::Bytes ScratchPool::get(const gpu::Device& device, Scratch role, std::uint64_t bytes, unsigned nth) {
   const std::scoped_lock lock(mutex_);
-  gpu::Bytes& buffer = buffers_.at(static_cast<std::size_t>(role));
+  gpu::Bytes& buffer = buffers_[{role, nth}];
   if (buffer.size < bytes) {
     buffer = {};
     buffer = device.allocate(bytes);
   }
-  return buffer.slice(0, bytes);
+  return buffer;
 }
 
 std::uint64_t ScratchPool::bytes() const {
   const std::scoped_lock lock(mutex_);
   std::uint64_t total = 0;
-  for (const gpu::Bytes& buffer : buffers_) total += buffer.size;
+  for (const auto& [role, buffer] : buffers_) total += buffer.size;
   return total;
 }
 
 void ScratchPool::release() {
   const std::scoped_lock lock(mutex_);
-  buffers_ = {};
+  buffers_.clear();
 }
 
 Binding Recorder::bind(const std::optional<gpu::Bytes>& array, Access access,
@@ -55,16 +55,48 @@ SplitBinding Recorder::split(const gpu::Bytes& array, Access access, std::uint64
           bind(array.slice(bulk, array.size - bulk), access)};
 }
 
-void Recorder::dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,
-                        const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups) {
-  shader.inputs_writable = inputs_writable;
-  if (listed_shaders != nullptr) return listed_shaders->push_back(std::move(shader));
-  commands.emplace_back(device_.prepare(shader, parameters, buffers, workgroups));
+bool are_same_bytes(const gpu::Bytes& a, const gpu::Bytes& b) {
+  return a.size > 0 && a.size == b.size && a.offset == b.offset && gpu::share_a_buffer(a, b);
 }
 
-void Recorder::compile(gpu::Shader shader) const {
+gpu::Shader limit_shader() { return {wgsl::limit}; }
+
+void Recorder::limit(const gpu::Bytes& from, const gpu::Bytes& to, std::uint32_t divisor,
+                     std::uint32_t most) {
+  const Binding input = bind(from, Access::read);
+  dispatch(limit_shader(), {gpu::word(from.size / 4), input.skip, divisor, most}, {to, input.bytes},
+           1);
+}
+
+gpu::Bytes Recorder::uniform(const std::vector<std::uint32_t>& parameters,
+                             const std::optional<gpu::Bytes>& length) {
+  gpu::Bytes buffer = device_.uniform(parameters);
+  if (length) limit(*length, buffer, 1, parameters.front());
+  return buffer;
+}
+
+gpu::Bytes Recorder::grid(const gpu::Bytes& counts, std::uint32_t divisor) {
+  gpu::Bytes buffer = uniform({1, 1, 1});
+  limit(counts, buffer, divisor, ~0U);
+  return buffer;
+}
+
+void Recorder::dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,
+                        const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups,
+                        const std::optional<gpu::Bytes>& length) {
+  dispatch_with(std::move(shader), uniform(parameters, length), buffers, workgroups);
+}
+
+void Recorder::dispatch_with(gpu::Shader shader, const gpu::Bytes& parameters,
+                             const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups) {
   shader.inputs_writable = inputs_writable;
-  device_.source_hash(shader);
+  if (listed_shaders != nullptr) return listed_shaders->push_back(std::move(shader));
+  commands.emplace_back(device_.prepare_with(shader, parameters, buffers, workgroups));
+}
+
+void Recorder::compile_all(std::vector<gpu::Shader> shaders) const {
+  for (gpu::Shader& shader : shaders) shader.inputs_writable = inputs_writable;
+  device_.precompile(shaders);
 }
 
 gpu::Shader move_shader(bool copies) { return {wgsl::move, {{"copies", copies}}}; }

@@ -2,7 +2,7 @@
 // may start at any offset.
 #pragma once
 
-#include <array>
+#include <map>
 #include <mutex>
 
 #include "gpu/device.hpp"
@@ -16,15 +16,19 @@ enum class Scratch {
   tile_states,
   tile_totals,
   tile_prefixes,
-  more_tile_totals,
-  more_tile_prefixes,
   partial_sums,
-  more_partial_sums,
   keys,
   values,
+  varying_bits,
   tile_counts,
   group_counts,
   group_offsets,
+  cuts,
+  run_offsets,
+  chunk_bests,
+  candidates,
+  chosen,
+  gathered,
   left,
   right,
   product,
@@ -32,18 +36,20 @@ enum class Scratch {
   unwritten
 };
 
-/// One scratch buffer for each role, grown on demand. All calls share them, even in different
-/// batches and threads: a call's dispatches run back to back on the one queue, and write their
-/// scratch before they read it.
+/// The scratch buffers, grown on demand. All calls share them, even in different batches and
+/// threads: a call's dispatches run back to back on the one queue, and write their scratch before
+/// they read it. Only `tile_states` and `varying_bits` must start as zeros, and each use leaves
+/// them ready for the next.
 class ScratchPool {
  public:
-  gpu::Bytes get(const gpu::Device& device, Scratch role, std::uint64_t bytes);
+  /// Returns the whole buffer, which has at least `bytes`.
+  gpu::Bytes get(const gpu::Device& device, Scratch role, std::uint64_t bytes, unsigned nth = 0);
   std::uint64_t bytes() const;
   void release();
 
  private:
   mutable std::mutex mutex_;
-  std::array<gpu::Bytes, static_cast<std::size_t>(Scratch::unwritten) + 1> buffers_;
+  std::map<std::pair<Scratch, unsigned>, gpu::Bytes> buffers_;
 };
 
 /// An array as a shader binds it. A binding must start at an aligned offset, so `bytes` starts
@@ -62,6 +68,9 @@ struct SplitBinding {
   Binding rest;
 };
 
+/// WebGPU cannot bind zero bytes, so an empty array gets a stand-in of this size.
+inline constexpr std::uint64_t stand_in_bytes = 256;
+
 enum class Access { read, write };
 
 /// Collects the dispatches of the algorithms. The caller has already checked their arguments.
@@ -72,7 +81,12 @@ class Recorder {
 
   const gpu::Device& device() const { return device_; }
 
-  gpu::Bytes scratch(Scratch role, std::uint64_t words) const {
+  /// `nth` tells apart several buffers in the same role.
+  gpu::Bytes scratch(Scratch role, std::uint64_t words, unsigned nth = 0) const {
+    return pool_.get(device_, role, words * 4, nth).slice(0, words * 4);
+  }
+  /// At least `words` long, with all that an earlier call may have used.
+  gpu::Bytes whole_scratch(Scratch role, std::uint64_t words) const {
     return pool_.get(device_, role, words * 4);
   }
 
@@ -86,15 +100,27 @@ class Recorder {
     return array.offset % device_.adapter().limits.storage_offset_alignment == 0;
   }
 
-  /// WebGPU cannot bind zero bytes, so an empty or missing array gets a small stand-in buffer.
+  /// An empty or missing array gets a stand-in.
   Binding bind(const std::optional<gpu::Bytes>& array, Access access, std::uint64_t item_size = 4);
   SplitBinding split(const gpu::Bytes& array, Access access, std::uint64_t tile_words);
 
-  void dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,
-                const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups);
+  /// Returns a uniform buffer that holds `parameters`. If `length` is set, the device first lowers
+  /// parameter 0 to that number. So a shader that takes a length has the count as parameter 0.
+  gpu::Bytes uniform(const std::vector<std::uint32_t>& parameters,
+                     const std::optional<gpu::Bytes>& length = {});
+  /// Returns the grid of a Dispatch: the one to three `counts`, with the first divided by `divisor`.
+  gpu::Bytes grid(const gpu::Bytes& counts, std::uint32_t divisor);
 
-  /// Compiles a kernel that a later call may need.
-  void compile(gpu::Shader shader) const;
+  void dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,
+                const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups,
+                const std::optional<gpu::Bytes>& length = {});
+  /// The same, with the parameters in a buffer from `uniform`.
+  void dispatch_with(gpu::Shader shader, const gpu::Bytes& parameters,
+                     const std::vector<gpu::Bytes>& buffers, std::uint64_t workgroups);
+
+  /// Compiles kernels that a later call may need.
+  void compile(gpu::Shader shader) const { compile_all({std::move(shader)}); }
+  void compile_all(std::vector<gpu::Shader> shaders) const;
 
   void clear(const gpu::Bytes& words);
   void copy(const gpu::Bytes& from, const gpu::Bytes& to);
@@ -111,10 +137,19 @@ class Recorder {
   gpu::Commands commands;
 
  private:
+  void limit(const gpu::Bytes& from, const gpu::Bytes& to, std::uint32_t divisor,
+             std::uint32_t most);
+
   gpu::Device device_;
   ScratchPool& pool_;
   std::uint64_t stand_ins_ = 0;
 };
+
+/// Whether the two are the same bytes of the same buffer. Empty arrays are not.
+bool are_same_bytes(const gpu::Bytes& a, const gpu::Bytes& b);
+
+/// The shader for Recorder::uniform and Recorder::grid.
+gpu::Shader limit_shader();
 
 /// Returns the shader for Recorder::copy if `copies` is set, and otherwise for Recorder::clear.
 gpu::Shader move_shader(bool copies);

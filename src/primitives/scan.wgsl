@@ -1,17 +1,19 @@
 // Each workgroup scans one tile, which it holds in registers, and adds the prefix of all earlier tiles.
-// In a single-pass scan it finds that prefix itself (see scan_look_back.wgsl). In a multi-pass scan,
-// earlier dispatches have left it in `prefixes`.
+// In a single-pass scan it finds that prefix itself (see look_back.wgsl). In a multi-pass scan, earlier
+// dispatches have left it in `prefixes`.
 struct Parameters {
-  count: u32, tiles: u32, items: u32, identity: u32, input_tiles: u32, input_skip: u32,
-  output_tiles: u32, output_skip: u32, total_skip: u32,
+  count: u32, items: u32, identity: u32, input_tiles: u32, input_skip: u32, output_tiles: u32, output_skip: u32,
+  total_skip: u32,
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
-@group(0) @binding(3) var<storage, read_write> output_bulk: array<vec4<T>>;
-@group(0) @binding(4) var<storage, read_write> output_rest: array<T>;
-@group(0) @binding(5) var<storage, read_write> total: array<T>;
+@group(0) @binding(3) var<storage, read_write> total: array<T>;
 {% if not single_pass %}
-@group(0) @binding(6) var<storage, read> prefixes: array<T>;
+@group(0) @binding(4) var<storage, read> prefixes: array<T>;
+{% endif %}
+{% if output == "output" %}
+@group(0) @binding(5) var<storage, read_write> output_bulk: array<vec4<T>>;
+@group(0) @binding(6) var<storage, read_write> output_rest: array<T>;
 {% endif %}
 
 // One sum for each vector of the tile, padded so that neither order of access has bank conflicts.
@@ -29,31 +31,37 @@ fn scan_vector(before: T, v: vec4<T>) -> vec4<T> {
 }
 
 fn store(vector: u32, v: vec4<T>) {
+  let used = vector * 4u + vec4(0u, 1u, 2u, 3u) < vec4(parameters.count);
   if vector < parameters.output_tiles * TILE {
-    output_bulk[vector] = v;
+    if used.w {
+      {{ output }}_bulk[vector] = v;
+    } else if used.x {
+      {{ output }}_bulk[vector] = select({{ output }}_bulk[vector], v, used);
+    }
     return;
   }
   let at = (vector - parameters.output_tiles * TILE) * 4u + parameters.output_skip;
   {% for k in range(4) %}
-  if vector * 4u + {{ k }}u < parameters.count { output_rest[at + {{ k }}u] = v[{{ k }}]; }
+  if used[{{ k }}] { {{ output }}_rest[at + {{ k }}u] = v[{{ k }}]; }
   {% endfor %}
 }
 
 @compute @workgroup_size(THREADS)
 fn main({{ builtins }}) {
   {% if single_pass %}
-  let tile = take_next_tile(lane);
+  let tile = share_ticket(lane, draw_ticket(lane), groups);
   {% else %}
   let tile = group_index(id, groups);
   {% endif %}
-  if tile >= parameters.tiles { return; }
+  let tiles = (max(parameters.count, 1u) - 1u) / (TILE * 4u) + 1u;
+  if tile >= tiles { return; }
   let first = tile * TILE + lane;
 
   {% for i in range(items) %}
   var v{{ i }}: vec4<T>;
   {% endfor %}
   // A tile that is incomplete or not aligned is read twice instead of being held in registers.
-  let held = tile < min(parameters.input_tiles, parameters.output_tiles);
+  let held = tile < min(whole_tiles(), parameters.output_tiles);
   if held {
     {% for i in range(items) %}
     v{{ i }} = input_bulk[first + {{ i }}u * THREADS];
@@ -77,16 +85,12 @@ fn main({{ builtins }}) {
   {% endfor %}
   let scanned = workgroup_scan(lane, run);
   {% if single_pass %}
-  if lane == 0u { publish(tile, TILE_TOTAL, scanned.total); }
-  let prefix = look_back(tile, lane);
-  if lane == 0u {
-    publish(tile, PREFIX, combine(prefix, scanned.total));
-  }
+  let prefix = look_back(tile, lane, scanned.total);
   {% else %}
   var prefix = identity();
   if tile > 0u { prefix = prefixes[tile]; }
   {% endif %}
-  if lane == 0u && tile == parameters.tiles - 1u { total[parameters.total_skip] = combine(prefix, scanned.total); }
+  if lane == 0u && tile == tiles - 1u { total[parameters.total_skip] = combine(prefix, scanned.total); }
 
   run = combine(prefix, scanned.before);
   {% for i in range(items) %}
@@ -96,7 +100,7 @@ fn main({{ builtins }}) {
 
   if held {
     {% for i in range(items) %}
-    output_bulk[first + {{ i }}u * THREADS] = scan_vector(sums[padded(lane) + padded({{ i }}u * THREADS)], v{{ i }});
+    {{ output }}_bulk[first + {{ i }}u * THREADS] = scan_vector(sums[padded(lane) + padded({{ i }}u * THREADS)], v{{ i }});
     {% endfor %}
   } else {
     for (var i = 0u; i < parameters.items * THREADS; i += 4u * THREADS) {
@@ -108,4 +112,7 @@ fn main({{ builtins }}) {
       {% endfor %}
     }
   }
+  {% if single_pass %}
+  if tile == 0u { clear_other_side(lane, tiles); }
+  {% endif %}
 }

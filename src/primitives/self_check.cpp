@@ -34,10 +34,11 @@ Words seeded_input(std::size_t tile_words) {
 
 /// Returns the first wrong word of the two scans and their totals, if there is one.
 std::optional<SelfCheck::Mismatch> scan_twice(const gpu::Device& device, Words words,
-                                              bool single_pass) {
+                                              bool single_pass, bool subgroups) {
   primitives::ScratchPool scratch;
   primitives::Recorder recorder(device, scratch);
   recorder.tuning.single_pass_scan = single_pass;
+  recorder.tuning.subgroups = subgroups;
   device.precompile(shaders(recorder.tuning, detail::Scan{}));
 
   std::optional<SelfCheck::Mismatch> mismatch;
@@ -84,12 +85,24 @@ std::vector<gpu::Shader> primitives::self_check_shaders(const gpu::Device& devic
 SelfCheck primitives::run_self_check(const gpu::Device& device) {
   const auto start = std::chrono::steady_clock::now();
   const Words words = seeded_input(base::host_size(tuning_for(device).scan.size() * 4));
+  const bool has_subgroups = device.adapter().has(Feature::subgroups);
   SelfCheck check{.adapter = device.adapter(),
                   .elements = words.size(),
-                  .mismatch = scan_twice(device, words, true)};
-  if (check.mismatch && !scan_twice(device, words, false)) {
-    check.single_pass_mismatch = std::exchange(check.mismatch, std::nullopt);
-    device.note_defect(gpu::Defect::single_pass_scan);
+                  .mismatch = scan_twice(device, words, true, has_subgroups)};
+  // Give up as little as it takes: subgroups, the single pass, or both.
+  for (const auto& [single_pass, subgroups] :
+       {std::pair{true, false}, {false, true}, {false, false}}) {
+    const bool is_new = has_subgroups || (!single_pass && !subgroups);
+    if (!check.mismatch || !is_new || scan_twice(device, words, single_pass, subgroups)) continue;
+    const auto mismatch = std::exchange(check.mismatch, std::nullopt);
+    if (!single_pass) {
+      check.single_pass_mismatch = mismatch;
+      device.note_defect(gpu::Defect::single_pass_scan);
+    }
+    if (has_subgroups && !subgroups) {
+      check.subgroup_mismatch = mismatch;
+      device.note_defect(gpu::Defect::subgroups);
+    }
   }
   check.time = std::chrono::steady_clock::now() - start;
   return check;
@@ -98,9 +111,16 @@ SelfCheck primitives::run_self_check(const gpu::Device& device) {
 std::string describe(const SelfCheck& check) {
   if (check.single_pass_mismatch) {
     return fmt::format(
-        "{} passed the self-check only with the slower multi-pass scan, which is now used. In the "
+        "{} passed the self-check only with the slower multi-pass scan{}, which is now used. In the "
         "single-pass scan, {}",
-        check.adapter.name, wrong_word(*check.single_pass_mismatch));
+        check.adapter.name, check.subgroup_mismatch ? " without subgroups" : "",
+        wrong_word(*check.single_pass_mismatch));
+  }
+  if (check.subgroup_mismatch) {
+    return fmt::format(
+        "{} passed the self-check only without subgroups, which the algorithms now avoid. With "
+        "subgroups, {}",
+        check.adapter.name, wrong_word(*check.subgroup_mismatch));
   }
   if (!check.mismatch) return fmt::format("{} passed the self-check", check.adapter.name);
   std::string text =

@@ -35,15 +35,39 @@ struct MatvecTile {
   std::int64_t own_rows = 0;
 };
 
+/// The sparse product in two steps. See sparse_plan.hpp.
+struct BinnedSpmv {
+  /// With no more columns than this, x stays in the caches, and the product takes one step.
+  std::uint64_t most_direct_columns = 1 << 20;
+  /// A bin is this wide, unless that would make too many bins. Both are powers of two.
+  std::int64_t bin_columns = 8192;
+  std::int64_t most_bins = 1024;
+  Tile tile{256, 31};
+  Tile gathering{256, 8};
+  /// The most entries that one workgroup gathers.
+  std::uint64_t task_entries = 32768;
+};
+
 struct Tuning {
+  /// Whether workgroups may pass values to each other within a dispatch. Off for a device on which
+  /// the self-check found the single-pass scan wrong.
+  bool single_pass_scan = true;
+  /// Off for a device that has no subgroups, or that the self-check found wrong with them.
+  bool subgroups = false;
+  /// Whether the sort should find out if it can rank keys by arrival.
+  bool tries_arrival = false;
+
   Tile reduce{256, 16};
   Tile scan{256, 16};
-  /// Off for a device on which the self-check found the single-pass scan wrong.
-  bool single_pass_scan = true;
   Tile histogram{256, 8};
-  /// Two more keys per thread would take so many registers that a third fewer workgroups run at
-  /// once.
-  Tile sort{256, 20};
+  Tile chunk_bests{256, 8};
+  /// The items of these three, and of BinnedSpmv::tile, must be odd and at most 31.
+  Tile select{256, 27};
+  Tile segments{256, 15};
+  Tile spmv{256, 5};
+  BinnedSpmv binned_spmv{};
+  /// For a key and its value that take one, two and three words.
+  std::array<Tile, 3> sort{{{256, 20}, {256, 14}, {256, 9}}};
   std::int64_t sort_digit_bits = 8;
   /// The tiles to choose from, largest first.
   std::array<MatmulTile, 3> matmul{{{128, 128, 8, 8, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}}};
@@ -53,8 +77,6 @@ struct Tuning {
   /// For long rows, and for short rows.
   std::array<MatvecTile, 2> matvec{{{256, 256, 2}, {128, 32, 2}}};
   std::int64_t quantized_matvec_threads = 128;
-  /// sparse_order.wgsl has room for at most 8 items.
-  Tile spmv{256, 4};
 
   /// What decides which of `matmul_fragments` a device can run.
   Limits limits{};
@@ -62,12 +84,17 @@ struct Tuning {
 };
 
 inline Tuning tuning_for(const Limits& limits) {
-  if (limits.workgroup_storage_bytes >= 32768) return {.limits = limits};
+  if (limits.workgroup_storage_bytes >= 49152) return {.limits = limits};
+  if (limits.workgroup_storage_bytes >= 32768)
+    return {.binned_spmv = {.tile = {256, 21}}, .limits = limits};
   // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees. A tile on matrix units
   // grows with the fragments, so matrix_kernels leaves out any that does not fit.
   return {
       .scan = {256, 8},
-      .sort = {256, 12},
+      .select = {256, 11},
+      .segments = {256, 9},
+      .binned_spmv = {.bin_columns = 4096, .most_bins = 256, .tile = {256, 9}},
+      .sort = {{{256, 12}, {256, 6}, {256, 4}}},
       .sort_digit_bits = 7,
       .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}},
       .matmul_fragments = {{{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 2, 2, 4}, {4, 4, 2, 2, 2}}},
@@ -79,6 +106,10 @@ inline Tuning tuning_for(const Limits& limits) {
 inline Tuning tuning_for(const gpu::Device& device) {
   Tuning tuning = tuning_for(device.adapter().limits);
   tuning.single_pass_scan = !device.has_defect(gpu::Defect::single_pass_scan);
+  tuning.subgroups =
+      device.adapter().has(Feature::subgroups) && !device.has_defect(gpu::Defect::subgroups);
+  // A CPU runs one subgroup up to a barrier before it starts the next, so it would fail the trial.
+  tuning.tries_arrival = tuning.subgroups && device.adapter().type != AdapterType::cpu;
   tuning.matrix_units = device.matrix_units();
   return tuning;
 }

@@ -49,37 +49,37 @@ Result Result::from_json(std::string_view text) {
   return public_result(std::move(result));
 }
 
-std::string Result::to_json() const { return to_text(*data_); }
+std::string Result::to_json() const { return to_text(data()); }
 
 bool Result::ok() const {
   const auto row_failed = [](const measure::Row& row) {
     return row.status == measure::Status::wrong || row.status == measure::Status::error;
   };
-  return data_->complete && std::ranges::none_of(data_->rows, row_failed) &&
-         std::ranges::count(data_->checks, measure::Verdict::fail, &measure::Check::status) == 0;
+  return data().complete && std::ranges::none_of(data().rows, row_failed) &&
+         std::ranges::count(data().checks, measure::Verdict::fail, &measure::Check::status) == 0;
 }
 
-const std::string& Result::failure() const { return data_->failure; }
+const std::string& Result::failure() const { return data().failure; }
 
 std::vector<Measurement> Result::rows() const {
   std::vector<Measurement> all;
-  std::ranges::transform(data_->rows, std::back_inserter(all), public_row);
+  std::ranges::transform(data().rows, std::back_inserter(all), public_row);
   return all;
 }
 
 std::optional<double> Result::value(std::string_view id) const {
   const auto row = std::ranges::find_if(
-      data_->rows, [&](const measure::Row& one) { return one.id == id && one.params.empty(); });
-  return row == data_->rows.end() ? std::nullopt : public_row(*row).value;
+      data().rows, [&](const measure::Row& one) { return one.id == id && one.params.empty(); });
+  return row == data().rows.end() ? std::nullopt : public_row(*row).value;
 }
 
 std::vector<CheckResult> Result::checks() const {
   std::vector<CheckResult> all;
-  std::ranges::transform(data_->checks, std::back_inserter(all), public_check);
+  std::ranges::transform(data().checks, std::back_inserter(all), public_check);
   return all;
 }
 
-const std::vector<std::string>& Result::findings() const { return data_->findings; }
+const std::vector<std::string>& Result::findings() const { return data().findings; }
 
 Result run(const Context& context, const RunOptions& options) {
   workflow::RunRequest request{.globs = options.benchmarks, .options = {.quick = options.quick}};

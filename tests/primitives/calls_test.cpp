@@ -3,17 +3,14 @@
 #include <numeric>
 
 #include "../../examples/application.hpp"
-#include "gpuassay/gpuassay.hpp"
 #include "gpuassay/interop.hpp"
-#include "support/backends.hpp"
-#include "support/errors.hpp"
+#include "properties.hpp"
 #include "support/mutation.hpp"
 
 namespace gpuassay::test {
 namespace {
 
 using testing::ElementsAre;
-using Words = std::vector<std::uint32_t>;
 
 Words falling(std::uint32_t count) {
   Words words(count);
@@ -41,6 +38,9 @@ struct Everything {
     counts = histogram(target, words, {.bins = 2, .width = side});
     product = matmul(target, halves, halves, {side, side, side});
     reversed = spmv(target, reversal, product);
+    squares = dot(target, halves, halves);
+    last = argmax(target, words).indices;
+    runs = reduce_by_key(target, halves, words).count;
   }
 
   void expect_right(const Context& context) const {
@@ -51,13 +51,16 @@ struct Everything {
     EXPECT_TRUE(context.download(sums) == expected);
     EXPECT_THAT(context.download(highest), ElementsAre(side * side - 1));
     EXPECT_THAT(context.download(counts), ElementsAre(side, side));
+    EXPECT_THAT(context.download(squares), ElementsAre(static_cast<float>(side * side) / 4));
+    EXPECT_THAT(context.download(last), ElementsAre(side * side - 1));
+    EXPECT_THAT(context.download(runs), ElementsAre(1));
     EXPECT_TRUE(context.download(reversed) ==
                 std::vector(expected.size(), static_cast<float>(side) / 4));
   }
 
   std::uint32_t side;
-  Buffer<std::uint32_t> words, sums, highest, counts;
-  Buffer<float> halves, product, reversed;
+  Buffer<std::uint32_t> words, sums, highest, counts, last, runs;
+  Buffer<float> halves, product, reversed, squares;
   SparseMatrix reversal;
 };
 
@@ -74,6 +77,25 @@ TEST_P(Calls, InABatchRunInOrderAndOnlyWhenItIsSubmitted) {
               throws(ErrorCode::invalid_argument));
   batch.submit();
   work.expect_right(context);
+}
+
+TEST_P(Calls, InABatchCanBeReplayedOnNewElements) {
+  const Context context(options());
+  const auto input = context.allocate<std::uint32_t>(40000);
+  Batch batch(context);
+  const auto kept = select(batch, input, Predicate{"x < 100u"});
+  sort(batch, kept.values, {.length = kept.count});
+  const auto sum = reduce(batch, kept.values, {.length = kept.count});
+  holds(8, [&] {
+    Words words = any_words(input.size(), *rc::gen::element(63U, 255U, 0xffffU, ~0U));
+    context.write(input, words);
+    batch.replay();
+    std::erase_if(words, [](std::uint32_t word) { return word >= 100; });
+    std::ranges::sort(words);
+    RC_ASSERT(context.download(kept.count).front() == words.size());
+    RC_ASSERT(same_bits(context.download(kept.values.slice(0, words.size())), words));
+    RC_ASSERT(context.download(sum).front() == std::reduce(words.begin(), words.end()));
+  });
 }
 
 TEST_P(Calls, MayWriteAnotherPartOfTheirInputsBufferButNotTheSamePart) {

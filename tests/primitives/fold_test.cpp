@@ -9,20 +9,24 @@ namespace {
 
 template <class T, class Combine>
 void matches_host(const Context& context, const std::vector<T>& values, const Operator& op,
-                  T identity, const Combine& combine) {
-  std::vector<T> expected(values.size() + 1, identity);
-  std::inclusive_scan(values.begin(), values.end(), expected.begin() + 1, combine, identity);
+                  T identity, const Combine& combine, bool in_place = false) {
+  const AnyLength length(context, values.size());
+  std::vector<T> sums(length.used + 1, identity);
+  std::inclusive_scan(values.begin(), values.begin() + std::ssize(sums) - 1, sums.begin() + 1,
+                      combine, identity);
   const Guarded<T> input(context, values);
-  const Guarded<T> output(context, values);
+  const Guarded<T> other(context, values);
+  const Guarded<T>& output = in_place ? input : other;
   const Guarded<T> total(context, {T{}});
   const Guarded<T> reduced(context, {T{}});
-  const ScanOptions<T> options{op, output.buffer(), total.buffer()};
+  reduce(context, input.buffer(), {op, reduced.buffer(), length.option});
   const bool inclusive = any_flag();
-  (inclusive ? inclusive_scan<T> : exclusive_scan<T>)(context, input.buffer(), options);
-  reduce(context, input.buffer(), {op, reduced.buffer()});
-  RC_ASSERT(total.read().front() == expected.back());
-  RC_ASSERT(reduced.read().front() == expected.back());
-  expected.erase(inclusive ? expected.begin() : expected.end() - 1);
+  (inclusive ? inclusive_scan<T> : exclusive_scan<T>)(
+      context, input.buffer(), {op, output.buffer(), total.buffer(), length.option});
+  RC_ASSERT(total.read().front() == sums.back());
+  RC_ASSERT(reduced.read().front() == sums.back());
+  std::vector<T> expected = values;
+  std::copy_n(sums.begin() + (inclusive ? 1 : 0), length.used, expected.begin());
   RC_ASSERT(std::ranges::equal(output.read(), expected));
 }
 
@@ -51,16 +55,8 @@ void builtins_match_host(const Context& context) {
   }
 }
 
-/// Composing x → m·x + c modulo 2^16, with m in the low half. It does not commute, and with m odd
-/// it forgets nothing.
 void affine_maps_match_host(const Context& context, std::size_t length) {
-  const CustomOperator compose{"user_low(a * b) | (((a >> 16u) * b + (b >> 16u)) << 16u)", "1u",
-                               "fn user_low(x: T) -> T { return x & 0xffffu; }"};
-  matches_host<std::uint32_t>(
-      context, any_values<std::uint32_t>(length, [](std::uint32_t bits) { return bits | 1; }),
-      compose, 1, [](std::uint32_t a, std::uint32_t b) {
-        return (a * b & 0xffff) | (((a >> 16) * b + (b >> 16)) << 16);
-      });
+  matches_host<std::uint32_t>(context, any_maps(length), affine_maps(), 1, compose_maps);
 }
 
 class Fold : public OnBackend {};
@@ -78,19 +74,44 @@ TEST_P(Fold, AnOperatorNeedNotCommute) {
   holds(25, [&] { affine_maps_match_host(context, any_length(200000)); });
 }
 
+TEST_P(Fold, AScanWorksInPlace) {
+  const Context context(options());
+  holds(20, [&] {
+    matches_host<std::uint32_t>(context, any_maps(any_length()), affine_maps(), 1, compose_maps,
+                                /*in_place=*/true);
+  });
+}
+
+TEST_P(Fold, AReductionRecomputesTilesThatNeverPublish) {
+  const Context context(options(tiles_that_stay_silent("reduce")));
+  holds(5, [&] {
+    const Words maps = any_maps(any_from(50000, 200000));
+    RC_ASSERT(context.download(reduce(context, context.upload(maps), {affine_maps()})).front() ==
+              std::accumulate(maps.begin(), maps.end(), 1U, compose_maps));
+  });
+}
+
+TEST_P(Fold, AReductionOfManyTilesTakesTwoLevels) {
+  const Context context(options());
+  const Words ones(257 * 16384 + 5, 1);
+  EXPECT_EQ(context.download(reduce(context, context.upload(ones))).front(), ones.size());
+}
+
 TEST_P(Fold, TheFallbackCoversTilesThatNeverPublish) {
-  // Two tiles in three stay silent, as if their workgroups were never scheduled again.
-  const Context context(
-      options(mutate("scan", "let bits = bitcast<u32>(value);",
-                     "if tile % 3u != 0u { return; } let bits = bitcast<u32>(value);")));
+  const Context context(options(tiles_that_stay_silent("scan")));
   holds(10, [&] { affine_maps_match_host(context, any_from(50000, 200000)); });
 }
 
 TEST_P(Fold, LookingBackGoesOnPastOneWindowOfTiles) {
-  const Context context(options(
-      mutate("scan", "publish(tile, PREFIX,",
-             "if tile == 2u { publish(tile, PREFIX, combine(prefix, scanned.total)); } // ")));
-  holds(1, [&] { affine_maps_match_host(context, 140 * 16384 + 77); });
+  const Context context(options(mutate("scan", "if lane == 0u { publish(tile, PREFIX,",
+                                       "if lane == 0u && tile == 2u { publish(tile, PREFIX,")));
+  holds(1, [&] {
+    const Words maps = any_maps(140 * 16384 + 77);
+    Words expected(maps.size());
+    std::inclusive_scan(maps.begin(), maps.end(), expected.begin(), compose_maps);
+    const auto found = inclusive_scan(context, context.upload(maps), {affine_maps()});
+    RC_ASSERT(same_bits(context.download(found), expected));
+  });
 }
 
 TEST_P(Fold, AFloatReductionRepeats) {

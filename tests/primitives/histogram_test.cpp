@@ -9,7 +9,9 @@ template <class T>
 void matches_host(const Context& context, const std::vector<T>& values,
                   HistogramOptions<T> options) {
   std::vector<std::uint32_t> expected(options.bins);
-  for (const T value : values) {
+  const AnyLength length(context, values.size());
+  options.length = length.option;
+  for (const T value : std::span(values).first(length.used)) {
     const double bin = std::floor((static_cast<double>(value) - options.lower) / options.width);
     if (bin >= 0 && bin < options.bins) ++expected[static_cast<std::size_t>(bin)];
   }

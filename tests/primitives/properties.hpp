@@ -5,6 +5,9 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
+#include <bit>
+#include <cmath>
+#include <numeric>
 #include <random>
 
 #include "gpuassay/gpuassay.hpp"
@@ -12,6 +15,9 @@
 #include "support/errors.hpp"
 
 namespace gpuassay::test {
+
+using Words = std::vector<std::uint32_t>;
+using Floats = std::vector<float>;
 
 template <class Property>
 void holds(int cases, const Property& property) {
@@ -82,6 +88,72 @@ class Guarded {
   std::size_t lead_ = any_flag() ? 128 : any_from<std::size_t>(0, 70);
   Buffer<T> whole_;
 };
+
+/// The option `length` for an array of `size` elements: not set, anywhere inside, or past the end.
+struct AnyLength {
+  AnyLength(const Context& context, std::size_t size) : used(size) {
+    if (any_flag()) return;
+    const auto given = *rc::gen::element<std::size_t>(0, any_from<std::size_t>(0, size),
+                                                      any_from<std::size_t>(0, size), 0xffffffff);
+    used = std::min(size, given);
+    option = Guarded(context, Words{static_cast<std::uint32_t>(given)}).buffer();
+  }
+
+  std::size_t used;
+  Length option;
+};
+
+inline Words any_words(std::size_t count, std::uint32_t mask = ~0U) {
+  return any_values<std::uint32_t>(count, [=](std::uint32_t bits) { return bits & mask; });
+}
+
+/// Small whole numbers, so that sums are exact in any order.
+inline Floats any_floats(std::size_t count) {
+  return any_values<float>(count,
+                           [](std::uint32_t bits) { return static_cast<float>(bits % 9) - 4; });
+}
+
+/// The offsets of segments that are all empty, short or middling, often with a few long ones among
+/// them. Some long ones end close to where a tile does.
+inline Words any_offsets(std::size_t segments) {
+  const std::uint32_t typical = *rc::gen::element(1U, 3U, 40U);
+  const bool skewed = any_flag();
+  Words offsets = any_values<std::uint32_t>(segments + 1, [&](std::uint32_t bits) {
+    const std::array long_ones{129U, 1152U, 1151U, 3712U, 9001U, 700U};
+    return skewed && bits % (segments < 9 ? 7 : 900) < long_ones.size() ? long_ones.at(bits / 8 % 6)
+                                                                        : bits / 8 % typical;
+  });
+  std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), 0U);
+  return offsets;
+}
+
+/// Composes x → m·x + c modulo 2^16, with m in the low half. It does not commute, and with m odd it
+/// forgets nothing.
+inline CustomOperator affine_maps() {
+  return {"user_low(a * b) | (((a >> 16u) * b + (b >> 16u)) << 16u)", "1u",
+          "fn user_low(x: T) -> T { return x & 0xffffu; }"};
+}
+
+inline std::uint32_t compose_maps(std::uint32_t a, std::uint32_t b) {
+  return (a * b & 0xffff) | (((a >> 16) * b + (b >> 16)) << 16);
+}
+
+inline Words any_maps(std::size_t count) {
+  return any_values<std::uint32_t>(count, [](std::uint32_t bits) { return bits | 1; });
+}
+
+/// A key's rank among all the keys of its type.
+template <class Key>
+std::uint64_t rank_of(Key key) {
+  using Bits = std::conditional_t<sizeof(Key) == 8, std::uint64_t, std::uint32_t>;
+  constexpr Bits half = Bits{1} << (sizeof(Key) * 8 - 1);
+  if constexpr (std::is_floating_point_v<Key>) {
+    const Bits magnitude = std::bit_cast<Bits>(key) % half;
+    return std::signbit(key) ? half - 1 - magnitude : half + magnitude;
+  } else {
+    return static_cast<Bits>(static_cast<Bits>(key) + (std::is_signed_v<Key> ? half : 0));
+  }
+}
 
 /// Whether two arrays hold the same bits. RapidCheck would print all of them.
 template <class T>

@@ -1,4 +1,4 @@
-// A device that gets only the single-pass scan wrong is not locked out.
+// A device that gets only the single-pass scan or subgroups wrong is not locked out.
 #include <numeric>
 
 #include "gpuassay/gpuassay.hpp"
@@ -43,6 +43,29 @@ TEST_P(ScanFallback, ScansAndSortsRightly) {
     std::ranges::sort(words);
     EXPECT_EQ(context.download(input), words);
   }
+}
+
+TEST_P(ScanFallback, SelectsAndReducesRightly) {
+  const Context context = open();
+  std::vector<std::uint32_t> words(100000);
+  std::iota(words.begin(), words.end(), 0);
+  const auto input = context.upload(words);
+  const auto odd = select(context, input, Predicate{"x % 2u == 1u"});
+  EXPECT_THAT(context.download(odd.count), testing::ElementsAre(50000));
+  EXPECT_THAT(context.download(reduce(context, odd.values, {.length = odd.count})),
+              testing::ElementsAre(50000U * 50000));
+}
+
+TEST(SubgroupFallback, PassesTheSelfCheckAndAvoidsOnlySubgroups) {
+  const Context context({.rewrite_shader = scan_with_broken_shuffles()});
+  if (!context.adapter().has(Feature::subgroups)) GTEST_SKIP() << "the adapter has no subgroups";
+  const SelfCheck& check = context.self_check();
+  EXPECT_TRUE(check.ok());
+  EXPECT_TRUE(check.subgroup_mismatch);
+  EXPECT_FALSE(check.single_pass_mismatch);
+  EXPECT_THAT(describe(check), testing::HasSubstr("without subgroups"));
+  const auto ones = context.upload(std::vector<std::uint32_t>(40000, 1));
+  EXPECT_EQ(context.download(inclusive_scan(context, ones)).back(), 40000U);
 }
 
 TEST_P(ScanFallback, KeepsTheOrderOfAnOperatorThatDoesNotCommute) {

@@ -1,44 +1,47 @@
-#include <bit>
-#include <cmath>
+#include "primitives/sort/sort.hpp"
+
 #include <numeric>
 
+#include "primitives/engine.hpp"
 #include "properties.hpp"
+#include "support/mutation.hpp"
 
 namespace gpuassay::test {
 namespace {
 
-/// A key's rank among all 2^32 keys of its type.
+/// The masks make equal keys, digits that all keys share, and keys equal to the filling of a tile.
 template <class Key>
-std::uint64_t rank_of(Key key) {
-  if constexpr (std::is_floating_point_v<Key>) {
-    const std::uint64_t magnitude = std::bit_cast<std::uint32_t>(key) & 0x7fffffff;
-    return std::signbit(key) ? 0x7fffffff - magnitude : 0x80000000 + magnitude;
-  } else {
-    return std::int64_t{key} - std::numeric_limits<Key>::min();
+std::vector<Key> any_keys(std::size_t count) {
+  Words words = any_words(count * sizeof(Key) / 4);
+  for (std::size_t part = 0; part < sizeof(Key) / 4; ++part) {
+    const std::uint32_t mask = *rc::gen::element(~0U, ~0U, 0x80000003U, 0x00ff0f00U, 0x3ff0U, 0U);
+    const std::uint32_t flip = *rc::gen::element(0U, ~0U, 0x7fffffffU);
+    for (std::size_t i = part; i < words.size(); i += sizeof(Key) / 4)
+      words[i] = (words[i] & mask) ^ flip;
   }
+  std::vector<Key> keys(count);
+  std::ranges::copy(std::as_bytes(std::span(words)), std::as_writable_bytes(std::span(keys)).begin());
+  return keys;
 }
 
 template <class Key>
 void sort_matches_host(const Context& context) {
-  // The masks make equal keys, digits that all keys share, and keys equal to the filling of a tile.
-  const std::uint32_t mask = *rc::gen::element(~0U, 0x80000003U, 0x00ff0f00U, 0U);
-  const std::uint32_t flip = *rc::gen::element(0U, ~0U, 0x7fffffffU);
-  const auto keys = any_values<Key>(any_length(30000), [&](std::uint32_t bits) {
-    return std::bit_cast<Key>((bits & mask) ^ flip);
-  });
-  SortOptions options{.descending = any_flag()};
+  const std::vector<Key> keys = any_keys<Key>(any_length(30000));
+  const AnyLength length(context, keys.size());
+  std::conditional_t<WideKey<Key>, WideSortOptions, SortOptions> options{.descending = any_flag(),
+                                                                         .length = length.option};
   if (any_flag()) {
-    options.begin_bit = any_from(0U, 32U);
-    options.end_bit = any_from(options.begin_bit, 32U);
+    options.begin_bit = any_from(0U, options.end_bit);
+    options.end_bit = any_from(options.begin_bit, options.end_bit);
   }
 
-  std::vector<std::uint32_t> order(keys.size());
+  Words order(keys.size());
   std::iota(order.begin(), order.end(), 0);
   const Guarded<Key> device_keys(context, keys);
   const Guarded<std::uint32_t> device_order(context, order);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) {
-    const std::uint64_t compared =
-        rank_of(keys[i]) % (std::uint64_t{1} << options.end_bit) >> options.begin_bit;
+  std::ranges::stable_sort(std::span(order).first(length.used), {}, [&](std::uint32_t i) {
+    const unsigned bits = options.end_bit - options.begin_bit;
+    const std::uint64_t compared = bits == 0 ? 0 : rank_of(keys[i]) >> options.begin_bit << (64 - bits);
     return options.descending ? ~compared : compared;
   });
   std::vector<Key> expected(keys.size());
@@ -53,6 +56,24 @@ void sort_matches_host(const Context& context) {
   RC_ASSERT(same_bits(device_keys.read(), expected));
 }
 
+/// Whether ranking by arrival sorts some keys, on a device that may serve atomics in any order.
+template <class Key>
+bool sorts_by_arrival(const Context& context, primitives::Ranking ranking) {
+  std::vector<Key> keys = any_keys<Key>(any_length(12000));
+  const Buffer<Key> sorted = context.upload(keys);
+  const bool descending = any_flag();
+  primitives::Recorder recorder(context.engine().checked_device(), context.engine().scratch());
+  record_sort(recorder,
+              {.type = detail::ElementType::f32,
+               .options = {.descending = descending, .end_bit = sizeof(Key) * 8},
+               .keys = sorted.bytes(),
+               .wide = WideKey<Key>},
+              sorted.bytes(), ranking);
+  recorder.device().submit(recorder.commands);
+  std::ranges::sort(keys, {}, [&](Key key) { return descending ? ~rank_of(key) : rank_of(key); });
+  return same_bits(context.download(sorted), keys);
+}
+
 class Sort : public OnBackend {};
 GPUASSAY_ON_BACKENDS(Sort);
 
@@ -65,6 +86,35 @@ TEST_P(Sort, IntegersMatchAStableSortOnTheHost) {
 TEST_P(Sort, FloatsMatchAStableSortOnTheHost) {
   const Context context(options());
   holds(40, [&] { sort_matches_host<float>(context); });
+}
+
+TEST_P(Sort, WideKeysMatchAStableSortOnTheHost) {
+  const Context context(options());
+  holds(15, [&] { sort_matches_host<std::uint64_t>(context); });
+  holds(15, [&] { sort_matches_host<std::int64_t>(context); });
+  holds(25, [&] { sort_matches_host<double>(context); });
+}
+
+// Lavapipe runs each subgroup of 8 lanes up to the next barrier, so its tiles do need repairs.
+TEST(Sorts, RepairWhatArrivesOutOfOrder) {
+  const Context context;
+  holds(8, [&] { RC_ASSERT(sorts_by_arrival<float>(context, primitives::Ranking::arrival)); });
+  holds(8, [&] { RC_ASSERT(sorts_by_arrival<double>(context, primitives::Ranking::arrival)); });
+  if (context.adapter().type != AdapterType::cpu) return;
+  EXPECT_FALSE(primitives::arrives_in_order(context.engine().device(), {detail::ElementType::f32}));
+}
+
+TEST(Sorts, SkipTheDigitsThatAllKeysShare) {
+  // A pass that ranks by a digit above bit 15 loses its keys.
+  const Context context({.rewrite_shader = mutate("sort_scatter", "  var destination = 0u;",
+                                                  "if parameters.shift > 15u { return; } var destination = 0u;")});
+  const auto sorts = [&](std::uint32_t step) {
+    const auto keys = context.upload(Words{0xab000000 + 600 * step, 0xab000000, 0xab000000 + 7 * step});
+    sort(context, keys);
+    return std::ranges::is_sorted(context.download(keys));
+  };
+  EXPECT_TRUE(sorts(1));
+  EXPECT_FALSE(sorts(1 << 14));
 }
 
 TEST(Sorts, PutNanAndMinusZeroWhereTheHeaderSays) {

@@ -1,31 +1,27 @@
 #include <numeric>
 #include <set>
 
+#include "primitives/algorithms.hpp"
+#include "primitives/engine.hpp"
+#include "primitives/sparse/sparse_plan.hpp"
 #include "properties.hpp"
 
 namespace gpuassay::test {
 namespace {
 
-using Words = std::vector<std::uint32_t>;
-using Floats = std::vector<float>;
-
-/// Small whole numbers, so that sums are exact in any order.
-Floats any_floats(std::size_t count) {
-  return any_values<float>(count,
-                           [](std::uint32_t bits) { return static_cast<float>(bits % 9) - 4; });
+Floats row_sums(const Words& offsets, const Words& indices, const Floats& weights, const Floats& x) {
+  Floats sums(offsets.size() - 1);
+  for (std::size_t row = 0; row < sums.size(); ++row) {
+    for (std::uint32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
+      sums[row] += weights[entry] * x[indices[entry]];
+  }
+  return sums;
 }
 
 void spmv_matches_host(const Context& context) {
   const std::size_t rows = any_length(5000);
   const std::uint32_t columns = any_from(1U, 500U) * (any_from(0, 5) == 0 ? 5000 : 1);
-  const std::uint32_t typical = *rc::gen::element(1U, 3U, 40U);
-  const bool skewed = any_flag();
-  Words offsets = any_values<std::uint32_t>(rows + 1, [&](std::uint32_t bits) {
-    const std::array long_ones{1023U, 1024U, 1025U, 4096U, 9001U, 700U};
-    return skewed && bits % (rows < 9 ? 7 : 900) < long_ones.size() ? long_ones.at(bits / 8 % 6)
-                                                                    : bits / 8 % typical;
-  });
-  std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), 0U);
+  const Words offsets = any_offsets(rows);
   const Words indices =
       any_values<std::uint32_t>(offsets.back(), [&](std::uint32_t bits) { return bits % columns; });
   const Floats x = any_floats(columns);
@@ -44,15 +40,51 @@ void spmv_matches_host(const Context& context) {
   const float dangling = any_flag() ? 5 : 0;
   if (dangling != 0) options.dangling = Guarded(context, Floats{dangling}).buffer();
 
+  const Floats sums = row_sums(offsets, indices, weights, x);
   Floats expected(rows);
-  for (std::size_t row = 0; row < rows; ++row) {
-    float sum = 0;
-    for (std::uint32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
-      sum += weights[entry] * x[indices[entry]];
-    expected[row] = options.beta * p[row] + options.alpha * (sum + dangling * p[row]);
-  }
-  spmv(context, SparseMatrix(context, csr), Guarded(context, x).buffer(), options);
+  for (std::size_t row = 0; row < rows; ++row)
+    expected[row] = options.beta * p[row] + options.alpha * (sums[row] + dangling * p[row]);
+  const SparseMatrix matrix(context, csr);
+  spmv(context, matrix, Guarded(context, x).buffer(), options);
   RC_ASSERT(std::ranges::equal(output.read(), expected));
+
+  const CsrmvOptions blas{.alpha = -2, .beta = any_flag() ? 3.0F : 0.0F};
+  const Floats y = blas.beta == 0 ? Floats(rows, NAN) : any_floats(rows);
+  for (std::size_t row = 0; row < rows; ++row)
+    expected[row] = blas.alpha * sums[row] + (blas.beta == 0 ? 0 : blas.beta * y[row]);
+  const Guarded updated(context, y);
+  csrmv(context, matrix, context.upload(x), updated.buffer(), blas);
+  RC_ASSERT(std::ranges::equal(updated.read(), expected));
+}
+
+/// The library uses bins only for large matrices, so this lowers its threshold. With few bins, they
+/// grow too wide for workgroup memory.
+void binned_product_matches_host(const Context& context) {
+  const std::uint32_t columns = any_from(250000U, 600000U);
+  Words offsets = any_offsets(any_from<std::size_t>(1, 3000));
+  offsets.push_back(offsets.back() + columns);
+  const Words indices =
+      any_values<std::uint32_t>(offsets.back(), [&](std::uint32_t bits) { return bits % columns; });
+  const Floats x = any_floats(columns);
+  const auto weights = context.allocate<float>(indices.size());
+
+  primitives::ScratchPool scratch;
+  primitives::Recorder recorder(context.engine().checked_device(), scratch);
+  recorder.tuning.binned_spmv.most_direct_columns = 0;
+  const bool wide = any_flag();
+  if (wide) recorder.tuning.binned_spmv.bin_columns = 256;
+  const primitives::SparsePlan plan = plan_rows(
+      recorder, {columns, context.upload(offsets), Guarded(context, indices).buffer(), weights});
+  RC_ASSERT(plan.bins && (plan.bins->tasks.size == 0) == wide);
+
+  // The weights may change after planning.
+  const Floats later = any_floats(indices.size());
+  context.write(weights, later);
+  const Guarded output(context, Floats(offsets.size() - 1, 99));
+  record(recorder, primitives::Spmv{&plan, Guarded(context, x).buffer().bytes()},
+         output.buffer().bytes());
+  recorder.device().submit(recorder.commands);
+  RC_ASSERT(std::ranges::equal(output.read(), row_sums(offsets, indices, later, x)));
 }
 
 class Spmv : public OnBackend {};
@@ -63,6 +95,22 @@ TEST_P(Spmv, MatchesTheHost) {
   holds(60, [&] { spmv_matches_host(context); });
 }
 
+TEST_P(Spmv, MatchesTheHostThroughBins) {
+  const Context context(options());
+  holds(6, [&] { binned_product_matches_host(context); });
+}
+
+TEST(Spmvs, UseBinsOnlyForScatteredEntries) {
+  const Context context;
+  constexpr std::uint32_t side = (1 << 20) + 1;
+  Words diagonal(side + 1);
+  std::iota(diagonal.begin(), diagonal.end(), 0);
+  const auto offsets = context.upload(diagonal);
+  EXPECT_FALSE(SparseMatrix(context, {side, offsets, offsets.slice(0, side)}).plan().bins);
+  for (std::uint32_t& column : diagonal) column = column * 2654435761U % side;
+  EXPECT_TRUE(SparseMatrix(context, {side, offsets, context.upload(diagonal).slice(0, side)}).plan().bins);
+}
+
 TEST_P(Spmv, AHugeRowStaysAccurateAndRepeats) {
   const Context context(options());
   constexpr std::uint32_t length = 3000000;
@@ -70,13 +118,14 @@ TEST_P(Spmv, AHugeRowStaysAccurateAndRepeats) {
       context, {1, context.upload(Words{0, length}), context.allocate<std::uint32_t>(length)});
   const auto x = context.upload(Floats{0.1F});
   const float sum = context.download(spmv(context, star, x)).front();
-  // A term passes through at most 4 + 12 additions in its piece and 46 + 9 in its row, each of
-  // which may be off by 2^-23.
-  EXPECT_NEAR(sum, double{0.1F} * length, 0.1 * length * 71 * 0x1p-23);
+  // A term passes through at most 7 additions in its thread, 11 among the tiles' tails and 2 that
+  // join the parts. It also meets two scans of a workgroup, with up to 3 + 32 additions each if a
+  // subgroup has 8 lanes. An addition is off by at most 2^-24 if it rounds to the nearest.
+  EXPECT_NEAR(sum, double{0.1F} * length, 0.1 * length * 90 * 0x1p-24);
   EXPECT_EQ(context.download(spmv(context, star, x)).front(), sum);
 }
 
-TEST(Spmvs, CompileNoKernelForAnEmptyTier) {
+TEST(Spmvs, CompileOnlyTheKernelThatShortRowsNeed) {
   std::set<std::string> compiled;
   const Context context({.rewrite_shader = [&](std::string_view name, const std::string& wgsl) {
     if (name.starts_with("spmv")) compiled.emplace(name);
@@ -84,7 +133,7 @@ TEST(Spmvs, CompileNoKernelForAnEmptyTier) {
   }});
   const SparseMatrix matrix(context, {1, context.upload(Words{0, 1}), context.upload(Words{0})});
   spmv(context, matrix, context.upload(Floats{1}));
-  EXPECT_THAT(compiled, testing::ElementsAre("spmv-blocks"));
+  EXPECT_THAT(compiled, testing::ElementsAre("spmv-direct"));
 }
 
 TEST(Spmvs, RefuseMalformedMatricesByTheFault) {

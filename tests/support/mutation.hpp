@@ -30,7 +30,18 @@ inline ShaderRewriter scan_that_loses_the_carry() {
 
 /// A scan that is wrong only in its single-pass form.
 inline ShaderRewriter scan_with_a_broken_look_back() {
-  return mutate("scan", "let prefix = look_back(tile, lane);", "let prefix = identity();");
+  return mutate("scan", "let prefix = look_back(tile, lane, scanned.total);", "let prefix = identity();");
+}
+
+/// Two tiles in three publish nothing, as if their workgroups were never scheduled again.
+inline ShaderRewriter tiles_that_stay_silent(const std::string& shader) {
+  return mutate(shader, "let bits = bitcast<u32>(value);",
+                "if tile % 3u != 0u { return; } let bits = bitcast<u32>(value);");
+}
+
+/// A scan that is wrong only with subgroups.
+inline ShaderRewriter scan_with_broken_shuffles() {
+  return mutate("scan", "subgroupShuffleUp(sum, 2u)", "subgroupShuffleUp(sum, 1u)");
 }
 
 /// The line break before the first step in the loop of an arithmetic probe's shader.

@@ -5,7 +5,7 @@
 
 #include "bench/families.hpp"
 #include "bench/workloads/numbers.hpp"
-#include "primitives/sparse_plan.hpp"
+#include "primitives/sparse/sparse_plan.hpp"
 
 namespace gpuassay::bench {
 namespace {
@@ -60,7 +60,7 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
                 Buffer<std::uint32_t>(indices), Buffer<float>(bench.target().slice(0, entries, 4))};
   primitives::ScratchPool scratch;
   const primitives::SparsePlan plan =
-      primitives::plan_rows({bench.device(), scratch}, csr, offsets);
+      primitives::plan_rows({bench.device(), scratch}, csr);
   const gpu::Bytes output = bench.device().allocate(offsets.size() - 1, 4);
   const auto verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
     Words expected(pattern_period);

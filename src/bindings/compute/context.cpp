@@ -1,5 +1,5 @@
 // The context, its arrays and its batches.
-#include "bindings/compute/objects.hpp"
+#include "bindings/compute/elements.hpp"
 #include "gpu/web/handles.hpp"
 #include "gpuassay/interop.hpp"
 #include "primitives/call.hpp"
@@ -36,11 +36,6 @@ Value report_self_check(const Value& /*arguments*/) {
   return {{"ok", check.ok()}, {"description", describe(check)}};
 }
 
-std::uint64_t item_size(const std::string& type) {
-  if (type == array_type<std::int8_t>) return 1;
-  return type == array_type<Half> ? 2 : 4;
-}
-
 Value allocate_array(const Value& arguments) {
   const std::string type = arguments.at("type");
   const auto length = Options(arguments).get<std::uint64_t>("length");
@@ -57,19 +52,38 @@ void in_pieces(const Bytes& bytes,
   }
 }
 
-Value upload_array(const Value& arguments) {
-  const gpu::Device& device = context().engine().device();
-  const Value& values = arguments.at("values");
-  const Bytes bytes = device.allocate(values.at("bytes"));
-  in_pieces(bytes, [&](const Bytes& piece, std::uint64_t offset, std::span<std::byte> room) {
+void write_values(const Bytes& to, const Value& values) {
+  in_pieces(to, [&](const Bytes& piece, std::uint64_t offset, std::span<std::byte> room) {
     host::copy_from(values, offset, room);
-    device.write(piece, room);
+    context().write(Buffer<std::byte>(piece), room);
   });
+}
+
+/// Returns the device array `array`, which must have the type and length of the typed array `key`.
+const Bytes& array_matching(const Value& arguments, const char* key) {
+  const Bytes& bytes = bytes_at(arguments, "array");
+  const std::string type = type_of(arguments, "array");
+  const Value given = arguments.value(key, Value());
+  if (!given.contains("attachment") || given.at("type") != type || given.at("bytes") != bytes.size)
+    Options::refuse(key, "a " + type + " of length " + std::to_string(bytes.size / item_size(type)));
+  return bytes;
+}
+
+Value upload_array(const Value& arguments) {
+  const Value& values = arguments.at("values");
+  const Bytes bytes = context().engine().device().allocate(values.at("bytes"));
+  write_values(bytes, values);
   return keep_bytes(bytes, values.at("type").get<std::string>());
 }
 
+Value write_array(const Value& arguments) {
+  const Bytes& bytes = array_matching(arguments, "values");
+  write_values(bytes, arguments.at("values"));
+  return {};
+}
+
 Value download_array(const Value& arguments) {
-  in_pieces(object<Bytes>(arguments, "array"),
+  in_pieces(array_matching(arguments, "into"),
             [&](const Bytes& piece, std::uint64_t offset, std::span<std::byte> room) {
               context().engine().device().read(piece, room);
               host::copy_into(arguments.at("into"), offset, room);
@@ -116,6 +130,7 @@ Methods context_methods() {
           {"selfCheck", report_self_check},
           {"allocate", allocate_array},
           {"upload", upload_array},
+          {"write", write_array},
           {"download", download_array},
           {"slice", slice_array},
           {"wrap", wrap_buffer},
@@ -125,6 +140,7 @@ Methods context_methods() {
           {"wait", without_reply<[](const Value&) { context().wait(); }>},
           {"destroy", without_reply<[](const Value& id) { objects().erase(id); }>},
           {"submit", without_reply<[](const Value& of) { object<Batch>(of, "batch").submit(); }>},
+          {"replay", without_reply<[](const Value& of) { object<Batch>(of, "batch").replay(); }>},
           {"encode", without_reply<[](const Value& of) {
              encode(object<Batch>(of, "batch"), as_pointer<WGPUCommandEncoder>(of.at("encoder")));
            }>}};

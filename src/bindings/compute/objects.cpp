@@ -36,6 +36,8 @@ Value keep_bytes(const detail::Bytes& bytes, std::string_view type) {
 Methods methods() {
   Methods all = context_methods();
   all.merge(primitive_methods());
+  all.merge(rearranging_methods());
+  all.merge(kernel_methods());
   all.merge(dense_methods());
   all.merge(graph_methods());
   return all;

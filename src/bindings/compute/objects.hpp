@@ -79,6 +79,8 @@ Value output_reply(const Value& arguments, const Buffer<T>& output) {
 // Each file of this folder offers its own methods.
 Methods context_methods();
 Methods primitive_methods();
+Methods rearranging_methods();
+Methods kernel_methods();
 Methods dense_methods();
 Methods graph_methods();
 

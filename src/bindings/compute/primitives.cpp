@@ -1,84 +1,75 @@
-// Scan, reduce, histogram, sort, the sparse product and the one-call kernel.
-#include "bindings/compute/objects.hpp"
+// Scan, reduce, histogram, sort, and the arithmetic on vectors and sparse matrices.
+#include "bindings/compute/elements.hpp"
 
 namespace gpuassay::bindings {
 namespace {
 
-/// Calls `use` with a value of the element type whose typed array is called `type`.
-template <class Use>
-auto with_element(const char* key, const std::string& type, const Use& use) {
-  if (type == array_type<float>) return use(float{});
-  if (type == array_type<std::int32_t>) return use(std::int32_t{});
-  if (type != array_type<std::uint32_t>)
-    Options::refuse(key, "of Uint32Array, Int32Array or Float32Array");
-  return use(std::uint32_t{});
-}
-
-/// Calls `use` with the device array `key`, as a Buffer of its own element type.
-template <class Use>
-Value with_array(const Value& arguments, const char* key, const Use& use) {
-  return with_element(key, type_of(arguments, key),
-                      [&]<class T>(T) -> Value { return use(array<T>(arguments, key)); });
-}
-
-Operator operator_of(const Value& arguments) {
-  if (arguments.contains("op") && arguments["op"].is_object()) {
-    const Options op(arguments["op"]);
-    CustomOperator custom{op.get<std::string>("combine"), op.get<std::string>("identity")};
-    op.read("declarations", custom.declarations);
-    return custom;
-  }
-  Builtin builtin = Builtin::add;
-  Options(arguments).read("op", builtin, {"add", "min", "max"});
-  return builtin;
-}
+using detail::ElementType;
 
 template <bool Inclusive>
 Value scan_array(const Value& arguments) {
-  return with_array(arguments, "input", [&]<class T>(const Buffer<T>& input) {
-    const ScanOptions<T> options{operator_of(arguments), optional_array<T>(arguments, "output"),
-                                 optional_array<T>(arguments, "total")};
-    const auto scan = Inclusive ? inclusive_scan<T> : exclusive_scan<T>;
-    return output_reply(arguments, scan(target_of(arguments), input, options));
-  });
+  const std::string type = type_of(arguments, "input");
+  const detail::Scan scan{element_of(arguments, "input"), Inclusive, operator_of(arguments), bytes_at(arguments, "input"),
+                          optional_bytes(arguments, "output", type), optional_bytes(arguments, "total", type),
+                          optional_bytes(arguments, "length")};
+  return bytes_reply(arguments, detail::scan(target_of(arguments), scan), type);
 }
 
 Value reduce_array(const Value& arguments) {
-  return with_array(arguments, "input", [&]<class T>(const Buffer<T>& input) {
-    return output_reply(arguments,
-                        reduce(target_of(arguments), input,
-                               {operator_of(arguments), optional_array<T>(arguments, "output")}));
-  });
+  const std::string type = type_of(arguments, "input");
+  const detail::Reduce reduce{element_of(arguments, "input"), operator_of(arguments), bytes_at(arguments, "input"),
+                              optional_bytes(arguments, "output", type), optional_bytes(arguments, "length")};
+  return bytes_reply(arguments, detail::reduce(target_of(arguments), reduce), type);
+}
+
+template <class T>
+Value count_as(const Value& arguments) {
+  HistogramOptions<T> options{.output = optional_array<std::uint32_t>(arguments, "output"),
+                              .length = optional_array<std::uint32_t>(arguments, "length")};
+  Options(arguments).read("bins", options.bins).read("lower", options.lower).read("width", options.width);
+  return output_reply(arguments, histogram(target_of(arguments), array<T>(arguments, "input"), options));
 }
 
 Value count_array(const Value& arguments) {
-  return with_array(arguments, "input", [&]<class T>(const Buffer<T>& input) {
-    HistogramOptions<T> options{.output = optional_array<std::uint32_t>(arguments, "output")};
-    Options(arguments)
-        .read("bins", options.bins)
-        .read("lower", options.lower)
-        .read("width", options.width);
-    return output_reply(arguments, histogram(target_of(arguments), input, options));
-  });
+  const ElementType type = element_of(arguments, "input");
+  if (type == ElementType::f32) return count_as<float>(arguments);
+  return type == ElementType::i32 ? count_as<std::int32_t>(arguments) : count_as<std::uint32_t>(arguments);
 }
 
 template <bool ByKey>
 Value sort_array(const Value& arguments) {
-  SortOptions options;
+  const std::string type = type_of(arguments, "keys");
+  detail::Sort sort{.options = {.length = optional_array<std::uint32_t>(arguments, "length")},
+                    .keys = bytes_at(arguments, "keys"),
+                    .wide = item_size(type) == 8};
+  if (sort.wide) {
+    const ElementType integer = type == "BigInt64Array" ? ElementType::i32 : ElementType::u32;
+    sort.type = type == "Float64Array" ? ElementType::f32 : integer;
+    sort.options.end_bit = 64;
+  } else {
+    sort.type = element_of(arguments, "keys");
+  }
   Options(arguments)
-      .read("descending", options.descending)
-      .read("beginBit", options.begin_bit)
-      .read("endBit", options.end_bit);
-  return with_array(arguments, "keys", [&](const auto& keys) {
-    if (!ByKey) {
-      sort(target_of(arguments), keys, options);
-      return Value();
-    }
-    return with_array(arguments, "values", [&](const auto& values) {
-      sort_by_key(target_of(arguments), keys, values, options);
-      return Value();
-    });
-  });
+      .read("descending", sort.options.descending)
+      .read("beginBit", sort.options.begin_bit)
+      .read("endBit", sort.options.end_bit);
+  if (ByKey) {
+    element_of(arguments, "values");
+    sort.values = bytes_at(arguments, "values");
+  }
+  detail::sort(target_of(arguments), sort);
+  return {};
+}
+
+Value dot_product(const Value& arguments) {
+  return output_reply(arguments, dot(target_of(arguments), array<float>(arguments, "x"), array<float>(arguments, "y"),
+                                     {optional_array<float>(arguments, "output"), optional_array<std::uint32_t>(arguments, "length")}));
+}
+
+Value add_multiple(const Value& arguments) {
+  axpy(target_of(arguments), Options(arguments).get<float>("alpha"), array<float>(arguments, "x"), array<float>(arguments, "y"),
+       {optional_array<float>(arguments, "factor"), optional_array<std::uint32_t>(arguments, "length")});
+  return {};
 }
 
 Value new_sparse_matrix(const Value& arguments) {
@@ -106,38 +97,11 @@ Value multiply_sparse(const Value& arguments) {
                            array<float>(arguments, "x"), options));
 }
 
-Constant constant_of(const std::string& name, const Value& value) {
-  if (value.is_boolean()) return value.get<bool>();
-  if (value.is_number_integer()) return value.get<std::int64_t>();
-  if (!value.is_number()) Options::refuse(name.c_str(), "a finite number, true or false");
-  return value.get<double>();
-}
-
-KernelOptions kernel_of(const Value& object) {
-  const Options given(object);
-  KernelOptions options{.shape = given.get<std::vector<std::size_t>>("shape"),
-                        .body = given.get<std::string>("body")};
-  given.read("inputs", options.inputs).read("declarations", options.declarations);
-  const Value constants = object.value("constants", Value::object());
-  for (const auto& constant : constants.items())
-    options.constants.emplace(constant.key(), constant_of(constant.key(), constant.value()));
-  return options;
-}
-
-Value run_cells(const Value& arguments) {
-  std::vector<detail::KernelInput> inputs;
-  for (const Value& one : arguments.at("inputs")) {
-    with_array({{"each input", one}}, "each input", [&]<class T>(const Buffer<T>& input) {
-      inputs.push_back({detail::element_type<T>, input.bytes()});
-      return Value();
-    });
-  }
-  return with_element("type", arguments.at("type"), [&]<class T>(T) {
-    return output_reply(arguments, Buffer<T>(detail::run_kernel(
-                                       target_of(arguments), kernel_of(arguments.at("kernel")),
-                                       detail::element_type<T>, inputs,
-                                       detail::bytes_of(optional_array<T>(arguments, "output")))));
-  });
+Value update_by_sparse(const Value& arguments) {
+  CsrmvOptions options;
+  Options(arguments).read("alpha", options.alpha).read("beta", options.beta);
+  csrmv(target_of(arguments), object<SparseMatrix>(arguments, "matrix"), array<float>(arguments, "x"), array<float>(arguments, "y"), options);
+  return {};
 }
 
 }  // namespace
@@ -149,9 +113,11 @@ Methods primitive_methods() {
           {"histogram", count_array},
           {"sort", sort_array<false>},
           {"sortByKey", sort_array<true>},
+          {"dot", dot_product},
+          {"axpy", add_multiple},
           {"sparseMatrix", new_sparse_matrix},
           {"spmv", multiply_sparse},
-          {"kernel", run_cells}};
+          {"csrmv", update_by_sparse}};
 }
 
 }  // namespace gpuassay::bindings

@@ -11,13 +11,14 @@ Value encoded(const backend::Range& range) {
   return Value::array({handle_of(range.buffer), range.offset, range.size});
 }
 
-/// A dispatch has four numbers, and a copy has two ranges.
+/// A dispatch has four numbers, and a fifth if its grid is in a buffer. A copy has two ranges.
 Value encoded(std::span<const backend::Command> commands) {
   Value all = Value::array();
   for (const backend::Command& command : commands) {
     if (const auto* const dispatch = std::get_if<backend::Dispatch>(&command)) {
       const auto [x, y, z] = dispatch->workgroups;
       all.push_back(Value::array({handle_of(dispatch->bindings), x, y, z}));
+      if (dispatch->grid != nullptr) all.back().push_back(handle_of(dispatch->grid));
     } else {
       const auto& [from, to] = std::get<backend::Copy>(command);
       all.push_back(Value::array({encoded(from), encoded(to)}));

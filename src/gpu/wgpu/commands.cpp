@@ -23,6 +23,10 @@ class ComputePass {
         wgpuComputePassEncoderSetBindGroup(handle_.get(), i, bindings->groups[i].get(), 0, nullptr);
       bound_ = bindings;
     }
+    if (dispatch.grid != nullptr) {
+      wgpuComputePassEncoderDispatchWorkgroupsIndirect(handle_.get(), handle_of(dispatch.grid), 0);
+      return;
+    }
     const auto [x, y, z] = dispatch.workgroups;
     wgpuComputePassEncoderDispatchWorkgroups(handle_.get(), x, y, z);
   }
@@ -88,6 +92,7 @@ std::unique_ptr<backend::Recording> Device::record(std::span<const backend::Comm
 void Device::submit(const backend::Recording& recording) {
   throw_if_lost();
   WGPUCommandBuffer commands = static_cast<const Recording&>(recording).handle.get();
+  staged_bytes_ = 0;
   wgpuQueueSubmit(queue_.get(), 1, &commands);
 }
 

@@ -96,6 +96,8 @@ class Device final : public backend::Device {
   /// Returns a command buffer that holds the commands that `fill` puts into an encoder.
   std::unique_ptr<Recording> encode(const std::function<void(WGPUCommandEncoder)>& fill);
   Owned<WGPUBuffer> new_buffer(const WGPUBufferDescriptor& descriptor);
+  /// Call this before wgpu is given `bytes` to copy to the device.
+  void make_room_to_stage(std::uint64_t bytes, bool may_wait);
 
   // Callbacks write these two members until the device is released, so they are declared before
   // `handle_` and outlive it.
@@ -108,6 +110,8 @@ class Device final : public backend::Device {
   Owned<WGPUDevice> handle_;
   Owned<WGPUQueue> queue_;
   std::mutex call_mutex_;
+  /// What has been written since the last submit.
+  std::atomic<std::uint64_t> staged_bytes_ = 0;
 
   /// Every timed submit writes `queries_` and `resolved_queries_` and then copies the result out,
   /// so all submits can share them.

@@ -8,13 +8,16 @@
 namespace gpuassay::gpu::wgpu {
 namespace {
 
-/// wgpu keeps a copy of all that is written until the next submit is done. A long write is
-/// therefore flushed in pieces of this size.
-constexpr std::size_t write_piece_bytes = 16 << 20;
+/// wgpu keeps a copy of all that is written, and the buffer that it is written to, until the next
+/// submit is done. So a submit is forced once this many bytes are held.
+constexpr std::size_t max_staged_bytes = 16 << 20;
+/// What the smallest write counts as, for the objects that wgpu and the driver make for it.
+constexpr std::size_t min_staged_bytes = 32 << 10;
 
 WGPUBufferUsage native_usage(backend::Usage usage) {
   switch (usage) {
-    case backend::Usage::uniform: return WGPUBufferUsage_Uniform;
+    case backend::Usage::uniform: 
+      return WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_Indirect;
     case backend::Usage::upload: return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
     case backend::Usage::download: return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
     default: return WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
@@ -37,6 +40,7 @@ std::unique_ptr<backend::Buffer> Device::create_buffer(std::uint64_t size, backe
     std::call_once(anchor_made_,
                    [&] { anchor_ = new_buffer({.usage = native_usage(usage), .size = 4}); });
   }
+  if (!initial.empty()) make_room_to_stage(size, /*may_wait=*/false);
   auto buffer = std::make_unique<Buffer>(new_buffer({.usage = native_usage(usage),
                                                      .size = size,
                                                      .mappedAtCreation = initial.empty() ? 0U : 1U})
@@ -60,15 +64,21 @@ std::unique_ptr<backend::Buffer> Device::adopt_buffer(WGPUBuffer buffer) {
   return adopted;
 }
 
+void Device::make_room_to_stage(std::uint64_t bytes, bool may_wait) {
+  const std::uint64_t counted = std::max<std::uint64_t>(bytes, min_staged_bytes);
+  if (staged_bytes_ + counted > max_staged_bytes) {
+    submit(*record({}, nullptr));
+    if (may_wait) wait();
+  }
+  staged_bytes_ += counted;
+}
+
 void Device::write(const backend::Range& to, std::span<const std::byte> from) {
-  for (std::size_t done = 0; done < from.size(); done += write_piece_bytes) {
-    if (done > 0) {
-      submit(*record({}, nullptr));
-      wait();
-    }
+  for (std::size_t done = 0; done < from.size(); done += max_staged_bytes) {
+    const std::size_t size = std::min(max_staged_bytes, from.size() - done);
+    make_room_to_stage(size, /*may_wait=*/true);
     checked(ErrorCode::out_of_memory, "writing a buffer", [&] {
-      wgpuQueueWriteBuffer(queue_.get(), handle_of(to.buffer), to.offset + done, &from[done],
-                           std::min(write_piece_bytes, from.size() - done));
+      wgpuQueueWriteBuffer(queue_.get(), handle_of(to.buffer), to.offset + done, &from[done], size);
     });
   }
 }

@@ -58,22 +58,22 @@ Layout& Layout::operator=(Layout&&) noexcept = default;
 Layout::~Layout() = default;
 
 void Layout::step(std::size_t iterations) {
-  for (std::size_t i = 0; i < iterations; ++i) simulation_->advance();
+  for (std::size_t i = 0; i < iterations; ++i) simulation().advance();
 }
 
 LayoutState Layout::settle(const SettleOptions& options) {
-  LayoutState state{simulation_->iterations};
+  LayoutState state{simulation().iterations};
   // Nodes also move little just after the speed has been cut, so the movement must stay low for
   // several iterations in a row.
   int calm_iterations = 0;
   for (std::size_t done = 0; done < options.max_iterations && !state.settled;) {
-    const std::size_t count = std::min<std::size_t>(simulation_->bodies.size() > 1 << 16 ? 2 : 8,
+    const std::size_t count = std::min<std::size_t>(simulation().bodies.size() > 1 << 16 ? 2 : 8,
                                                     options.max_iterations - done);
     step(count);
     done += count;
-    const double movement = simulation_->movement();
+    const double movement = simulation().movement();
     calm_iterations = movement < options.tolerance ? calm_iterations + static_cast<int>(count) : 0;
-    state = {simulation_->iterations, movement, calm_iterations >= 32};
+    state = {simulation().iterations, movement, calm_iterations >= 32};
     if (options.on_progress) options.on_progress(state);
   }
   return state;
@@ -81,27 +81,27 @@ LayoutState Layout::settle(const SettleOptions& options) {
 
 std::vector<float> Layout::positions() const {
   std::vector<float> all;
-  for (const graph::Vec4& body : simulation_->context.download(simulation_->bodies))
-    std::copy_n(body.begin(), simulation_->dimensions, std::back_inserter(all));
+  for (const graph::Vec4& body : simulation().context.download(simulation().bodies))
+    std::copy_n(body.begin(), simulation().dimensions, std::back_inserter(all));
   return all;
 }
 
 void Layout::pin(std::size_t node, std::span<const float> position) {
-  graph::require_option(position.empty() || position.size() == simulation_->dimensions,
+  graph::require_option(position.empty() || position.size() == simulation().dimensions,
                         "a position needs a coordinate for each dimension");
   graph::require_option(
       std::ranges::all_of(position, [](float x) { return std::abs(x) <= graph::max_coordinate; }),
       "a coordinate is not within ±1e12");
   const std::array<std::uint32_t, 1> held{1};
-  simulation_->write(simulation_->pinned.slice(node, 1).bytes(), std::as_bytes(std::span(held)));
-  simulation_->write(simulation_->bodies.slice(node, 1).bytes().slice(0, position.size_bytes()),
+  simulation().write(simulation().pinned.slice(node, 1).bytes(), std::as_bytes(std::span(held)));
+  simulation().write(simulation().bodies.slice(node, 1).bytes().slice(0, position.size_bytes()),
                      std::as_bytes(position));
 }
 
 void Layout::unpin(std::size_t node) {
-  simulation_->write(simulation_->pinned.slice(node, 1).bytes(), std::array<std::byte, 4>{});
+  simulation().write(simulation().pinned.slice(node, 1).bytes(), std::array<std::byte, 4>{});
 }
 
-Repulsion Layout::repulsion() const { return simulation_->method; }
+Repulsion Layout::repulsion() const { return simulation().method; }
 
 }  // namespace gpuassay

@@ -96,6 +96,6 @@ QuantizedMatrix::QuantizedMatrix(const Context& context, std::span<const std::by
     : packed_(std::make_shared<primitives::PackedWeights>(
           primitives::pack_weights(context.engine().device(), format, shape, blocks))) {}
 
-MatvecShape QuantizedMatrix::shape() const { return packed_->shape; }
+MatvecShape QuantizedMatrix::shape() const { return packed().shape; }
 
 }  // namespace gpuassay

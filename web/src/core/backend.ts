@@ -12,7 +12,7 @@ import { compile, type CompileError, type Pipeline, type Source } from "./pipeli
 import type { FoundAdapter, Runtime } from "./runtime.js";
 
 type Range = [buffer: number, offset: number, size: number];
-type Command = [bindings: number, x: number, y: number, z: number] | [from: Range, to: Range];
+type Command = [bindings: number, x: number, y: number, z: number, grid?: number] | [from: Range, to: Range];
 
 interface Texture {
   view: GPUTextureView;
@@ -25,8 +25,8 @@ interface Bindings {
   buffers: GPUBuffer[];
 }
 
-const { mapRead, mapWrite, copySource, copyTarget, uniform, storage, queryResolve } = bufferUsage;
-const usages = { storage: storage | copySource | copyTarget, uniform: uniform | copyTarget, upload: mapWrite | copySource, download: mapRead | copyTarget };
+const { mapRead, mapWrite, copySource, copyTarget, uniform, storage, indirect, queryResolve } = bufferUsage;
+const usages = { storage: storage | copySource | copyTarget, uniform: uniform | storage | indirect | copyTarget, upload: mapWrite | copySource, download: mapRead | copyTarget };
 
 /** A runtime stages all that is written in one call, so a long write goes in pieces. */
 const writePieceBytes = 16 << 20;
@@ -205,7 +205,7 @@ export class Backend {
         encoder.copyBufferToBuffer(this.buffer(from), from[1], this.buffer(to), to[1], to[2]);
         continue;
       }
-      const [handle, x, y, z] = command;
+      const [handle, x, y, z, grid] = command;
       pass ??= encoder.beginComputePass(passes);
       if (handle !== bound) {
         const { pipeline, groups } = this.handles.get<Bindings>(handle);
@@ -213,8 +213,9 @@ export class Backend {
         for (const [index, group] of groups.entries()) pass.setBindGroup(index, group);
         bound = handle;
       }
+      if (grid !== undefined) pass.dispatchWorkgroupsIndirect(this.handles.get(grid), 0);
       // Dawn prints a warning for a dispatch of nothing.
-      if (x * y * z > 0) pass.dispatchWorkgroups(x, y, z);
+      else if (x * y * z > 0) pass.dispatchWorkgroups(x, y, z);
     }
     pass?.end();
   }
@@ -242,6 +243,7 @@ export class Backend {
     for (const command of commands) {
       const used = command.length === 2 ? command.map((range) => this.buffer(range)) : this.handles.get<Bindings>(command[0]).buffers;
       for (const buffer of used) this.shared.add(buffer);
+      if (command.length === 5 && command[4] !== undefined) this.shared.add(this.handles.get(command[4]));
     }
     device.guarded(() => { this.encode(this.handles.get(encoder), commands); });
   }

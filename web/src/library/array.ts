@@ -3,22 +3,26 @@ import { GpuassayError } from "../core/error.js";
 import { Resource } from "./resource.js";
 import type { Session } from "./session.js";
 
-/** The arrays that scan, reduce, histogram, sort and kernels accept. */
+/** The arrays that most computations accept. */
 export type Elements = Uint32Array | Int32Array | Float32Array;
-/** The arrays that a device can hold. Only the matrix products compute with halves and bytes. */
+/** The same with halves and bytes, which only the matrix products compute with. */
 export type Storable = Elements | Float16Array | Int8Array;
+/** The arrays of 64-bit keys, which can be moved and sorted. */
+export type WideKeys = BigUint64Array | BigInt64Array | Float64Array;
+/** Every array that a device can hold. */
+export type AnyArray = Storable | WideKeys;
 
 /** A typed array's class, such as `Float32Array`. */
-export interface ArrayType<T extends Storable> {
+export interface ArrayType<T extends AnyArray> {
   new (length: number): T;
   readonly name: string;
   readonly BYTES_PER_ELEMENT: number;
 }
 
-const typeNames = ["Uint32Array", "Int32Array", "Float32Array", "Float16Array", "Int8Array"] as const;
+const typeNames = ["Uint32Array", "Int32Array", "Float32Array", "Float16Array", "Int8Array", "BigUint64Array", "BigInt64Array", "Float64Array"] as const;
 
 /** @internal The class that is called `name`, which must be one that a device can hold. */
-export function typeCalled(name: unknown): ArrayType<Storable> {
+export function typeCalled(name: unknown): ArrayType<AnyArray> {
   const known = typeNames.find((one) => one === name);
   if (known) return globalThis[known];
   throw new GpuassayError("invalid_argument", `an array must be one of ${typeNames.join(", ")}`);
@@ -34,7 +38,7 @@ export interface ArrayFacts {
 }
 
 /** An array in device memory. */
-export class DeviceArray<T extends Storable = Storable> extends Resource {
+export class DeviceArray<T extends AnyArray = Storable> extends Resource {
   readonly type: ArrayType<T>;
   readonly length: number;
   /** Where the array starts in `buffer`. */

@@ -1,54 +1,12 @@
-import { DeviceArray, type ArrayFacts, type Elements, type Storable } from "./array.js";
+import { GpuassayError, messageOf } from "../core/error.js";
+import { DeviceArray, type AnyArray, type ArrayFacts, type Elements, type Storable, type WideKeys } from "./array.js";
 import { productOf, QuantizedMatrix, type MatmulOptions, type MatmulShape, type MatvecShape } from "./dense.js";
+import type {
+  AxpyOptions, Criterion, CsrmvOptions, DotOptions, ExtremeOptions, GatherOptions, HistogramOptions, OutputOption, Ranked, ReduceByKeyOptions, ReduceOptions, Runs,
+  ScanOptions, ScatterOptions, SegmentOptions, Selection, SelectOptions, SortOptions, SpmvOptions, TopKOptions, UniqueOptions,
+} from "./options.js";
 import { Resource } from "./resource.js";
 import type { Session } from "./session.js";
-
-/**
- * How scan and reduce combine elements. An operator in WGSL must be associative: `combine` is an
- * expression in `a`, the earlier value, and `b`. `T` names the element type.
- */
-export type Operator = "add" | "min" | "max" | { combine: string; identity: string; declarations?: string };
-
-export interface OutputOption<T extends Storable> {
-  /** Where to write the result. Without it, an array is allocated. */
-  output?: DeviceArray<T>;
-}
-
-export interface ReduceOptions<T extends Elements> extends OutputOption<T> {
-  /** The default is "add". Integer sums wrap. */
-  op?: Operator;
-}
-
-export interface ScanOptions<T extends Elements> extends ReduceOptions<T> {
-  /** An array of one element, which gets all the input's elements combined. */
-  total?: DeviceArray<T>;
-}
-
-/** Bin i counts the values from `lower + i * width` up to the next bin. The default is 256 bins of width 1 from 0. */
-export interface HistogramOptions extends OutputOption<Uint32Array> {
-  bins?: number;
-  lower?: number;
-  width?: number;
-}
-
-export interface SortOptions {
-  descending?: boolean;
-  /** Only the bits from `beginBit` up to, but not including, `endBit` are compared. Every 8 bits cost one pass. */
-  beginBit?: number;
-  endBit?: number;
-}
-
-/** Row r of the result is `beta * p[r] + alpha * (sum[r] + dangling * p[r])`. The defaults give the plain product. */
-export interface SpmvOptions extends OutputOption<Float32Array> {
-  alpha?: number;
-  beta?: number;
-  /** `p` in the formula. Without it, `p` is `uniform` in every row. */
-  personalization?: DeviceArray<Float32Array>;
-  uniform?: number;
-  /** An array of one element. */
-  dangling?: DeviceArray<Float32Array>;
-  method?: "tiered" | "threadPerRow";
-}
 
 /** Compressed sparse rows. Row r holds the entries from `rowOffsets[r]` up to `rowOffsets[r + 1]`. */
 export interface Csr {
@@ -111,13 +69,93 @@ export abstract class Target {
   }
 
   /** A stable sort, in place. Floats follow IEEE 754's total order. */
-  sort(keys: DeviceArray<Elements>, options?: SortOptions): Promise<void> {
-    return this.session.call("sort", { ...options, keys, batch: this.recording });
+  sort(keys: DeviceArray<Elements | WideKeys>, options?: SortOptions): Promise<void> {
+    return this.record("sort", { ...options, keys });
   }
 
   /** Sorts `keys`, and moves each value along with its key. */
-  sortByKey(keys: DeviceArray<Elements>, values: DeviceArray<Elements>, options?: SortOptions): Promise<void> {
-    return this.session.call("sortByKey", { ...options, keys, values, batch: this.recording });
+  sortByKey(keys: DeviceArray<Elements | WideKeys>, values: DeviceArray<Elements>, options?: SortOptions): Promise<void> {
+    return this.record("sortByKey", { ...options, keys, values });
+  }
+
+  /** Sets every element to `value`. */
+  async fill<T extends AnyArray>(array: DeviceArray<T>, value: T[number]): Promise<void> {
+    await this.record("fill", { array, value: array instanceof DeviceArray ? oneElement(array, value) : undefined });
+  }
+
+  /** Copies `from` into `to`, which must be as long. */
+  copy<T extends AnyArray>(from: DeviceArray<T>, to: DeviceArray<NoInfer<T>>): Promise<void> {
+    return this.record("copy", { from, to });
+  }
+
+  /** Element i of the result is `values[indices[i]]`. An index past the end gives 0. */
+  gather<T extends AnyArray>(values: DeviceArray<T>, indices: DeviceArray<Uint32Array>, options?: GatherOptions<T>): Promise<DeviceArray<T>> {
+    return this.compute("gather", { ...options, values, indices });
+  }
+
+  /** Sets `output[indices[i]]` to `values[i]`. An index past the end is skipped. */
+  scatter<T extends AnyArray>(values: DeviceArray<T>, indices: DeviceArray<Uint32Array>, output: DeviceArray<NoInfer<T>>, options?: ScatterOptions): Promise<void> {
+    return this.record("scatter", { ...options, values, indices, output });
+  }
+
+  /** Writes the elements that meet `criterion` to the front of the output, in their order. */
+  select<T extends Elements>(input: DeviceArray<T>, criterion: Criterion, options?: SelectOptions<T>): Promise<Selection<T>> {
+    return this.selection({ ...options, input, criterion, kind: "select" });
+  }
+
+  /** Like `select`, but the other elements follow the kept ones, also in their order. */
+  partition<T extends Elements>(input: DeviceArray<T>, criterion: Criterion, options?: SelectOptions<T>): Promise<Selection<T>> {
+    return this.selection({ ...options, input, criterion, kind: "partition" });
+  }
+
+  /** Keeps the first element of each run of neighbours that have the same bits. */
+  unique<T extends Elements>(input: DeviceArray<T>, options?: UniqueOptions<T>): Promise<Selection<T>> {
+    return this.selection({ ...options, input, kind: "unique" });
+  }
+
+  /** Element s of the result combines the values from `offsets[s]` up to `offsets[s + 1]`. Offsets must never decrease. */
+  segmentedReduce<T extends Elements>(values: DeviceArray<T>, offsets: DeviceArray<Uint32Array>, options?: SegmentOptions<T>): Promise<DeviceArray<T>> {
+    return this.compute("segmented", { ...options, values, offsets, result: "total" });
+  }
+
+  /** Scans each segment by itself, as `exclusiveScan` would. */
+  segmentedExclusiveScan<T extends Elements>(values: DeviceArray<T>, offsets: DeviceArray<Uint32Array>, options?: SegmentOptions<T>): Promise<DeviceArray<T>> {
+    return this.compute("segmented", { ...options, values, offsets, result: "exclusive" });
+  }
+
+  /** Scans each segment by itself, as `inclusiveScan` would. */
+  segmentedInclusiveScan<T extends Elements>(values: DeviceArray<T>, offsets: DeviceArray<Uint32Array>, options?: SegmentOptions<T>): Promise<DeviceArray<T>> {
+    return this.compute("segmented", { ...options, values, offsets, result: "inclusive" });
+  }
+
+  /** For each run of neighbouring keys that have the same bits, gives the key and its values combined. */
+  reduceByKey<Key extends Elements, T extends Elements>(keys: DeviceArray<Key>, values: DeviceArray<T>, options?: ReduceByKeyOptions<Key, T>): Promise<Runs<Key, T>> {
+    return this.computeSeveral("reduceByKey", { ...options, keys, values }, options?.output);
+  }
+
+  /** The `k` largest elements, from the largest down. Of equal elements, the one with the lower index comes first. */
+  topK<T extends Elements>(input: DeviceArray<T>, k: number, options?: TopKOptions<T>): Promise<Ranked<T>> {
+    return this.computeSeveral("topK", { ...options, input, k }, options?.output);
+  }
+
+  /** The largest element and its index, as arrays of one element. */
+  argmax<T extends Elements>(input: DeviceArray<T>, options?: ExtremeOptions<T>): Promise<Ranked<T>> {
+    return this.topK(input, 1, { ...options, smallest: false });
+  }
+
+  /** The smallest element and its index, as arrays of one element. */
+  argmin<T extends Elements>(input: DeviceArray<T>, options?: ExtremeOptions<T>): Promise<Ranked<T>> {
+    return this.topK(input, 1, { ...options, smallest: true });
+  }
+
+  /** The sum of `x[i] * y[i]`, as an array of one element. */
+  dot(x: DeviceArray<Float32Array>, y: DeviceArray<Float32Array>, options?: DotOptions): Promise<DeviceArray<Float32Array>> {
+    return this.compute("dot", { ...options, x, y });
+  }
+
+  /** Adds `alpha * x[i]` to each `y[i]`. */
+  axpy(alpha: number, x: DeviceArray<Float32Array>, y: DeviceArray<Float32Array>, options?: AxpyOptions): Promise<void> {
+    return this.record("axpy", { ...options, alpha, x, y });
   }
 
   /**
@@ -144,11 +182,41 @@ export abstract class Target {
     return this.compute("spmv", { ...options, matrix, x });
   }
 
+  /** The same product as BLAS defines it, which updates `y`. */
+  csrmv(matrix: SparseMatrix, x: DeviceArray<Float32Array>, y: DeviceArray<Float32Array>, options?: CsrmvOptions): Promise<void> {
+    return this.record("csrmv", { ...options, matrix, x, y });
+  }
+
   /** @internal */
-  async compute<T extends Storable>(method: string, argument: OutputOption<T> & Record<string, unknown>): Promise<DeviceArray<T>> {
-    const facts = await this.session.call<ArrayFacts>(method, { ...argument, batch: this.recording });
+  record<Reply = undefined>(method: string, argument: object): Promise<Reply> {
+    return this.session.call(method, { ...argument, batch: this.recording });
+  }
+
+  /** @internal */
+  async compute<T extends AnyArray>(method: string, argument: OutputOption<T> & Record<string, unknown>): Promise<DeviceArray<T>> {
+    const facts = await this.record<ArrayFacts>(method, argument);
     return argument.output ?? new DeviceArray(this.session, facts);
   }
+
+  /** The module describes each array of the result that is not in `given`. */
+  private async computeSeveral<Result extends object>(method: string, argument: object, given?: Partial<Result>): Promise<Result> {
+    const reply = await this.record<Record<string, ArrayFacts | null>>(method, argument);
+    return Object.fromEntries(Object.entries(reply).map(([name, facts]) => [name, facts ? new DeviceArray(this.session, facts) : given?.[name as keyof Result]])) as Result;
+  }
+
+  private selection<T extends Elements>(argument: SelectOptions<T> & Record<string, unknown>): Promise<Selection<T>> {
+    return this.computeSeveral("select", argument, { values: argument.output, count: argument.count });
+  }
+}
+
+function oneElement<T extends AnyArray>({ type }: DeviceArray<T>, value: T[number]): T {
+  const one = new type(1);
+  try {
+    one[0] = value;
+  } catch (thrown) {
+    throw new GpuassayError("invalid_argument", `value must suit a ${type.name}: ${messageOf(thrown)}`);
+  }
+  return one;
 }
 
 class Recording extends Resource {}
@@ -162,7 +230,12 @@ export class Batch extends Target {
 
   /** Hands the work to the device, and leaves the batch empty. */
   submit(): Promise<void> {
-    return this.session.call("submit", { batch: this.recording });
+    return this.record("submit", {});
+  }
+
+  /** Like `submit`, but the batch keeps the work, so that it can be submitted again. */
+  replay(): Promise<void> {
+    return this.record("replay", {});
   }
 
   /** Moves the work into your own encoder, which must have no pass open. Await this before you finish the encoder. */

@@ -1,6 +1,6 @@
 // The types of the dense products, and quantised weights.
 import { typeCalled, type ArrayType, type DeviceArray, type Storable } from "./array.js";
-import type { OutputOption } from "./computations.js";
+import type { OutputOption } from "./options.js";
 import { Resource } from "./resource.js";
 import { Session } from "./session.js";
 

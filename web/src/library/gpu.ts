@@ -2,12 +2,13 @@ import { describe, type AdapterInfo, type Backend } from "../core/adapter.js";
 import { Device } from "../core/device.js";
 import { asError } from "../core/error.js";
 import { matrixUnitsOfOwn } from "../core/matrices.js";
-import { DeviceArray, typeCalled, type ArrayFacts, type ArrayType, type Elements, type Storable } from "./array.js";
+import { DeviceArray, typeCalled, type AnyArray, type ArrayFacts, type ArrayType, type Elements, type Storable } from "./array.js";
 import { Batch, SparseMatrix, Target, type Csr } from "./computations.js";
 import { productOf, QuantizedMatrix, type MatmulOptions, type MatmulShape, type MatvecShape, type Quantization } from "./dense.js";
 import { Graph, type EdgeList, type GraphFacts } from "./graph.js";
 import { Kernel, type KernelOptions } from "./kernel.js";
 import type { CalibrationOptions, LayoutCalibration } from "./layout.js";
+import { RawKernel, type RawKernelOptions } from "./raw-kernel.js";
 import type { CheckOptions, Result, RunOptions } from "./result.js";
 import { runtime } from "./runtime.js";
 import { Session } from "./session.js";
@@ -54,7 +55,7 @@ export class Gpu extends Target {
   }
 
   /** A new array of zeros. */
-  allocate<T extends Storable>(type: ArrayType<T>, length: number): DeviceArray<T> {
+  allocate<T extends AnyArray>(type: ArrayType<T>, length: number): DeviceArray<T> {
     return this.newArray("allocate", { type: typeCalled(type.name).name, length });
   }
 
@@ -63,8 +64,8 @@ export class Gpu extends Target {
   upload(values: Int32Array): DeviceArray<Int32Array>;
   upload(values: Float32Array): DeviceArray<Float32Array>;
   upload(values: Int8Array): DeviceArray<Int8Array>;
-  upload<T extends Storable>(values: T): DeviceArray<T>;
-  upload(values: Storable): DeviceArray {
+  upload<T extends AnyArray>(values: T): DeviceArray<T>;
+  upload(values: AnyArray): DeviceArray<AnyArray> {
     typeCalled(ArrayBuffer.isView(values) && values[Symbol.toStringTag]);
     return this.newArray("upload", { values });
   }
@@ -73,17 +74,27 @@ export class Gpu extends Target {
    * Views your own buffer as an array, by default from `byteOffset` to its end. It needs the STORAGE
    * usage, and COPY_SRC to be downloaded. gpuassay never destroys it.
    */
-  wrap<T extends Storable>(buffer: GPUBuffer, type: ArrayType<T>, options: { byteOffset?: number; length?: number } = {}): DeviceArray<T> {
+  wrap<T extends AnyArray>(buffer: GPUBuffer, type: ArrayType<T>, options: { byteOffset?: number; length?: number } = {}): DeviceArray<T> {
     const { name, BYTES_PER_ELEMENT } = typeCalled(type.name);
     const { byteOffset = 0, length = Math.floor((buffer.size - byteOffset) / BYTES_PER_ELEMENT) } = options;
     return this.session.core.backend.handles.lend(buffer, (handle) => this.newArray("wrap", { buffer: handle, type: name, byteOffset, length }));
   }
 
+  /** Copies `values` into `array`, which must be as long, after the calls so far. Leave `values` unchanged until the promise settles. */
+  write<T extends AnyArray>(array: DeviceArray<T>, values: NoInfer<T>): Promise<void> {
+    return this.session.call("write", { array, values });
+  }
+
   /** Waits for the work that was submitted, and copies `array` to the host. */
-  async download<T extends Storable>(array: DeviceArray<T>): Promise<T> {
+  async download<T extends AnyArray>(array: DeviceArray<T>): Promise<T> {
     const into = array instanceof DeviceArray ? new array.type(array.length) : undefined;
     await this.session.call("download", { array, into });
     return into as T;
+  }
+
+  /** The same, into your own typed array, which must be as long as `array`. */
+  downloadInto<T extends AnyArray>(array: DeviceArray<T>, into: NoInfer<T>): Promise<void> {
+    return this.session.call("download", { array, into });
   }
 
   /** Waits for the work that was submitted. */
@@ -108,6 +119,10 @@ export class Gpu extends Target {
 
   kernel<T extends Elements = Float32Array>(options: KernelOptions<T>): Kernel<T> {
     return new Kernel(this, options);
+  }
+
+  rawKernel(options: RawKernelOptions): RawKernel {
+    return new RawKernel(options);
   }
 
   /** Times this very product with every tile, and returns the name of the fastest, for `matmul`'s option `tile`. No array is changed. */
@@ -160,7 +175,7 @@ export class Gpu extends Target {
     return this.session.close();
   }
 
-  private newArray<T extends Storable>(method: string, argument: object): DeviceArray<T> {
+  private newArray<T extends AnyArray>(method: string, argument: object): DeviceArray<T> {
     return new DeviceArray(this.session, this.session.now(method, argument) as ArrayFacts);
   }
 }

@@ -14,6 +14,7 @@ let lastObjectId = 0;
 export class Session {
   readonly core: Core;
   private queue: Promise<unknown> = Promise.resolve();
+  private queued = 0;
   private closing: Promise<void> | undefined;
   /** Frees the objects that the application has dropped without destroying them. */
   readonly forgotten = new FinalizationRegistry<number>((id) => { this.destroy(id); });
@@ -55,13 +56,18 @@ export class Session {
 
   inTurn<T>(work: () => Promise<T> | T): Promise<T> {
     this.requireOpen();
-    const done = this.queue.then(work);
+    ++this.queued;
+    const done = this.queue.then(work).finally(() => --this.queued);
     this.queue = done.catch(() => undefined);
     return done;
   }
 
   destroy(id: number): void {
-    if (!this.closing) void this.inTurn(() => this.core.module.invokeNow("destroy", id));
+    if (this.closing) return;
+    const free = (): unknown => this.core.module.invokeNow("destroy", id);
+    // A loop that never awaits would otherwise keep all that it has destroyed.
+    if (this.queued === 0) free();
+    else void this.inTurn(free);
   }
 
   close(): Promise<void> {

@@ -1,0 +1,25 @@
+// How the sort ranks keys. sort_scatter.wgsl describes the ways.
+#pragma once
+
+#include "gpuassay/sort.hpp"
+#include "primitives/recorder.hpp"
+
+namespace gpuassay::primitives {
+
+enum class Ranking {
+  /// Right on any device, with no check.
+  portable,
+  arrival,
+  /// Gives a wrong result where `arrival` would need a repair.
+  unrepaired_arrival
+};
+
+/// Sorts with the given ranking. Ranking by arrival needs a sort of all bits, with no values.
+void record_sort(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes& sorted,
+                 Ranking ranking);
+
+/// Whether ranking by arrival needs no repairs on this device, and so is the faster way. The first
+/// call for each width of key sorts a few tiles, and waits for them.
+bool arrives_in_order(const gpu::Device& device, const detail::Sort& sort);
+
+}  // namespace gpuassay::primitives
