@@ -19,7 +19,7 @@ endforeach()
 
 # Code is made small, except in the layers that parse graphs and work out the right answers.
 set(hot "$<IN_LIST:$<TARGET_PROPERTY:NAME>,gpuassay_graph$<SEMICOLON>gpuassay_bench$<SEMICOLON>gpuassay_check>")
-add_compile_options("$<IF:${hot},-O2,-Os>" -fwasm-exceptions -msimd128)
+add_compile_options("$<IF:${hot},-O2,-Oz>" -fwasm-exceptions -msimd128)
 # This libc++ counts std::stop_token as experimental.
 add_compile_definitions(_LIBCPP_ENABLE_EXPERIMENTAL)
 # A link at -O2 would run wasm-opt, which is too old in this Emscripten's environment.

@@ -75,15 +75,39 @@ void list_primitives(const primitives::Tuning& tuning) {
       }
       for (const std::uint32_t bins : {1, 2000, 5000})
         print(primitives::shaders(tuning, detail::Histogram{type, bins, 0, flag ? 3U : 1U}));
-      print(primitives::shaders(
-          tuning, detail::Sort{type, {}, {}, flag ? std::optional(gpu::Bytes()) : std::nullopt}));
+      const auto values = flag ? std::optional(gpu::Bytes()) : std::nullopt;
+      print(primitives::shaders(tuning, detail::Sort{type, {}, {}, values}));
+      print(primitives::shaders(tuning, detail::Sort{type, {.end_bit = 64}, {}, values, true}));
     }
   }
+}
+
+/// These take one element type, because the type only fills in an alias.
+void list_selections(const primitives::Tuning& tuning) {
+  using detail::SegmentResult;
+  for (const bool flag : {false, true}) {
+    print(primitives::shaders(tuning, detail::TopK{.k = flag ? 1U : 1000U}));
+    for (const auto& criterion : std::vector<std::optional<Criterion>>{
+             std::nullopt, Predicate{"x < a", {{"a", 1U}}}, Buffer<std::uint32_t>()}) {
+      print(primitives::shaders(
+          tuning, detail::Select{.criterion = criterion,
+                                 .partitions = flag && criterion,
+                                 .indices = flag ? std::optional(gpu::Bytes()) : std::nullopt}));
+    }
+  }
+  for (const SegmentResult result :
+       {SegmentResult::total, SegmentResult::exclusive_scan, SegmentResult::inclusive_scan})
+    print(primitives::shaders(tuning, detail::Segmented{detail::ElementType::f32, result}));
 }
 
 void run_library(const Context& gpu) {
   const auto words = gpu.allocate<std::uint32_t>(256);
   inclusive_scan(gpu, words.slice(0, 4), {.output = words.slice(128, 4)});
+  exclusive_scan(gpu, words, {.output = words, .length = gpu.allocate<std::uint32_t>(1)});
+  scatter(gpu, gather(gpu, words, words), words, gpu.allocate<std::uint32_t>(1));
+  const auto floats = gpu.allocate<float>(40000);
+  axpy(gpu, 1, floats, gpu.allocate<float>(40000), {.factor = dot(gpu, floats, floats)});
+  fill(gpu, floats, 1);
   const SparseMatrix matrix(gpu,
                             {1, gpu.upload(std::vector<std::uint32_t>{0, 1}), words.slice(192, 1)});
   spmv(gpu, matrix, gpu.allocate<float>(1), {.method = SpmvMethod::thread_per_row});
@@ -127,9 +151,13 @@ int main(int count, char** /*arguments*/) try {
     }
   }
   print(bench::Workbench::shaders());
-  list_primitives(tuning);
-  tuning.single_pass_scan = false;
-  list_primitives(tuning);
+  // First the most that a device can use, and then the least.
+  for (const bool most : {true, false}) {
+    tuning.single_pass_scan = most;
+    tuning.subgroups = tuning.tries_arrival = most && has(Feature::subgroups);
+    list_primitives(tuning);
+    list_selections(tuning);
+  }
   run_library(gpu);
   if (count > 1) return 0;
   for (const checks::Definition& definition : checks::catalogue())

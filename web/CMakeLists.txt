@@ -44,6 +44,7 @@ if(GPUASSAY_BUILD_TESTS)
   gpuassay_node_test(Web.Package package)
   gpuassay_node_test(Web.Library library)
   gpuassay_node_test(Web.Properties properties)
+  gpuassay_node_test(Web.Rearranging rearranging)
   gpuassay_node_test(Web.MatrixUnits matrices)
   # Chromium's software adapter is slow, and sharing its cores could pass the page's timeout.
   set_tests_properties(Web.PageInChromium PROPERTIES RUN_SERIAL ON TIMEOUT 1800)

@@ -14,7 +14,7 @@ std::vector<Definition> catalogue() {
         irregular_probes,  cache_probes,     workgroup_memory_probes, texture_probes,
         subgroup_probes,   atomic_probes,    reduction_probes,        workgroup_size_probes,
         layout_probes,     tiling_probes,    transfer_probes,         fixed_cost_probes,
-        integer_workloads, matmul_workloads, matvec_workloads,        spmv_workloads,
+        integer_workloads, sort_workloads, selection_workloads, matmul_workloads, matvec_workloads,        spmv_workloads,
         graph_workloads,   layout_workloads}) {
     std::ranges::move(family(), std::back_inserter(all));
   }

@@ -25,6 +25,8 @@ std::vector<Definition> tiling_probes();
 std::vector<Definition> transfer_probes();
 std::vector<Definition> fixed_cost_probes();
 std::vector<Definition> integer_workloads();
+std::vector<Definition> sort_workloads();
+std::vector<Definition> selection_workloads();
 std::vector<Definition> matmul_workloads();
 std::vector<Definition> matvec_workloads();
 std::vector<Definition> spmv_workloads();

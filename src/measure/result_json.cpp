@@ -190,6 +190,7 @@ Json write_self_check(const SelfCheck& check) {
   Json json{{"ok", check.ok()}, {"elements", check.elements}, {"time_ns", check.time.count()}};
   if (check.mismatch) json["mismatch"] = *check.mismatch;
   if (check.single_pass_mismatch) json["single_pass_mismatch"] = *check.single_pass_mismatch;
+  if (check.subgroup_mismatch) json["subgroup_mismatch"] = *check.subgroup_mismatch;
   return json;
 }
 
@@ -217,6 +218,8 @@ SelfCheck read_self_check(const Json& json, const AdapterInfo& adapter) {
   if (!json.at("ok").get<bool>()) check.mismatch = json.value("mismatch", SelfCheck::Mismatch{});
   if (json.contains("single_pass_mismatch"))
     check.single_pass_mismatch = json["single_pass_mismatch"].get<SelfCheck::Mismatch>();
+  if (json.contains("subgroup_mismatch"))
+    check.subgroup_mismatch = json["subgroup_mismatch"].get<SelfCheck::Mismatch>();
   return check;
 }
 

@@ -52,8 +52,16 @@ gpu::Shader elementwise_shader(const std::string& kernel, std::uint64_t item_siz
 void record(Recorder& recorder, const detail::Histogram& histogram, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Histogram& histogram);
 
-/// The sorted keys are written to `sorted`, which may be `sort.keys`. Values are sorted in place.
-void record(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes& sorted);
+/// Where a sort writes. Each array may be the sort's own input.
+struct Sorted {
+  Sorted(gpu::Bytes sorted_keys, std::optional<gpu::Bytes> moved_values = {})
+      : keys(std::move(sorted_keys)), values(std::move(moved_values)) {}
+
+  gpu::Bytes keys;
+  /// If not set, any values are sorted in place.
+  std::optional<gpu::Bytes> values;
+};
+void record(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted);
 Shaders shaders(const Tuning& tuning, const detail::Sort& sort);
 
 void record(Recorder& recorder, const detail::Matmul& matmul, const gpu::Bytes& output);

@@ -48,6 +48,8 @@ std::string markdown_of(const Result& result, const std::string& title) {
   if (result.self_check) item(result.self_check->ok() ? "Self-check passed" : "Self-check FAILED");
   if (result.self_check && result.self_check->single_pass_mismatch)
     item("This device gets the single-pass scan wrong, so the multi-pass scan was used");
+  if (result.self_check && result.self_check->subgroup_mismatch)
+    item("This device gets a scan with subgroups wrong, so the algorithms used no subgroups");
   if (!result.complete) item("Incomplete: " + result.failure);
   std::ranges::for_each(result.findings, item);
 

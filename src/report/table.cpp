@@ -74,6 +74,11 @@ std::string heading(const measure::Result& result, const Style& style) {
                   "Self-check passed only with the slower multi-pass scan: this device gets the "
                   "single-pass scan wrong.") +
             "\n";
+  } else if (result.self_check && result.self_check->subgroup_mismatch) {
+    text += style(Tone::caution,
+                  "Self-check passed only without subgroups: the library's algorithms avoid them "
+                  "on this device.") +
+            "\n";
   } else if (result.self_check) {
     text += fmt::format("Self-check {}\n", result.self_check->ok() ? style(Tone::good, "passed")
                                                                    : style(Tone::bad, "FAILED"));

@@ -100,6 +100,12 @@ std::vector<Mutation> mutations() {
       {"histogram", "item_dropped", "count(v1.y);", ""},
       {"sort", "not_stable", "1u << (lane % TEAM)", "0x8000u >> (lane % TEAM)", "wrong value",
        "sort_scatter"},
+      {"sort-pairs", "value_dropped", "place3], value3)", "place3], value2)", "wrong value", "sort_scatter"},
+      {"sort-64", "low_word_ignored", "select(unsigned(key).x,", "select(0u,", "wrong value", "sort_scatter"},
+      {"select", "item_misplaced", "room[place] = item3;", "room[place] = item2;"},
+      {"segmented-reduce", "carry_lost", "combine(bitcast<T>(carry), head)", "head", "wrong value", "segment_carries"},
+      {"reduce-by-key", "value_dropped", "combine(sum, x4)", "sum", "wrong value", "segment_tiles"},
+      {"top-k", "load_dropped", "first + 3u * THREADS", "first + 2u * THREADS", "wrong value", "chunk_bests"},
       {"matmul", "step_dropped", "c1_0 += p3_0[1] * q3_0;", ""},
       {"matmul-f16", "halves_swapped", "unpack2x16float(v.x)", "unpack2x16float(v.x).yx",
        "wrong value", "matmul"},
@@ -111,9 +117,9 @@ std::vector<Mutation> mutations() {
       {"matvec-q4", "wrong_scale", "(halves.y)", "(halves.x)", "wrong value", "matvec_blocks"},
       {"matvec-q4", "unwritten", "if lane < ROWS &&", "if lane < ROWS - 1u &&", never,
        "matvec_blocks"},
-      {"spmv-uniform", "wrong_weight", "weight2 * ", "weight1 * ", "wrong value", "spmv-blocks"},
-      {"spmv-powerlaw", "long_row_unwritten", "if lane == 0u { finish", "if lane == 99u { finish",
-       never, "spmv-long_rows"},
+      {"spmv-uniform", "wrong_weight", "weight(entry2)", "weight(entry1)", "wrong value", "spmv-direct"},
+      {"spmv-powerlaw", "long_row_unwritten", "if continues && has_marks", "if continues && lane > 999u",
+       never, "spmv-carries"},
   };
 }
 

@@ -1,26 +1,12 @@
 // Seeded property tests of the library on Dawn. Each answer is compared with a plain loop.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
 
 import * as fc from "fast-check";
 
-import { importInProject } from "./support/installed.js";
-import { hostProduct, signed, sliceOn, words } from "./support/numbers.js";
+import { hostProduct, signed, words } from "./support/numbers.js";
+import { anyType, between, gpu, holds, integers, lead, length, library, seed, sliceOf } from "./support/properties.js";
 
-const { dequantize, open, quantize } = await importInProject("gpuassay");
-const gpu = await open();
-after(() => gpu.close());
-
-const holds = (title, inputs, check, numRuns = 40) => test(title, () => fc.assert(fc.asyncProperty(fc.record(inputs), check), { seed: 2026, numRuns }));
-const between = (min, max) => fc.integer({ min, max });
-/** Lengths around the edges of vectors, workgroups and tiles, and some of many tiles. */
-const length = fc.oneof(between(0, 9), fc.tuple(between(6, 17), between(-2, 2)).map(([power, offset]) => 2 ** power + offset), between(0, 150_000));
-const seed = between(1, 2 ** 31 - 1);
-const integers = fc.constantFrom(Uint32Array, Int32Array);
-const anyType = fc.constantFrom(Uint32Array, Int32Array, Float32Array);
-
-const sliceOf = (values, lead) => sliceOn(gpu, values, lead);
-const lead = fc.constantFrom(0, 0, 1, 3, 64);
+const { dequantize, quantize } = library;
 
 const operators = {
   add: (a, b) => a + b,
@@ -43,6 +29,8 @@ holds("scans and reduce combine in order", { Type: integers, length, seed, lead,
   assert.deepEqual(await gpu.download(await gpu.inclusiveScan(input, { op: c.op })), running.slice(1));
   assert.deepEqual(await gpu.download(await gpu.reduce(input, { op: c.op })), running.slice(-1));
   assert.deepEqual(await gpu.download(total), running.slice(-1));
+  await gpu.inclusiveScan(input, { op: c.op, output: input });
+  assert.deepEqual(await gpu.download(input), running.slice(1));
 });
 
 holds("an operator that is not commutative keeps its order", { length, seed }, async (c) => {
@@ -68,6 +56,26 @@ holds("a sort is stable", { Type: anyType, length, seed, lead, range: fc.constan
   assert.deepEqual(await gpu.download(places), order);
   for (const sorted of [keys, alone]) assert.deepEqual(await gpu.download(sorted), c.Type.from(order, (i) => values[i]));
 }, 25);
+
+holds("64-bit keys sort stably", { Type: fc.constantFrom(BigUint64Array, BigInt64Array, Float64Array), length, seed, lead, descending: fc.boolean() }, async (c) => {
+  // Few high words, so that the low words matter. None makes a NaN, or a zero with a sign.
+  const highs = [1, 0x40000000, 0x7fe00000, 0x80000001, 0xc1234567];
+  const values = new c.Type(words(2 * c.length, c.seed).map((word, i) => (i % 2 === 1 ? highs[word % 5] : word & 0x800000ff)).buffer);
+  const order = Uint32Array.from([...values.keys()].sort((a, b) => (Number(values[a] > values[b]) - Number(values[a] < values[b])) * (c.descending ? -1 : 1)));
+  const [keys, alone, places] = [sliceOf(values, c.lead), gpu.upload(values), gpu.upload(Uint32Array.from(values.keys()))];
+  await gpu.sortByKey(keys, places, { descending: c.descending });
+  await gpu.sort(alone, { descending: c.descending });
+  assert.deepEqual(await gpu.download(places), order);
+  for (const sorted of [keys, alone]) assert.deepEqual(await gpu.download(sorted), c.Type.from(order, (i) => values[i]));
+}, 12);
+
+holds("dot and axpy are exact on whole numbers", { length, seed, lead }, async (c) => {
+  const [x, y] = [signed(Float32Array, c.length, c.seed, 4), signed(Float32Array, c.length, c.seed + 1, 4)];
+  const [left, right] = [sliceOf(x, c.lead), gpu.upload(y)];
+  assert.equal((await gpu.download(await gpu.dot(left, right)))[0] + 0, x.reduce((sum, value, i) => sum + value * y[i], 0));
+  await gpu.axpy(0.5, left, right, { factor: gpu.upload(Float32Array.of(6)) });
+  assert.deepEqual(await gpu.download(right), y.map((value, i) => value + 3 * x[i]));
+}, 20);
 
 // Every sum is a whole number under 2048, and so is exact even as a half.
 holds("matmul and a kernel give the exact product", { Type: fc.constantFrom(Float32Array, Float16Array), m: between(1, 70), n: between(1, 70), k: between(1, 70), seed }, async ({ Type, m, n, k, seed: start }) => {
@@ -110,6 +118,9 @@ holds("spmv sums each row", { rows: fc.array(fc.oneof(between(0, 8), between(0, 
   const matrix = await gpu.sparseMatrix({ columns: c.columns, rowOffsets: gpu.upload(offsets), columnIndices: gpu.upload(indices), weights: gpu.upload(weights) });
   const expected = Float32Array.from(c.rows, (_, row) => 3 + 2 * indices.subarray(offsets[row], offsets[row + 1]).reduce((sum, column, i) => sum + weights[offsets[row] + i] * x[column], 0));
   assert.deepEqual(await gpu.download(await gpu.spmv(matrix, gpu.upload(x), { alpha: 2, beta: 3, method: c.method })), expected);
+  const y = gpu.upload(expected);
+  await gpu.csrmv(matrix, gpu.upload(x), y, { alpha: -2, beta: 1 });
+  assert.deepEqual(await gpu.download(y), expected.map(() => 3));
 }, 20);
 
 const edges = between(2, 60).chain((nodes) => fc.record({

@@ -28,8 +28,23 @@ struct Workload {
 
 KernelVariant workload_kernel(const Workload& workload);
 
+/// The words in one period of the workbench's source.
+inline constexpr std::uint64_t period_words = 4 * pattern_period;
+
+inline std::uint64_t whole_source(const Workbench& bench) { return bench.source().size; }
+
+/// The `shaders` of a Workload: those of `request`, and then `more`.
 template <class Request>
-gpu::Commands recorded(const Workbench& bench, const Request& request, const gpu::Bytes& output) {
+auto shaders_of(const Request& request, const primitives::Shaders& more = {}) {
+  return [=](const primitives::Tuning& tuning) {
+    primitives::Shaders all = shaders(tuning, request);
+    all.insert(all.end(), more.begin(), more.end());
+    return all;
+  };
+}
+
+template <class Request, class Output>
+gpu::Commands recorded(const Workbench& bench, const Request& request, const Output& output) {
   primitives::ScratchPool scratch;
   primitives::Recorder recorder(bench.device(), scratch);
   record(recorder, request, output);

@@ -98,11 +98,11 @@ struct PassBindings {
 };
 
 /// Even passes move the keys to the scratch memory, and odd passes move them back.
-PassBindings bindings_of(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes& sorted,
+PassBindings bindings_of(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted,
                          unsigned pass) {
-  gpu::Bytes keys = pass == 0 ? sort.keys : sorted;
+  gpu::Bytes keys = pass == 0 ? sort.keys : sorted.keys;
   gpu::Bytes next_keys = recorder.scratch(Scratch::keys, sort.keys.size / 4);
-  std::optional<gpu::Bytes> values = sort.values;
+  std::optional<gpu::Bytes> values = pass > 0 && sorted.values ? sorted.values : sort.values;
   std::optional<gpu::Bytes> next_values;
   if (values) next_values = recorder.scratch(Scratch::values, values->size / 4);
   if (pass % 2 == 1) {
@@ -141,7 +141,7 @@ Shaders shaders(const Tuning& tuning, const detail::Sort& sort) {
           pass_shader(wgsl::sort_count, tuning, sort), {wgsl::sort_plan}};
 }
 
-void record_sort(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes& sorted,
+void record_sort(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted,
                  Ranking ranking) {
   const Tuning& tuning = recorder.tuning;
   const std::uint64_t count = sort.keys.size / key_bytes(sort);
@@ -194,7 +194,7 @@ void record_sort(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes&
   }
 }
 
-void record(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes& sorted) {
+void record(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted) {
   const bool by_arrival =
       recorder.tuning.tries_arrival && has_bare_keys(sort) && sort.keys.size > 0 &&
       (recorder.listed_shaders != nullptr || arrives_in_order(recorder.device(), sort));

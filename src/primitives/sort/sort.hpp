@@ -1,8 +1,7 @@
 // How the sort ranks keys. sort_scatter.wgsl describes the ways.
 #pragma once
 
-#include "gpuassay/sort.hpp"
-#include "primitives/recorder.hpp"
+#include "primitives/algorithms.hpp"
 
 namespace gpuassay::primitives {
 
@@ -15,7 +14,7 @@ enum class Ranking {
 };
 
 /// Sorts with the given ranking. Ranking by arrival needs a sort of all bits, with no values.
-void record_sort(Recorder& recorder, const detail::Sort& sort, const gpu::Bytes& sorted,
+void record_sort(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted,
                  Ranking ranking);
 
 /// Whether ranking by arrival needs no repairs on this device, and so is the faster way. The first

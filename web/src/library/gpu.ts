@@ -72,7 +72,7 @@ export class Gpu extends Target {
 
   /**
    * Views your own buffer as an array, by default from `byteOffset` to its end. It needs the STORAGE
-   * usage, and COPY_SRC to be downloaded. gpuassay never destroys it.
+   * usage, COPY_SRC to be downloaded, and COPY_DST for `write`. gpuassay never destroys it.
    */
   wrap<T extends AnyArray>(buffer: GPUBuffer, type: ArrayType<T>, options: { byteOffset?: number; length?: number } = {}): DeviceArray<T> {
     const { name, BYTES_PER_ELEMENT } = typeCalled(type.name);

@@ -68,7 +68,7 @@ export interface Result {
   system?: string;
   device_name?: string;
   adapter: Adapter | null;
-  self_check: { ok: boolean; single_pass_mismatch?: object } | null;
+  self_check: { ok: boolean; single_pass_mismatch?: object; subgroup_mismatch?: object } | null;
   settings?: { memory_budget_bytes: number };
   results: Row[];
   ceilings?: Row[];

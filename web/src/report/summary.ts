@@ -23,6 +23,9 @@ function verdict(file: Result): HTMLElement[] {
   if (file.self_check) {
     badges.unshift(file.self_check.ok ? badge("ok", "Self-check passed") : badge("fail", "Self-check FAILED"));
   }
+  if (file.self_check?.subgroup_mismatch) {
+    badges.push(badge("deviation", "A scan with subgroups is wrong here; the algorithms used none"));
+  }
   if (file.self_check?.single_pass_mismatch) {
     badges.push(badge("deviation", "The single-pass scan is wrong here; the multi-pass scan was used"));
   }
