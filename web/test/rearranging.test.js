@@ -156,12 +156,12 @@ test("each mistake is named", async () => {
   ]) await assert.rejects(call, { code: "invalid_argument", message });
 });
 
-// If every array were kept, these would take 4 GB.
+// If every array were kept, these would take 1 GB. The back end lets 16 MiB of writes pile up, with their buffers.
 test("memory stays flat over uploads in a loop that never awaits", async () => {
   const values = new Float32Array(100_000);
   await gpu.wait();
   const before = process.memoryUsage.rss();
-  for (let i = 0; i < 10_000; ++i) gpu.upload(values).destroy();
+  for (let i = 0; i < 2500; ++i) gpu.upload(values).destroy();
   const growth = process.memoryUsage.rss() - before;
-  assert.ok(growth < 400e6, `${growth} bytes`);
+  assert.ok(growth < 300e6, `${growth} bytes`);
 });

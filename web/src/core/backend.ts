@@ -28,8 +28,13 @@ interface Bindings {
 const { mapRead, mapWrite, copySource, copyTarget, uniform, storage, indirect, queryResolve } = bufferUsage;
 const usages = { storage: storage | copySource | copyTarget, uniform: uniform | storage | indirect | copyTarget, upload: mapWrite | copySource, download: mapRead | copyTarget };
 
-/** A runtime stages all that is written in one call, so a long write goes in pieces. */
-const writePieceBytes = 16 << 20;
+/**
+ * A runtime keeps a copy of all that is written, and the buffer that it is written to, until the next
+ * submit is done. So a submit is forced once this many bytes are held.
+ */
+const maxStagedBytes = 16 << 20;
+/** What the smallest write counts as, for the objects that the runtime and the driver make for it. */
+const minStagedBytes = 32 << 10;
 
 export class Backend {
   readonly handles = new Handles();
@@ -39,6 +44,8 @@ export class Backend {
   private readonly runtime: Runtime;
   private readonly compileQueue: CompileQueue;
   private adapters: FoundAdapter[] = [];
+  /** What has been written since the last submit. */
+  private stagedBytes = 0;
   /** The first handle that each buffer had, by which two views of one buffer are recognised. */
   private readonly identities = new WeakMap<GPUBuffer, number>();
   /** Buffers that an application's encoder uses. It may submit at any time, so only garbage collection frees them. */
@@ -71,7 +78,7 @@ export class Backend {
       bind: onDevice(this.bind),
       record: onDevice(this.record),
       recordInto: onDevice(this.recordInto),
-      submit: onDevice((device, { recording }: { recording: number }) => { device.guarded((gpu) => { gpu.queue.submit([this.handles.get(recording)]); }); }),
+      submit: onDevice((device, { recording }: { recording: number }) => { this.submit(device, [this.handles.get(recording)]); }),
       wait: onDevice((device) => device.waitFor((gpu) => gpu.queue.onSubmittedWorkDone())),
     };
   }
@@ -122,10 +129,18 @@ export class Backend {
     return { handle, size: buffer.size, identity: this.identities.get(buffer) };
   }
 
+  private submit(device: Device, commands: GPUCommandBuffer[]): void {
+    this.stagedBytes = 0;
+    device.guarded((gpu) => { gpu.queue.submit(commands); });
+  }
+
   private write(device: Device, { to, from }: { to: Range; from: Place }): void {
     const bytes = this.module.bytes(from);
-    for (let done = 0; done < bytes.length; done += writePieceBytes) {
-      device.guarded((gpu) => { gpu.queue.writeBuffer(this.buffer(to), to[1] + done, bytes.subarray(done, done + writePieceBytes)); });
+    for (let done = 0; done < bytes.length; done += maxStagedBytes) {
+      const piece = bytes.subarray(done, done + maxStagedBytes);
+      if (this.stagedBytes + piece.length > maxStagedBytes) this.submit(device, []);
+      this.stagedBytes += Math.max(piece.length, minStagedBytes);
+      device.guarded((gpu) => { gpu.queue.writeBuffer(this.buffer(to), to[1] + done, piece); });
     }
   }
 
