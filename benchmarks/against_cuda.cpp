@@ -137,7 +137,8 @@ class Comparison {
     row(
         fmt::format("reduce by key, 2^{} u32 in runs of about {}", scale, run), "CUB", peer,
         [&](Recorder& recorder) { record(recorder, request, runs); },
-        {runs.keys.slice(0, count, 4), runs.values.slice(0, count, 4), runs.count}, keys.size() * 8);
+        {runs.keys.slice(0, count, 4), runs.values.slice(0, count, 4), runs.count},
+        keys.size() * 8);
   }
 
   void segmented_reduce(int scale, int segments_scale) const {
@@ -154,10 +155,10 @@ class Comparison {
   void top_k(int scale, std::uint32_t k) const {
     const Words words = inputs::words(std::size_t{1} << scale);
     const gpu::Bytes input = uploaded(words);
-    peers::Timed<std::uint32_t> peer{row(fmt::format("reduce, 2^{} u32", scale), "CUB",
-                                         peers::reduce(words), detail::Reduce{.input = input},
-                                         input.size),
-                                     Words(k)};
+    peers::Timed<std::uint32_t> peer{
+        row(fmt::format("reduce, 2^{} u32", scale), "CUB", peers::reduce(words),
+            detail::Reduce{.input = input}, input.size),
+        Words(k)};
     std::ranges::partial_sort_copy(std::views::iota(0U, 1U << scale), peer.output,
                                    [&](std::uint32_t a, std::uint32_t b) {
                                      return std::pair(words[b], a) < std::pair(words[a], b);

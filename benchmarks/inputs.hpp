@@ -50,7 +50,8 @@ inline peers::Words runs(std::size_t count, std::uint32_t mean) {
 inline peers::Words skewed_offsets(std::uint32_t count, std::uint32_t segments) {
   const double longest = count / (std::log(segments) + 0.58);
   peers::Words offsets(segments + 1);
-  for (std::uint32_t n = 1; n <= segments; ++n) offsets[n] = static_cast<std::uint32_t>(longest / n);
+  for (std::uint32_t n = 1; n <= segments; ++n)
+    offsets[n] = static_cast<std::uint32_t>(longest / n);
   std::shuffle(offsets.begin() + 1, offsets.end(), std::mt19937(9));
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   offsets.back() = count;

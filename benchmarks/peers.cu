@@ -99,7 +99,8 @@ Timed<Word> sort_wide(const Words& input) {
 
 Timed<Word> select_under(const Words& input, Word limit) {
   const auto call = [=](void* scratch, std::size_t& bytes, const Word* in, Word* out, int count) {
-    return cub::DeviceSelect::If(scratch, bytes, in, out, out + count, count, IsUnder{limit}, stream);
+    return cub::DeviceSelect::If(scratch, bytes, in, out, out + count, count, IsUnder{limit},
+                                 stream);
   };
   return without_room(time_cub(input, input.size() + 1, call), input.size());
 }

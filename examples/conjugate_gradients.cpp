@@ -58,9 +58,8 @@ std::size_t solve(const Context& gpu, const System& system, const Vector& b, con
   const Kernel ratio(gpu, {.inputs = {"a", "b"},
                            .shape = {1},
                            .body = "return select(a[0] / b[0], 0.0, b[0] == 0.0);"});
-  const Kernel turn(gpu, {.inputs = {"z", "beta", "p"},
-                          .shape = {n},
-                          .body = "return z[i] + beta[0] * p[i];"});
+  const Kernel turn(
+      gpu, {.inputs = {"z", "beta", "p"}, .shape = {n}, .body = "return z[i] + beta[0] * p[i];"});
 
   // The residual r is divided by the diagonal, which is Jacobi's preconditioner.
   const auto r = gpu.allocate<float>(n);

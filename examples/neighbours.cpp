@@ -1,6 +1,6 @@
-// Lists every particle's neighbours within a radius, as a fluid or molecular simulation does at each
-// step. The particles are sorted into a grid of cells as wide as the radius, so that each particle
-// need look only into the 27 cells around it.
+// Lists every particle's neighbours within a radius, as a fluid or molecular simulation does at
+// each step. The particles are sorted into a grid of cells as wide as the radius, so that each
+// particle need look only into the 27 cells around it.
 #include <gpuassay/gpuassay.hpp>
 
 #include <algorithm>
@@ -78,7 +78,8 @@ struct Neighbours {
 
 Neighbours find_neighbours(const Context& gpu, const Buffer<Particle>& particles) {
   const auto kernel = [](const char* wgsl, std::map<std::string, double> overrides = {}) {
-    return RawKernel({.source = std::string(shared_wgsl) + wgsl, .overrides = std::move(overrides)});
+    return RawKernel(
+        {.source = std::string(shared_wgsl) + wgsl, .overrides = std::move(overrides)});
   };
   const std::size_t count = particles.size();
   const Workgroups workgroups{static_cast<std::uint32_t>((count + 63) / 64)};
@@ -87,7 +88,10 @@ Neighbours find_neighbours(const Context& gpu, const Buffer<Particle>& particles
   Batch batch(gpu);
   const auto cells = gpu.allocate<std::uint32_t>(count);
   const auto order = gpu.allocate<std::uint32_t>(count);
-  kernel(locate_wgsl).dispatch(batch, {{"grid", grid}, {"particles", particles}, {"cells", cells}, {"order", order}}, workgroups);
+  kernel(locate_wgsl)
+      .dispatch(batch,
+                {{"grid", grid}, {"particles", particles}, {"cells", cells}, {"order", order}},
+                workgroups);
   sort_by_key(batch, cells, order);
   const Indices cell_starts = histogram(batch, cells, {.bins = side * side * side + 1});
   exclusive_scan(batch, cell_starts, {.output = cell_starts});
@@ -128,15 +132,17 @@ int main() try {
   std::vector<Particle> particles(50000);
   for (std::uint32_t name = 0; name < particles.size(); ++name) {
     particles[name].name = name;
-    for (std::int32_t& x : particles[name].at) x = static_cast<std::int32_t>(random() % (side * radius));
+    for (std::int32_t& x : particles[name].at)
+      x = static_cast<std::int32_t>(random() % (side * radius));
   }
   const Context gpu;
   const Neighbours found = find_neighbours(gpu, gpu.upload(particles));
   const auto lonely = select(gpu, found.counts, Predicate{"x == 0u"});
   const auto crowded = argmax(gpu, found.counts);
-  std::cout << found.names.size() / 2 << " pairs of neighbours. " << gpu.download(lonely.count).front()
-            << " particles have none, and particle " << gpu.download(crowded.indices).front()
-            << " has " << gpu.download(crowded.values).front() << ".\n";
+  std::cout << found.names.size() / 2 << " pairs of neighbours. "
+            << gpu.download(lonely.count).front() << " particles have none, and particle "
+            << gpu.download(crowded.indices).front() << " has "
+            << gpu.download(crowded.values).front() << ".\n";
 
   const auto counts = gpu.download(found.counts);
   const auto starts = gpu.download(found.starts);

@@ -46,7 +46,9 @@ class Batch {
 
   const Context& context() const { return context_; }
   /// The internals. Not for direct use.
-  primitives::Recording& recording() const { return detail::unless_moved_from(recording_, "Batch"); }
+  primitives::Recording& recording() const {
+    return detail::unless_moved_from(recording_, "Batch");
+  }
 
  private:
   Context context_;

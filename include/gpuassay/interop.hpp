@@ -43,7 +43,8 @@ Bytes wrap(const Context& context, WGPUBuffer buffer, std::uint64_t offset, std:
 }
 
 /// Views `count` elements of `buffer` as a Buffer. `offset` is in bytes, and must be a multiple of
-/// the element's size. `buffer` needs the Storage usage, CopySrc to be downloaded, and CopyDst for Context::write.
+/// the element's size. `buffer` needs the Storage usage, CopySrc to be downloaded, and CopyDst for
+/// Context::write.
 template <class T>
 Buffer<T> wrap(const Context& context, WGPUBuffer buffer, std::uint64_t offset,
                std::uint64_t count) {

@@ -51,7 +51,9 @@ class QuantizedMatrix {
   /// The internals. Not for direct use.
   explicit QuantizedMatrix(std::shared_ptr<const primitives::PackedWeights> packed)
       : packed_(std::move(packed)) {}
-  const primitives::PackedWeights& packed() const { return detail::unless_moved_from(packed_, "QuantizedMatrix"); }
+  const primitives::PackedWeights& packed() const {
+    return detail::unless_moved_from(packed_, "QuantizedMatrix");
+  }
 
  private:
   std::shared_ptr<const primitives::PackedWeights> packed_;

@@ -38,8 +38,9 @@ Bytes reduce(Target target, const Reduce& reduce);
 /// every run.
 template <Element T>
 Buffer<T> reduce(Target target, const Buffer<T>& input, const ReduceOptions<T>& options = {}) {
-  return Buffer<T>(detail::reduce(target, {detail::element_type<T>, options.op, input.bytes(),
-                                           detail::bytes_of(options.output), detail::bytes_of(options.length)}));
+  return Buffer<T>(
+      detail::reduce(target, {detail::element_type<T>, options.op, input.bytes(),
+                              detail::bytes_of(options.output), detail::bytes_of(options.length)}));
 }
 
 }  // namespace gpuassay

@@ -43,18 +43,20 @@ Bytes scan(Target target, const Scan& scan);
 template <Element T>
 Buffer<T> exclusive_scan(Target target, const Buffer<T>& input,
                          const ScanOptions<T>& options = {}) {
-  return Buffer<T>(
-      detail::scan(target, {detail::element_type<T>, false, options.op, input.bytes(),
-                            detail::bytes_of(options.output), detail::bytes_of(options.total), detail::bytes_of(options.length)}));
+  return Buffer<T>(detail::scan(
+      target,
+      {detail::element_type<T>, false, options.op, input.bytes(), detail::bytes_of(options.output),
+       detail::bytes_of(options.total), detail::bytes_of(options.length)}));
 }
 
 /// Element i of the result combines the input's elements up to and including i.
 template <Element T>
 Buffer<T> inclusive_scan(Target target, const Buffer<T>& input,
                          const ScanOptions<T>& options = {}) {
-  return Buffer<T>(
-      detail::scan(target, {detail::element_type<T>, true, options.op, input.bytes(),
-                            detail::bytes_of(options.output), detail::bytes_of(options.total), detail::bytes_of(options.length)}));
+  return Buffer<T>(detail::scan(
+      target,
+      {detail::element_type<T>, true, options.op, input.bytes(), detail::bytes_of(options.output),
+       detail::bytes_of(options.total), detail::bytes_of(options.length)}));
 }
 
 }  // namespace gpuassay

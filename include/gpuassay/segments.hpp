@@ -63,9 +63,9 @@ Bytes segmented(Target target, const Segmented& segmented);
 template <Element T>
 Buffer<T> segmented(Target target, SegmentResult result, const Buffer<T>& values,
                     const Buffer<std::uint32_t>& offsets, const SegmentOptions<T>& options) {
-  return Buffer<T>(segmented(target, {element_type<T>, result, options.op, values.bytes(),
-                                      offsets.bytes(), bytes_of(options.output),
-                                      bytes_of(options.length)}));
+  return Buffer<T>(
+      segmented(target, {element_type<T>, result, options.op, values.bytes(), offsets.bytes(),
+                         bytes_of(options.output), bytes_of(options.length)}));
 }
 
 struct RunBytes {
@@ -118,8 +118,9 @@ Buffer<T> segmented_inclusive_scan(Target target, const Buffer<T>& values,
 template <Element Key, Element T>
 Runs<Key, T> reduce_by_key(Target target, const Buffer<Key>& keys, const Buffer<T>& values,
                            const ReduceByKeyOptions<Key, T>& options = {}) {
-  detail::ReduceByKey request{detail::element_type<T>, options.op,   keys.bytes(),
-                              values.bytes(),          std::nullopt, detail::bytes_of(options.length)};
+  detail::ReduceByKey request{
+      detail::element_type<T>, options.op,   keys.bytes(),
+      values.bytes(),          std::nullopt, detail::bytes_of(options.length)};
   if (const auto& runs = options.output)
     request.output = {runs->keys.bytes(), runs->values.bytes(), runs->count.bytes()};
   const detail::RunBytes runs = detail::reduce_by_key(target, request);

@@ -76,10 +76,10 @@ std::pair<Bytes, Bytes> select(Target target, const Select& select);
 template <Element T>
 Selection<T> selection(Target target, const Buffer<T>& input, std::optional<Criterion> criterion,
                        bool partitions, const SelectOptions<T>& options) {
-  auto [values, count] = select(
-      target,
-      {element_type<T>, std::move(criterion), partitions, input.bytes(), bytes_of(options.output),
-       bytes_of(options.count), bytes_of(options.indices), bytes_of(options.length)});
+  auto [values, count] =
+      select(target, {element_type<T>, std::move(criterion), partitions, input.bytes(),
+                      bytes_of(options.output), bytes_of(options.count), bytes_of(options.indices),
+                      bytes_of(options.length)});
   return {Buffer<T>(std::move(values)), Buffer<std::uint32_t>(std::move(count))};
 }
 

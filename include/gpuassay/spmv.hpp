@@ -39,7 +39,9 @@ class SparseMatrix {
   std::size_t entries() const;
 
   /// The internals. Not for direct use.
-  const primitives::SparsePlan& plan() const { return detail::unless_moved_from(plan_, "SparseMatrix"); }
+  const primitives::SparsePlan& plan() const {
+    return detail::unless_moved_from(plan_, "SparseMatrix");
+  }
 
  private:
   std::shared_ptr<const primitives::SparsePlan> plan_;
@@ -81,7 +83,7 @@ struct CsrmvOptions {
 
 /// The same product as BLAS defines it: `y` becomes `alpha * matrix * x + beta * y`. If `beta` is
 /// zero, what `y` held has no effect, even if it was NaN.
-void csrmv(Target target, const SparseMatrix& matrix, const Buffer<float>& x, const Buffer<float>& y,
-           const CsrmvOptions& options = {});
+void csrmv(Target target, const SparseMatrix& matrix, const Buffer<float>& x,
+           const Buffer<float>& y, const CsrmvOptions& options = {});
 
 }  // namespace gpuassay

@@ -81,7 +81,7 @@ Dispatch Device::prepare_with(const Shader& shader, const Bytes& parameters,
   std::vector<backend::Binding> bindings;
   for (std::uint32_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].allocation || buffers[i].size > 0)
- bindings.push_back({0, i + 1, bindable_range(*state_, buffers[i])});
+      bindings.push_back({0, i + 1, bindable_range(*state_, buffers[i])});
   }
   if (texture) {
     if (texture->device != state_)

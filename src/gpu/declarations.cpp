@@ -40,8 +40,7 @@ std::string scalar_of(Tokens type) {
     for (const char* scalar : {"f16", "f32", "f64", "i32", "u32"}) {
       if (token == scalar) return scalar;
     }
-    if (is_shorthand(token))
-      return token.back() == 'h' ? "f16" : token.back() + std::string("32");
+    if (is_shorthand(token)) return token.back() == 'h' ? "f16" : token.back() + std::string("32");
   }
   return {};
 }

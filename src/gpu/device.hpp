@@ -111,7 +111,8 @@ class Device {
   std::uint64_t source_hash(const Shader& shader) const;
 
   /// Makes a dispatch of one of our own shaders. `parameters` are the uniform at binding 0, and
-  /// `buffers` are storage from binding 1 on, where a default Bytes leaves a gap. A texture, and then its sampler, follow the buffers.
+  /// `buffers` are storage from binding 1 on, where a default Bytes leaves a gap. A texture, and
+  /// then its sampler, follow the buffers.
   Dispatch prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
                    const std::vector<Bytes>& buffers, std::uint64_t workgroups,
                    const Texture& texture = {}) const;

@@ -54,7 +54,7 @@ void Call::input(std::string_view name, const std::optional<gpu::Bytes>& array,
 }
 
 bool Call::require_output(std::string_view name, const gpu::Bytes& array, std::uint64_t count,
-                      std::uint64_t item_size) {
+                          std::uint64_t item_size) {
   bool shares_a_buffer = false;
   for (const auto& [other, bytes] : arguments_) {
     shares_a_buffer = shares_a_buffer || (array.size > 0 && gpu::share_a_buffer(bytes, array));
@@ -76,7 +76,8 @@ gpu::Bytes Call::from_zero(const gpu::Bytes& array) {
 }
 
 gpu::Bytes Call::detour_for(const gpu::Bytes& array, bool keeps_elements) {
-  return detours_.emplace_back(keeps_elements ? copy_of(array) : device().allocate(array.size), array)
+  return detours_
+      .emplace_back(keeps_elements ? copy_of(array) : device().allocate(array.size), array)
       .first;
 }
 
@@ -98,7 +99,9 @@ gpu::Bytes Call::output(std::string_view name, const std::optional<gpu::Bytes>& 
 gpu::Bytes Call::separate_output(std::string_view name, const std::optional<gpu::Bytes>& array,
                                  std::uint64_t count, bool keeps_elements) {
   if (!array) return output(name, array, count);
-  return require_output(name, *array, count, 4) || !is_aligned(*array) ? detour_for(*array, keeps_elements) : *array;
+  return require_output(name, *array, count, 4) || !is_aligned(*array)
+             ? detour_for(*array, keeps_elements)
+             : *array;
 }
 
 bool Call::any_bindings_overlap() const {

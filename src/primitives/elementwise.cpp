@@ -111,8 +111,8 @@ void detail::scatter(Target target, const Indexed& indexed) {
   call.input("length", indexed.length, 1);
   const Bytes output = call.output("the output", indexed.output, bound, indexed.item_size);
   primitives::record_elements(call, primitives::elementwise_shader("scatter", indexed.item_size),
-                  {output, indexed.values, indexed.indices}, count, {gpu::word(bound)},
-                  indexed.length);
+                              {output, indexed.values, indexed.indices}, count, {gpu::word(bound)},
+                              indexed.length);
   call.finish();
 }
 
@@ -124,9 +124,9 @@ void axpy(Target target, float alpha, const Buffer<float>& x, const Buffer<float
   call.input("factor", factor, 1);
   call.input("length", detail::bytes_of(options.length), 1);
   const gpu::Bytes output = call.output("y", y.bytes(), x.size());
-  primitives::record_elements(call, primitives::elementwise_shader("axpy"), {output, x.bytes(), factor},
-                  x.size(), {std::bit_cast<std::uint32_t>(alpha), factor ? 1U : 0U},
-                  detail::bytes_of(options.length));
+  primitives::record_elements(
+      call, primitives::elementwise_shader("axpy"), {output, x.bytes(), factor}, x.size(),
+      {std::bit_cast<std::uint32_t>(alpha), factor ? 1U : 0U}, detail::bytes_of(options.length));
   call.finish();
 }
 

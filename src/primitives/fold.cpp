@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "primitives/algorithms.hpp"
+#include "primitives/combine.wgsl.hpp"
 #include "primitives/fold.wgsl.hpp"
 #include "primitives/look_back.wgsl.hpp"
-#include "primitives/combine.wgsl.hpp"
 #include "primitives/tile_states.wgsl.hpp"
 #include "primitives/workgroup_scan.wgsl.hpp"
 

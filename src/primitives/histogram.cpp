@@ -53,7 +53,8 @@ void record(Recorder& recorder, const detail::Histogram& histogram, const gpu::B
   const std::uint64_t workgroups =
       std::min(tiles, std::clamp<std::uint64_t>(tiles / 16, 512, 32768));
   recorder.dispatch(shaders(recorder.tuning, histogram).front(),
-                    {gpu::word(count), histogram.bins, histogram.lower_bits, scale(histogram), in.bulk_tiles, in.rest.skip, out.skip},
+                    {gpu::word(count), histogram.bins, histogram.lower_bits, scale(histogram),
+                     in.bulk_tiles, in.rest.skip, out.skip},
                     {in.bulk, in.rest.bytes, out.bytes}, workgroups, histogram.length);
 }
 

@@ -13,7 +13,8 @@ constexpr std::uint64_t stand_in_count = 8;
 
 }  // namespace
 
-gpu::Bytes ScratchPool::get(const gpu::Device& device, Scratch role, std::uint64_t bytes, unsigned nth) {
+gpu::Bytes ScratchPool::get(const gpu::Device& device, Scratch role, std::uint64_t bytes,
+                            unsigned nth) {
   const std::scoped_lock lock(mutex_);
   gpu::Bytes& buffer = buffers_[{role, nth}];
   if (buffer.size < bytes) {

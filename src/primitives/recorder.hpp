@@ -108,7 +108,8 @@ class Recorder {
   /// parameter 0 to that number. So a shader that takes a length has the count as parameter 0.
   gpu::Bytes uniform(const std::vector<std::uint32_t>& parameters,
                      const std::optional<gpu::Bytes>& length = {});
-  /// Returns the grid of a Dispatch: the one to three `counts`, with the first divided by `divisor`.
+  /// Returns the grid of a Dispatch: the one to three `counts`, with the first divided by
+  /// `divisor`.
   gpu::Bytes grid(const gpu::Bytes& counts, std::uint32_t divisor);
 
   void dispatch(gpu::Shader shader, const std::vector<std::uint32_t>& parameters,

@@ -110,8 +110,8 @@ Buffer<float> dot(Target target, const Buffer<float>& x, const Buffer<float>& y,
                   const DotOptions& options) {
   return Buffer<float>(
       reduce_as("dot", target,
-                {detail::ElementType::f32, Builtin::add, x.bytes(), detail::bytes_of(options.output),
-                 detail::bytes_of(options.length), y.bytes()}));
+                {detail::ElementType::f32, Builtin::add, x.bytes(),
+                 detail::bytes_of(options.output), detail::bytes_of(options.length), y.bytes()}));
 }
 
 }  // namespace gpuassay

@@ -69,14 +69,17 @@ Shaders shaders(const Tuning& tuning, const detail::Select& select) {
 void record(Recorder& recorder, const detail::Select& select, const gpu::Bytes& output) {
   const Tuning& tuning = recorder.tuning;
   const std::uint64_t count = select.input.size / 4;
-  const std::uint64_t tiles = std::max<std::uint64_t>(1, base::divide_up(count, tuning.select.size()));
+  const std::uint64_t tiles =
+      std::max<std::uint64_t>(1, base::divide_up(count, tuning.select.size()));
   const Binding input = recorder.bind(select.input, Access::read);
-  const Binding flags = flags_of(select) ? recorder.bind(flags_of(select), Access::read) : Binding{};
+  const Binding flags =
+      flags_of(select) ? recorder.bind(flags_of(select), Access::read) : Binding{};
   const Binding out = recorder.bind(output, Access::write);
   const Binding total = recorder.bind(select.count, Access::write);
   const Binding indices = select.indices ? recorder.bind(select.indices, Access::write) : Binding{};
-  std::vector words{word(count), word(tuning.select.items), input.skip, flags.skip, out.skip,
-                    total.skip,  indices.skip};
+  std::vector words{
+      word(count), word(tuning.select.items), input.skip, flags.skip, out.skip, total.skip,
+      indices.skip};
   if (const Predicate* const predicate = predicate_of(select)) {
     for (const auto& [name, value] : predicate->parameters) words.push_back(bits_of(name, value));
   }
@@ -104,12 +107,14 @@ void record(Recorder& recorder, const detail::Select& select, const gpu::Bytes& 
 
 std::pair<detail::Bytes, detail::Bytes> detail::select(Target target, const Select& select) {
   const bool finds_runs = !select.criterion;
-  primitives::Call call(target, finds_runs ? "unique" : (select.partitions ? "partition" : "select"));
+  primitives::Call call(target,
+                        finds_runs ? "unique" : (select.partitions ? "partition" : "select"));
   if (const Predicate* const predicate = primitives::predicate_of(select)) {
     for (const char* taken : {"x", "i"}) {
       call.require(!predicate->parameters.contains(taken),
                    fmt::format("a parameter cannot be named {}, because x is the element and i is "
-                               "its index", taken));
+                               "its index",
+                               taken));
     }
   }
   const std::uint64_t count = select.input.size / 4;

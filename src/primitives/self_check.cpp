@@ -111,7 +111,8 @@ SelfCheck primitives::run_self_check(const gpu::Device& device) {
 std::string describe(const SelfCheck& check) {
   if (check.single_pass_mismatch) {
     return fmt::format(
-        "{} passed the self-check only with the slower multi-pass scan{}, which is now used. In the "
+        "{} passed the self-check only with the slower multi-pass scan{}, which is now used. In "
+        "the "
         "single-pass scan, {}",
         check.adapter.name, check.subgroup_mismatch ? " without subgroups" : "",
         wrong_word(*check.single_pass_mismatch));

@@ -40,9 +40,9 @@ INSTANTIATE_TEST_SUITE_P(Of, RepeatedPass,
                                          "cache-bandwidth", "texture-read", "atomic-direct",
                                          "reduction-workgroup", "workgroup-64", "layout-aos",
                                          "tile-shared", "upload", "download", "dispatch-overhead",
-                                         "scan", "reduce", "histogram", "sort", "select", "reduce-by-key", "top-k", "matmul",
-                                         "matmul-i8", "matvec-q4", "spmv-uniform", "pagerank",
-                                         "layout-exact"),
+                                         "scan", "reduce", "histogram", "sort", "select",
+                                         "reduce-by-key", "top-k", "matmul", "matmul-i8",
+                                         "matvec-q4", "spmv-uniform", "pagerank", "layout-exact"),
                          [](const auto& test) { return test_name(test.param); });
 
 TEST(RepeatedPasses, ThatAreDroppedMakeTheRowWrong) {

@@ -60,7 +60,8 @@ void indexing_matches_host(const Context& context) {
   const Guarded target(context, table);
   const auto device_indices = Guarded(context, indices).buffer();
   gather(context, target.buffer(), device_indices, {output.buffer(), length.option});
-  scatter(context, Guarded(context, listed).buffer(), device_indices, target.buffer(), {length.option});
+  scatter(context, Guarded(context, listed).buffer(), device_indices, target.buffer(),
+          {length.option});
   RC_ASSERT(same_bits(output.read(), gathered));
   RC_ASSERT(same_bits(target.read(), scattered));
 }
@@ -123,8 +124,10 @@ TEST(Moves, RefuseUnequalLengthsAndOverlap) {
   Floats three(3);
   const auto invalid = [](const char* text) { return throws(ErrorCode::invalid_argument, text); };
   EXPECT_THAT([&] { context.write(four, three); }, invalid("16 bytes on the device and 12"));
-  EXPECT_THAT([&] { context.download_into(four, three); }, invalid("16 bytes on the device and 12"));
-  EXPECT_THAT([&] { copy(context, four, context.upload(three)); }, invalid("has 3 elements and needs 4"));
+  EXPECT_THAT([&] { context.download_into(four, three); },
+              invalid("16 bytes on the device and 12"));
+  EXPECT_THAT([&] { copy(context, four, context.upload(three)); },
+              invalid("has 3 elements and needs 4"));
   EXPECT_THAT([&] { copy(context, four.slice(0, 3), four.slice(1, 3)); }, invalid("overlaps"));
   EXPECT_THAT([&] { dot(context, four, context.upload(three)); }, invalid("dot: y has 3 elements"));
 }

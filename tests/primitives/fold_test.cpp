@@ -21,8 +21,9 @@ void matches_host(const Context& context, const std::vector<T>& values, const Op
   const Guarded<T> reduced(context, {T{}});
   reduce(context, input.buffer(), {op, reduced.buffer(), length.option});
   const bool inclusive = any_flag();
-  (inclusive ? inclusive_scan<T> : exclusive_scan<T>)(
-      context, input.buffer(), {op, output.buffer(), total.buffer(), length.option});
+  (inclusive ? inclusive_scan<T>
+             : exclusive_scan<T>)(context, input.buffer(),
+                                  {op, output.buffer(), total.buffer(), length.option});
   RC_ASSERT(total.read().front() == sums.back());
   RC_ASSERT(reduced.read().front() == sums.back());
   std::vector<T> expected = values;

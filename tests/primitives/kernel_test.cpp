@@ -33,18 +33,20 @@ TEST_P(OneCallKernel, ParametersChangeWithNoNewCompile) {
   holds(20, [&] {
     const Floats x = any_floats(any_length(3000));
     const AnyLength length(gpu, x.size());
-    const Kernel<float> line(gpu, {.inputs = {"x"},
-                                   .shape = {x.size()},
-                                   .body = "return user_scaled(x[i]) + f32(offset) + f32(i % period);",
-                                   .declarations = "fn user_scaled(v: f32) -> f32 { return slope * v; }",
-                                   .parameters = {{"slope", 1.0}, {"offset", 0}, {"period", 5U}},
-                                   .length = length.option});
+    const Kernel<float> line(gpu,
+                             {.inputs = {"x"},
+                              .shape = {x.size()},
+                              .body = "return user_scaled(x[i]) + f32(offset) + f32(i % period);",
+                              .declarations = "fn user_scaled(v: f32) -> f32 { return slope * v; }",
+                              .parameters = {{"slope", 1.0}, {"offset", 0}, {"period", 5U}},
+                              .length = length.option});
     const int slope = any_from(-9, 9);
     const int offset = any_from(-9, 9);
     Floats expected(x.size(), 99);
     const Guarded output(gpu, expected);
     for (std::size_t i = 0; i < length.used; ++i)
-      expected[i] = static_cast<float>(slope) * x[i] + static_cast<float>(offset + static_cast<int>(i % 5));
+      expected[i] =
+          static_cast<float>(slope) * x[i] + static_cast<float>(offset + static_cast<int>(i % 5));
     line.with({{"slope", slope}, {"offset", offset}}).into(gpu, output.buffer(), x);
     RC_ASSERT(std::ranges::equal(output.read(), expected));
   });
@@ -58,11 +60,14 @@ TEST_P(OneCallKernel, InPlaceEveryCellSeesTheOldElements) {
     const auto [body, reverses] = *rc::gen::element(
         std::pair{"return x[i] + 2u * y[i];", false},
         std::pair{"return x[i] + 2u * y[last - i];", true},
-        std::pair{"let own = x[i]; let other = last - i; { let i = other; return own + 2u * y[i]; }", true});
-    const Kernel<std::uint32_t> kernel(gpu, {.inputs = {"x", "y"},
-                                             .shape = {old.size()},
-                                             .body = body,
-                                             .parameters = {{"last", std::max<std::size_t>(old.size(), 1) - 1}}});
+        std::pair{
+            "let own = x[i]; let other = last - i; { let i = other; return own + 2u * y[i]; }",
+            true});
+    const Kernel<std::uint32_t> kernel(
+        gpu, {.inputs = {"x", "y"},
+              .shape = {old.size()},
+              .body = body,
+              .parameters = {{"last", std::max<std::size_t>(old.size(), 1) - 1}}});
     Words expected(old.size());
     for (std::size_t i = 0; i < old.size(); ++i)
       expected[i] = old[i] + 2 * old[reverses ? old.size() - 1 - i : i];
@@ -90,10 +95,14 @@ TEST(OneCallKernels, RefuseOnlyTheNamesThatAnIndexWouldHide) {
 
 TEST(OneCallKernels, RefuseAnUnknownParameterAndAValueThatDoesNotFit) {
   const Context gpu;
-  const Kernel<std::uint32_t> kernel(gpu, {.shape = {1}, .body = "return n;", .parameters = {{"n", 1U}}});
-  EXPECT_THAT([&] { kernel.with({{"m", 1}})(); }, throws(ErrorCode::invalid_argument, "no parameter named m"));
-  EXPECT_THAT([&] { kernel.with({{"n", -1}})(); }, throws(ErrorCode::invalid_argument, "cannot hold -1"));
-  EXPECT_THAT([&] { kernel.with({{"n", 0.5}})(); }, throws(ErrorCode::invalid_argument, "cannot hold 0.5"));
+  const Kernel<std::uint32_t> kernel(
+      gpu, {.shape = {1}, .body = "return n;", .parameters = {{"n", 1U}}});
+  EXPECT_THAT([&] { kernel.with({{"m", 1}})(); },
+              throws(ErrorCode::invalid_argument, "no parameter named m"));
+  EXPECT_THAT([&] { kernel.with({{"n", -1}})(); },
+              throws(ErrorCode::invalid_argument, "cannot hold -1"));
+  EXPECT_THAT([&] { kernel.with({{"n", 0.5}})(); },
+              throws(ErrorCode::invalid_argument, "cannot hold 0.5"));
 }
 
 TEST_P(OneCallKernel, MistakesAreNamed) {

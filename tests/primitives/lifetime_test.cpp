@@ -46,7 +46,8 @@ TEST(Kernels, KeepOnlyTheMostRecentlyUsed) {
     return compiled += name == "kernel" ? 1 : 0, wgsl;
   }});
   const auto kernel = [&](int constant) {
-    return Kernel<std::int32_t>(context, {.shape = {1}, .constants = {{"c", constant}}, .body = "return c;"});
+    return Kernel<std::int32_t>(
+        context, {.shape = {1}, .constants = {{"c", constant}}, .body = "return c;"});
   };
   const auto output = context.allocate<std::int32_t>(1);
   Batch waiting(context);

@@ -35,11 +35,11 @@ void tally_matches_host(const Context& context) {
   both.resize(2 * items.size());
   const Guarded halves(context, both);
   const auto on_device = Guarded(context, Words(settings.begin(), settings.end())).buffer();
-  const Bindings bindings{
-      {"settings", any_flag() ? Binding::value(settings) : on_device},
-      {"items", any_flag() ? halves.buffer().slice(0, items.size()) : Guarded(context, items).buffer()},
-      {"tallies", tallies.buffer()},
-      {"reversed", halves.buffer().slice(items.size(), items.size())}};
+  const Bindings bindings{{"settings", any_flag() ? Binding::value(settings) : on_device},
+                          {"items", any_flag() ? halves.buffer().slice(0, items.size())
+                                               : Guarded(context, items).buffer()},
+                          {"tallies", tallies.buffer()},
+                          {"reversed", halves.buffer().slice(items.size(), items.size())}};
   if (any_flag()) {
     tally().dispatch(context, bindings, {(settings[0] + 63) / 64});
   } else {

@@ -46,9 +46,12 @@ void scans_match_host(const Context& context, const Segments& segments) {
       std::exclusive_scan(maps.begin(), maps.end(), to, 1U, compose_maps);
     }
   }
-  (inclusive ? segmented_inclusive_scan<std::uint32_t> : segmented_exclusive_scan<std::uint32_t>)(
-      context, Guarded(context, segments.maps).buffer(), Guarded(context, segments.offsets).buffer(),
-      {affine_maps(), output.buffer(), segments.length.option});
+  (inclusive ? segmented_inclusive_scan<std::uint32_t>
+             : segmented_exclusive_scan<std::uint32_t>)(context,
+                                                        Guarded(context, segments.maps).buffer(),
+                                                        Guarded(context, segments.offsets).buffer(),
+                                                        {affine_maps(), output.buffer(),
+                                                         segments.length.option});
   RC_ASSERT(same_bits(output.read(), expected));
 }
 
@@ -56,7 +59,8 @@ void runs_match_host(const Context& context) {
   const Words offsets = any_offsets(any_length(3000));
   std::vector<std::int32_t> keys(offsets.back());
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s)
-    std::fill(keys.begin() + offsets[s], keys.begin() + offsets[s + 1], static_cast<int>(s % 3) - 1);
+    std::fill(keys.begin() + offsets[s], keys.begin() + offsets[s + 1],
+              static_cast<int>(s % 3) - 1);
   const Floats values = any_floats(keys.size());
   const AnyLength length(context, keys.size());
   std::vector<std::int32_t> firsts;

@@ -21,8 +21,9 @@ void selection_matches_host(const Context& context, Way way, bool partitions,
 
   Words order(length.used);
   std::iota(order.begin(), order.end(), 0);
-  const std::size_t kept =
-      length.used - std::ranges::stable_partition(order, [&](auto i) { return flags[i] != 0; }).size();
+  const std::size_t kept = length.used - std::ranges::stable_partition(order, [&](auto i) {
+                                           return flags[i] != 0;
+                                         }).size();
   if (!partitions) order.resize(kept);
   Floats expected(size, 99);
   std::ranges::transform(order, expected.begin(), [&](std::uint32_t i) { return values[i]; });
@@ -32,14 +33,13 @@ void selection_matches_host(const Context& context, Way way, bool partitions,
   const Guarded count(context, Words{untouched});
   const Guarded indices(context, Words(size, untouched));
   const Criterion criterion =
-      way == Way::flags
-          ? Criterion(Guarded(context, flags).buffer())
-          : Predicate{"user_under(x, limit) || i == spared",
-                      {{"limit", limit}, {"spared", spared}},
-                      "fn user_under(a: T, b: T) -> bool { return a < b; }"};
-  (partitions ? partition<float> : select<float>)(
-      context, Guarded(context, values).buffer(), criterion,
-      {output.buffer(), count.buffer(), indices.buffer(), length.option});
+      way == Way::flags ? Criterion(Guarded(context, flags).buffer())
+                        : Predicate{"user_under(x, limit) || i == spared",
+                                    {{"limit", limit}, {"spared", spared}},
+                                    "fn user_under(a: T, b: T) -> bool { return a < b; }"};
+  (partitions ? partition<float>
+              : select<float>)(context, Guarded(context, values).buffer(), criterion,
+                               {output.buffer(), count.buffer(), indices.buffer(), length.option});
   RC_ASSERT(count.read().front() == kept);
   RC_ASSERT(same_bits(output.read(), expected));
   RC_ASSERT(same_bits(indices.read(), order));
@@ -47,7 +47,8 @@ void selection_matches_host(const Context& context, Way way, bool partitions,
 
 void unique_matches_host(const Context& context, std::size_t size = any_length(40000)) {
   const std::uint32_t run = *rc::gen::element(1U, 2U, 30U, 20000U);
-  Words values = any_values<std::uint32_t>(size, [&](std::uint32_t bits) { return bits % run == 0; });
+  Words values =
+      any_values<std::uint32_t>(size, [&](std::uint32_t bits) { return bits % run == 0; });
   std::partial_sum(values.begin(), values.end(), values.begin(), std::bit_xor());
   const AnyLength length(context, size);
   Words firsts;

@@ -20,7 +20,8 @@ std::vector<Key> any_keys(std::size_t count) {
       words[i] = (words[i] & mask) ^ flip;
   }
   std::vector<Key> keys(count);
-  std::ranges::copy(std::as_bytes(std::span(words)), std::as_writable_bytes(std::span(keys)).begin());
+  std::ranges::copy(std::as_bytes(std::span(words)),
+                    std::as_writable_bytes(std::span(keys)).begin());
   return keys;
 }
 
@@ -41,7 +42,8 @@ void sort_matches_host(const Context& context) {
   const Guarded<std::uint32_t> device_order(context, order);
   std::ranges::stable_sort(std::span(order).first(length.used), {}, [&](std::uint32_t i) {
     const unsigned bits = options.end_bit - options.begin_bit;
-    const std::uint64_t compared = bits == 0 ? 0 : rank_of(keys[i]) >> options.begin_bit << (64 - bits);
+    const std::uint64_t compared =
+        bits == 0 ? 0 : rank_of(keys[i]) >> options.begin_bit << (64 - bits);
     return options.descending ? ~compared : compared;
   });
   std::vector<Key> expected(keys.size());
@@ -106,10 +108,12 @@ TEST(Sorts, RepairWhatArrivesOutOfOrder) {
 
 TEST(Sorts, SkipTheDigitsThatAllKeysShare) {
   // A pass that ranks by a digit above bit 15 loses its keys.
-  const Context context({.rewrite_shader = mutate("sort_scatter", "  var destination = 0u;",
-                                                  "if parameters.shift > 15u { return; } var destination = 0u;")});
+  const Context context(
+      {.rewrite_shader = mutate("sort_scatter", "  var destination = 0u;",
+                                "if parameters.shift > 15u { return; } var destination = 0u;")});
   const auto sorts = [&](std::uint32_t step) {
-    const auto keys = context.upload(Words{0xab000000 + 600 * step, 0xab000000, 0xab000000 + 7 * step});
+    const auto keys =
+        context.upload(Words{0xab000000 + 600 * step, 0xab000000, 0xab000000 + 7 * step});
     sort(context, keys);
     return std::ranges::is_sorted(context.download(keys));
   };

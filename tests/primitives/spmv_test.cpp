@@ -9,7 +9,8 @@
 namespace gpuassay::test {
 namespace {
 
-Floats row_sums(const Words& offsets, const Words& indices, const Floats& weights, const Floats& x) {
+Floats row_sums(const Words& offsets, const Words& indices, const Floats& weights,
+                const Floats& x) {
   Floats sums(offsets.size() - 1);
   for (std::size_t row = 0; row < sums.size(); ++row) {
     for (std::uint32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
@@ -108,7 +109,8 @@ TEST(Spmvs, UseBinsOnlyForScatteredEntries) {
   const auto offsets = context.upload(diagonal);
   EXPECT_FALSE(SparseMatrix(context, {side, offsets, offsets.slice(0, side)}).plan().bins);
   for (std::uint32_t& column : diagonal) column = column * 2654435761U % side;
-  EXPECT_TRUE(SparseMatrix(context, {side, offsets, context.upload(diagonal).slice(0, side)}).plan().bins);
+  EXPECT_TRUE(
+      SparseMatrix(context, {side, offsets, context.upload(diagonal).slice(0, side)}).plan().bins);
 }
 
 TEST_P(Spmv, AHugeRowStaysAccurateAndRepeats) {

@@ -11,17 +11,18 @@ void ranks_match_host(const Context& context, std::size_t size, std::size_t k, b
   // The masks make ties, and keys that are the best or the worst of their type.
   const std::uint32_t mask = *rc::gen::element(~0U, ~0U, 0x80000003U, 0xff00U, 0U);
   const std::uint32_t flip = *rc::gen::element(0U, ~0U, 0x7fffffffU);
-  auto values =
-      any_values<T>(size, [&](std::uint32_t bits) { return std::bit_cast<T>((bits & mask) ^ flip); });
+  auto values = any_values<T>(
+      size, [&](std::uint32_t bits) { return std::bit_cast<T>((bits & mask) ^ flip); });
   if (any_from(0, 4) == 0) std::ranges::sort(values, {}, rank_of<T>);
   const AnyLength length(context, size);
 
   Words order(length.used);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::partial_sort(order, order.begin() + std::ssize(std::span(order).first(std::min(k, length.used))),
-                            {}, [&](std::uint32_t i) {
-                              return std::pair(smallest ? rank_of(values[i]) : ~rank_of(values[i]), i);
-                            });
+  std::ranges::partial_sort(
+      order, order.begin() + std::ssize(std::span(order).first(std::min(k, length.used))), {},
+      [&](std::uint32_t i) {
+        return std::pair(smallest ? rank_of(values[i]) : ~rank_of(values[i]), i);
+      });
   order.resize(k, no_index);
   std::vector<T> expected(k);
   std::ranges::transform(order, expected.begin(),
@@ -29,7 +30,8 @@ void ranks_match_host(const Context& context, std::size_t size, std::size_t k, b
 
   const Guarded best(context, std::vector<T>(k, 99));
   const Guarded indices(context, Words(k, 99));
-  find(Guarded(context, values).buffer(), Ranked<T>{best.buffer(), indices.buffer()}, length.option);
+  find(Guarded(context, values).buffer(), Ranked<T>{best.buffer(), indices.buffer()},
+       length.option);
   RC_ASSERT(same_bits(indices.read(), order));
   RC_ASSERT(same_bits(best.read(), expected));
 }
@@ -57,7 +59,8 @@ TEST_P(TopK, MatchesTheHost) {
 TEST_P(TopK, MatchesTheHostForALargeK) {
   const Context context(options());
   holds(20, [&] {
-    top_k_matches_host<float>(context, any_length(), *rc::gen::element<std::size_t>(257, 1000, 5000));
+    top_k_matches_host<float>(context, any_length(),
+                              *rc::gen::element<std::size_t>(257, 1000, 5000));
   });
   holds(3, [&] { top_k_matches_host<float>(context, 300000, 257); });
 }

@@ -30,7 +30,8 @@ inline ShaderRewriter scan_that_loses_the_carry() {
 
 /// A scan that is wrong only in its single-pass form.
 inline ShaderRewriter scan_with_a_broken_look_back() {
-  return mutate("scan", "let prefix = look_back(tile, lane, scanned.total);", "let prefix = identity();");
+  return mutate("scan", "let prefix = look_back(tile, lane, scanned.total);",
+                "let prefix = identity();");
 }
 
 /// Two tiles in three publish nothing, as if their workgroups were never scheduled again.

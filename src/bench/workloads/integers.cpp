@@ -79,8 +79,8 @@ std::vector<Definition> integer_workloads() {
        .counted = "Bytes read.",
        .checked = "Every count must equal the host's.",
        .ceiling = {{"read-linear"}},
-       .kernels = {workload_kernel(
-           {"histogram", shaders_of(by_top_byte), whole_source, histogram_pass})}}};
+       .kernels = {
+           workload_kernel({"histogram", shaders_of(by_top_byte), whole_source, histogram_pass})}}};
 }
 
 }  // namespace gpuassay::bench

@@ -79,17 +79,18 @@ gpu::Shader rising_generator() { return generator("i / parameters.period * a + e
 Pass segmented_pass(Workbench& bench, std::uint64_t bytes) {
   const std::uint64_t periods = periods_in(bytes);
   const SkewedSegments segments(bench);
-  const detail::Segmented reduce{.values = bench.source().slice(0, periods * period_words, 4),
-                                 .offsets = bench.target().slice(0, periods * period_segments + 1, 4)};
+  const detail::Segmented reduce{
+      .values = bench.source().slice(0, periods * period_words, 4),
+      .offsets = bench.target().slice(0, periods * period_segments + 1, 4)};
   const gpu::Bytes sums = bench.device().allocate(periods * period_segments, 4);
-  return reading_pass(
-      reduce.values.size + reduce.offsets.size,
-      {.commands = recorded(bench, reduce, sums),
-       .output = sums,
-       .setup = {generate(bench, rising_generator(), reduce.offsets, segments.starts, period_words)},
-       .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) {
-         verifier.expect_equal(sums, segments.sums);
-       }});
+  return reading_pass(reduce.values.size + reduce.offsets.size,
+                      {.commands = recorded(bench, reduce, sums),
+                       .output = sums,
+                       .setup = {generate(bench, rising_generator(), reduce.offsets,
+                                          segments.starts, period_words)},
+                       .verify = [=](Verifier& verifier, std::uint64_t /*passes*/) {
+                         verifier.expect_equal(sums, segments.sums);
+                       }});
 }
 
 Pass by_key_pass(Workbench& bench, std::uint64_t bytes) {
@@ -99,7 +100,8 @@ Pass by_key_pass(Workbench& bench, std::uint64_t bytes) {
                                    .values = bench.source().slice(0, periods * period_words, 4)};
   const gpu::Device& device = bench.device();
   const std::uint64_t count = periods * period_segments;
-  const detail::RunBytes runs{device.allocate(count, 4), device.allocate(count, 4), device.allocate(4)};
+  const detail::RunBytes runs{device.allocate(count, 4), device.allocate(count, 4),
+                              device.allocate(4)};
   return reading_pass(
       2 * reduce.keys.size,
       {.commands = recorded(bench, reduce, runs),

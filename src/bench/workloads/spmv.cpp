@@ -59,8 +59,7 @@ Pass spmv_pass(Workbench& bench, std::uint64_t bytes, bool skewed) {
   const Csr csr{columns, Buffer<std::uint32_t>(bench.device().upload(offsets)),
                 Buffer<std::uint32_t>(indices), Buffer<float>(bench.target().slice(0, entries, 4))};
   primitives::ScratchPool scratch;
-  const primitives::SparsePlan plan =
-      primitives::plan_rows({bench.device(), scratch}, csr);
+  const primitives::SparsePlan plan = primitives::plan_rows({bench.device(), scratch}, csr);
   const gpu::Bytes output = bench.device().allocate(offsets.size() - 1, 4);
   const auto verify = [=, &bench](Verifier& verifier, std::uint64_t /*passes*/) {
     Words expected(pattern_period);

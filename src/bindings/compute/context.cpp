@@ -65,7 +65,8 @@ const Bytes& array_matching(const Value& arguments, const char* key) {
   const std::string type = type_of(arguments, "array");
   const Value given = arguments.value(key, Value());
   if (!given.contains("attachment") || given.at("type") != type || given.at("bytes") != bytes.size)
-    Options::refuse(key, "a " + type + " of length " + std::to_string(bytes.size / item_size(type)));
+    Options::refuse(key,
+                    "a " + type + " of length " + std::to_string(bytes.size / item_size(type)));
   return bytes;
 }
 

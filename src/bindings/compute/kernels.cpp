@@ -31,9 +31,11 @@ Value run_cells(const Value& arguments) {
     inputs.push_back({element_of(named, "each input"), bytes_at(named, "each input")});
   }
   const std::string type = arguments.at("type");
-  const KernelOptions options = detail::with_parameters(kernel_of(arguments.at("kernel")), scalars_of(arguments, "changes"));
+  const KernelOptions options =
+      detail::with_parameters(kernel_of(arguments.at("kernel")), scalars_of(arguments, "changes"));
   return bytes_reply(arguments,
-                     detail::run_kernel(target_of(arguments), options, element_called("type", type), inputs, optional_bytes(arguments, "output", type)),
+                     detail::run_kernel(target_of(arguments), options, element_called("type", type),
+                                        inputs, optional_bytes(arguments, "output", type)),
                      type);
 }
 
@@ -50,9 +52,10 @@ Value run_raw(const Value& arguments) {
   Bindings bindings;
   const Value& given = arguments.at("bindings");
   for (const auto& one : given.items()) {
-    bindings.emplace(one.key(), one.value().contains("attachment")
-                                    ? Binding(host::attached<std::vector<std::byte>>(one.value()))
-                                    : Binding(Buffer<std::byte>(bytes_at(given, one.key().c_str()))));
+    bindings.emplace(one.key(),
+                     one.value().contains("attachment")
+                         ? Binding(host::attached<std::vector<std::byte>>(one.value()))
+                         : Binding(Buffer<std::byte>(bytes_at(given, one.key().c_str()))));
   }
   const RawKernel kernel = raw_kernel_of(arguments.at("kernel"));
   if (arguments.contains("indirect")) {

@@ -9,16 +9,21 @@ using detail::ElementType;
 template <bool Inclusive>
 Value scan_array(const Value& arguments) {
   const std::string type = type_of(arguments, "input");
-  const detail::Scan scan{element_of(arguments, "input"), Inclusive, operator_of(arguments), bytes_at(arguments, "input"),
-                          optional_bytes(arguments, "output", type), optional_bytes(arguments, "total", type),
+  const detail::Scan scan{element_of(arguments, "input"),
+                          Inclusive,
+                          operator_of(arguments),
+                          bytes_at(arguments, "input"),
+                          optional_bytes(arguments, "output", type),
+                          optional_bytes(arguments, "total", type),
                           optional_bytes(arguments, "length")};
   return bytes_reply(arguments, detail::scan(target_of(arguments), scan), type);
 }
 
 Value reduce_array(const Value& arguments) {
   const std::string type = type_of(arguments, "input");
-  const detail::Reduce reduce{element_of(arguments, "input"), operator_of(arguments), bytes_at(arguments, "input"),
-                              optional_bytes(arguments, "output", type), optional_bytes(arguments, "length")};
+  const detail::Reduce reduce{
+      element_of(arguments, "input"), operator_of(arguments), bytes_at(arguments, "input"),
+      optional_bytes(arguments, "output", type), optional_bytes(arguments, "length")};
   return bytes_reply(arguments, detail::reduce(target_of(arguments), reduce), type);
 }
 
@@ -26,14 +31,19 @@ template <class T>
 Value count_as(const Value& arguments) {
   HistogramOptions<T> options{.output = optional_array<std::uint32_t>(arguments, "output"),
                               .length = optional_array<std::uint32_t>(arguments, "length")};
-  Options(arguments).read("bins", options.bins).read("lower", options.lower).read("width", options.width);
-  return output_reply(arguments, histogram(target_of(arguments), array<T>(arguments, "input"), options));
+  Options(arguments)
+      .read("bins", options.bins)
+      .read("lower", options.lower)
+      .read("width", options.width);
+  return output_reply(arguments,
+                      histogram(target_of(arguments), array<T>(arguments, "input"), options));
 }
 
 Value count_array(const Value& arguments) {
   const ElementType type = element_of(arguments, "input");
   if (type == ElementType::f32) return count_as<float>(arguments);
-  return type == ElementType::i32 ? count_as<std::int32_t>(arguments) : count_as<std::uint32_t>(arguments);
+  return type == ElementType::i32 ? count_as<std::int32_t>(arguments)
+                                  : count_as<std::uint32_t>(arguments);
 }
 
 template <bool ByKey>
@@ -62,13 +72,17 @@ Value sort_array(const Value& arguments) {
 }
 
 Value dot_product(const Value& arguments) {
-  return output_reply(arguments, dot(target_of(arguments), array<float>(arguments, "x"), array<float>(arguments, "y"),
-                                     {optional_array<float>(arguments, "output"), optional_array<std::uint32_t>(arguments, "length")}));
+  return output_reply(arguments, dot(target_of(arguments), array<float>(arguments, "x"),
+                                     array<float>(arguments, "y"),
+                                     {optional_array<float>(arguments, "output"),
+                                      optional_array<std::uint32_t>(arguments, "length")}));
 }
 
 Value add_multiple(const Value& arguments) {
-  axpy(target_of(arguments), Options(arguments).get<float>("alpha"), array<float>(arguments, "x"), array<float>(arguments, "y"),
-       {optional_array<float>(arguments, "factor"), optional_array<std::uint32_t>(arguments, "length")});
+  axpy(target_of(arguments), Options(arguments).get<float>("alpha"), array<float>(arguments, "x"),
+       array<float>(arguments, "y"),
+       {optional_array<float>(arguments, "factor"),
+        optional_array<std::uint32_t>(arguments, "length")});
   return {};
 }
 
@@ -100,7 +114,8 @@ Value multiply_sparse(const Value& arguments) {
 Value update_by_sparse(const Value& arguments) {
   CsrmvOptions options;
   Options(arguments).read("alpha", options.alpha).read("beta", options.beta);
-  csrmv(target_of(arguments), object<SparseMatrix>(arguments, "matrix"), array<float>(arguments, "x"), array<float>(arguments, "y"), options);
+  csrmv(target_of(arguments), object<SparseMatrix>(arguments, "matrix"),
+        array<float>(arguments, "x"), array<float>(arguments, "y"), options);
   return {};
 }
 

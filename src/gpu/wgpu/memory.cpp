@@ -16,7 +16,7 @@ constexpr std::size_t min_staged_bytes = 32 << 10;
 
 WGPUBufferUsage native_usage(backend::Usage usage) {
   switch (usage) {
-    case backend::Usage::uniform: 
+    case backend::Usage::uniform:
       return WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_Indirect;
     case backend::Usage::upload: return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
     case backend::Usage::download: return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;

@@ -49,8 +49,9 @@ void record(Recorder& recorder, const detail::Segmented& segmented, const gpu::B
   const Binding offsets = recorder.bind(segmented.offsets, Access::read);
   const Binding in = recorder.bind(segmented.values, Access::read);
   const Binding out = recorder.bind(output, Access::write);
-  const gpu::Bytes parameters = recorder.uniform(
-      {0, 0, cut_words, offsets.skip, identity_bits(segmented.type, segmented.op), in.skip, out.skip});
+  const gpu::Bytes parameters =
+      recorder.uniform({0, 0, cut_words, offsets.skip, identity_bits(segmented.type, segmented.op),
+                        in.skip, out.skip});
   record_cuts(recorder, segments, tile, cuts, cut_words, parameters);
 
   const Shaders kernels = shaders(recorder.tuning, segmented);
@@ -85,12 +86,14 @@ void record(Recorder& recorder, const detail::ReduceByKey& reduce, const detail:
 detail::Bytes detail::segmented(Target target, const Segmented& segmented) {
   const bool scans = segmented.result != SegmentResult::total;
   primitives::Call call(target, scans ? "segmented scan" : "segmented_reduce");
-  call.require(segmented.offsets.size > 0, "offsets needs one element more than there are segments");
+  call.require(segmented.offsets.size > 0,
+               "offsets needs one element more than there are segments");
   call.input("the input", segmented.values);
   call.input("offsets", segmented.offsets);
   call.input("length", segmented.length, 1);
-  const Bytes output = call.output("the output", segmented.output,
-                                   scans ? segmented.values.size / 4 : segmented.offsets.size / 4 - 1);
+  const Bytes output =
+      call.output("the output", segmented.output,
+                  scans ? segmented.values.size / 4 : segmented.offsets.size / 4 - 1);
   record(call, segmented, output);
   call.finish();
   return segmented.output.value_or(output);

@@ -125,9 +125,12 @@ std::vector<std::uint32_t> parameters_of(const Tuning& tuning, const detail::Sor
   const std::uint32_t if_negative = sort.type == ElementType::f32 ? low_flip : 0;
   std::vector<std::uint32_t> words{word(sort.keys.size / key_bytes(sort)), shift,
                                    (1U << digit_bits(tuning, sort, shift)) - 1, 0};
-  words.insert(words.end(), {low_flip, high_flip, ~low_flip | if_negative, ~high_flip | if_negative});
-  words.insert(words.end(), {group_shift, word(first_pass ? 1 : 0), word(ranking == Ranking::arrival ? 1 : 0)});
-  words.insert(words.end(), {arrays.keys.skip, arrays.sorted.skip, arrays.values.skip, arrays.moved.skip});
+  words.insert(words.end(),
+               {low_flip, high_flip, ~low_flip | if_negative, ~high_flip | if_negative});
+  words.insert(words.end(),
+               {group_shift, word(first_pass ? 1 : 0), word(ranking == Ranking::arrival ? 1 : 0)});
+  words.insert(words.end(),
+               {arrays.keys.skip, arrays.sorted.skip, arrays.values.skip, arrays.moved.skip});
   words.resize(pass_words);
   return words;
 }
@@ -137,8 +140,10 @@ std::vector<std::uint32_t> parameters_of(const Tuning& tuning, const detail::Sor
 Shaders shaders(const Tuning& tuning, const detail::Sort& sort) {
   const Ranking ranking =
       tuning.tries_arrival && has_bare_keys(sort) ? Ranking::arrival : Ranking::portable;
-  return {scatter_shader(tuning, sort, ranking, false), scatter_shader(tuning, sort, ranking, true),
-          pass_shader(wgsl::sort_count, tuning, sort), {wgsl::sort_plan}};
+  return {scatter_shader(tuning, sort, ranking, false),
+          scatter_shader(tuning, sort, ranking, true),
+          pass_shader(wgsl::sort_count, tuning, sort),
+          {wgsl::sort_plan}};
 }
 
 void record_sort(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted,

@@ -119,8 +119,9 @@ class Planner {
 
   /// Each tile's record gets `more_words` to spare.
   SparsePlan record_tiles(Tile tile, std::uint32_t more_words, Finding summary) {
-    SparsePlan plan{
-        .csr = csr_, .record_words = cut_words + more_words, .tiles = word(most_tiles(rows_, tile))};
+    SparsePlan plan{.csr = csr_,
+                    .record_words = cut_words + more_words,
+                    .tiles = word(most_tiles(rows_, tile))};
     plan.cuts = recorder_.device().allocate(plan.tiles + 1, std::uint64_t{plan.record_words} * 4);
     record_cuts(recorder_, rows_, tile, plan.cuts, plan.record_words, findings_from(summary));
     return plan;
@@ -153,9 +154,9 @@ class Planner {
       paddings.push_back(paddings.back() + word(in_bin * 4) - totals[bin]);
     }
     const gpu::Device& device = recorder_.device();
-    Bins& bins = plan.bins.emplace(Bins{bins_, device.allocate(rows_.values, 4),
-                                        device.allocate(vectors, packs_columns() ? 8 : 16),
-                                        vectors * 4});
+    Bins& bins =
+        plan.bins.emplace(Bins{bins_, device.allocate(rows_.values, 4),
+                               device.allocate(vectors, packs_columns() ? 8 : 16), vectors * 4});
     if (packs_columns()) bins.tasks = device.upload(tasks);
     const gpu::Bytes starts = recorder_.scratch(Scratch::group_offsets, counts(plan).size / 4);
     record(recorder_, detail::Scan{.input = counts(plan)}, starts);

@@ -61,9 +61,10 @@ gpu::Bytes record_gathering(Recorder& recorder, const Bins& bins, const gpu::Byt
 
 Shaders shaders(const Tuning& tuning, const Spmv& spmv) {
   Shaders all = planning_shaders(tuning);
-  all.insert(all.begin(), {product_shader(tuning, "gathered", spmv.weighted),
-                           product_shader(tuning, "direct", spmv.weighted),
-                           product_shader(tuning, "none", spmv.weighted), gathering_shader(tuning)});
+  all.insert(all.begin(),
+             {product_shader(tuning, "gathered", spmv.weighted),
+              product_shader(tuning, "direct", spmv.weighted),
+              product_shader(tuning, "none", spmv.weighted), gathering_shader(tuning)});
   return all;
 }
 
@@ -71,7 +72,8 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
   const SparsePlan& plan = *spmv.plan;
   const SpmvOptions& options = spmv.options;
   const bool weighted = plan.csr.weights.has_value();
-  if (recorder.rehearsal) recorder.compile_all(shaders(recorder.tuning, Spmv{.weighted = weighted}));
+  if (recorder.rehearsal)
+    recorder.compile_all(shaders(recorder.tuning, Spmv{.weighted = weighted}));
   const bool by_rows = options.method == SpmvMethod::thread_per_row;
   const Bins* const bins = plan.bins && !by_rows ? &*plan.bins : nullptr;
   const auto read = [&](const std::optional<gpu::Bytes>& array) {
@@ -89,7 +91,8 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
       {by_rows ? word(output.size / 4) : plan.tiles, plan.record_words, offsets.skip,
        bins != nullptr ? bins->count : 0, bits(options.alpha), bits(options.beta),
        bits(options.uniform), word(options.personalization ? 1 : 0), word(options.dangling ? 1 : 0),
-       bits(spmv.output_scale), out.skip, p.skip, dangling.skip, columns.skip, weights.skip, x.skip});
+       bits(spmv.output_scale), out.skip, p.skip, dangling.skip, columns.skip, weights.skip,
+       x.skip});
 
   const std::string source = by_rows ? "rows" : (bins != nullptr ? "gathered" : "direct");
   recorder.dispatch_with(product_shader(recorder.tuning, source, weighted), parameters,
@@ -130,8 +133,8 @@ Buffer<float> spmv(Target target, const SparseMatrix& matrix, const Buffer<float
   return multiply_as("spmv", target, {&matrix.plan(), x.bytes(), options});
 }
 
-void csrmv(Target target, const SparseMatrix& matrix, const Buffer<float>& x, const Buffer<float>& y,
-           const CsrmvOptions& options) {
+void csrmv(Target target, const SparseMatrix& matrix, const Buffer<float>& x,
+           const Buffer<float>& y, const CsrmvOptions& options) {
   multiply_as("csrmv", target,
               {.plan = &matrix.plan(),
                .x = x.bytes(),

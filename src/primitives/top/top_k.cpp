@@ -49,7 +49,8 @@ gpu::Shader with_ranks(gpu::Shader shader) {
 }
 
 gpu::Shader bests_shader(const Tuning& tuning) {
-  return with_ranks(fold_shader(wgsl::chunk_bests, tuning.chunk_bests, ElementType::u32, Builtin::max));
+  return with_ranks(
+      fold_shader(wgsl::chunk_bests, tuning.chunk_bests, ElementType::u32, Builtin::max));
 }
 
 gpu::Shader pick_shader(const Tuning& tuning) {
@@ -154,8 +155,9 @@ detail::RankedBytes detail::top_k(Target target, const TopK& top) {
   const auto given = [&](Bytes RankedBytes::* part) {
     return top.output ? std::optional((*top.output).*part) : std::nullopt;
   };
-  const RankedBytes output{call.output("the output for values", given(&RankedBytes::values), top.k),
-                           call.output("the output for indices", given(&RankedBytes::indices), top.k)};
+  const RankedBytes output{
+      call.output("the output for values", given(&RankedBytes::values), top.k),
+      call.output("the output for indices", given(&RankedBytes::indices), top.k)};
   record(call, top, output);
   call.finish();
   return top.output.value_or(output);

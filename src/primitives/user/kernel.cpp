@@ -75,7 +75,8 @@ void require_unhidden_names(const primitives::Call& call, const KernelOptions& o
     call.require(!options.constants.contains(index) && !options.parameters.contains(index) &&
                      std::ranges::count(options.inputs, index) == 0,
                  fmt::format("{0} is an index of the cell, so an input, constant or parameter "
-                             "cannot be named {0}", index));
+                             "cannot be named {0}",
+                             index));
   }
 }
 
@@ -86,7 +87,8 @@ bool reads_own_cell_only(const KernelOptions& options, std::string_view name) {
   const std::vector<std::string_view> tokens = gpu::tokens_of(options.body);
   const std::array<std::string_view, 4> own_cell{name, "[", "i", "]"};
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const gpu::Tokens next = gpu::Tokens(tokens).subspan(at, std::min<std::size_t>(4, tokens.size() - at));
+    const gpu::Tokens next =
+        gpu::Tokens(tokens).subspan(at, std::min<std::size_t>(4, tokens.size() - at));
     if (next[0] == name && !std::ranges::equal(next, own_cell)) return false;
     // The body may declare an `i` of its own. The > ends `var<function>`.
     const bool declares = next[0] == "let" || next[0] == "var" || next[0] == "const" ||
@@ -154,7 +156,8 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
     if (!is_output(inputs[i].bytes)) call.input(options.inputs[i], inputs[i].bytes);
   }
   call.input("length", bytes_of(options.length), 1);
-  const Bytes result = call.separate_output("the output", output, cells, options.length.has_value());
+  const Bytes result =
+      call.separate_output("the output", output, cells, options.length.has_value());
   if (cells == 0) return output.value_or(result);
 
   // If the result is a detour, the inputs are not written until the kernel is done.

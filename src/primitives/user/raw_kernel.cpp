@@ -76,14 +76,14 @@ gpu::Dispatch prepare_raw(primitives::Call& call, const RawKernelOptions& option
                    slot.name + " must be whole 4-byte words");
       call.require(buffer != nullptr || !written,
                    slot.name + " is read_write, so it needs a buffer and not a value");
-      buffers[i] = written ? call.from_zero(call.separate_output(slot.name, *buffer, buffer->size / 4, true))
-                           : bind_input(call, slot, binding);
+      buffers[i] =
+          written ? call.from_zero(call.separate_output(slot.name, *buffer, buffer->size / 4, true))
+                  : bind_input(call, slot, binding);
     }
   }
-  const gpu::Shader shader{
-      .label = "raw-kernel",
-      .user = {{"source", options.source, options.entry, options.overrides}},
-      .evictable = true};
+  const gpu::Shader shader{.label = "raw-kernel",
+                           .user = {{"source", options.source, options.entry, options.overrides}},
+                           .evictable = true};
   return call.device().prepare_user(shader, buffers, workgroups);
 }
 
