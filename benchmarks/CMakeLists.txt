@@ -3,6 +3,10 @@ add_library(against_cuda_ours OBJECT against_cuda.cpp graphs.cpp)
 target_link_libraries(against_cuda_ours PUBLIC gpuassay::gpuassay fmt::fmt)
 gpuassay_warnings(against_cuda_ours)
 
+add_executable(memory_growth memory_growth.cpp)
+target_link_libraries(memory_growth PRIVATE gpuassay::gpuassay fmt::fmt)
+gpuassay_warnings(memory_growth)
+
 if(GPUASSAY_BUILD_CUDA_BENCHMARKS)
   set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)

@@ -21,6 +21,7 @@ struct Particle {
 
 constexpr std::int32_t radius = 32;
 constexpr std::uint32_t side = 32;  // Cells along each edge of the box.
+constexpr std::uint32_t box = side * radius;
 
 constexpr const char* shared_wgsl = R"(
   struct Particle { at: vec3i, name: u32 }
@@ -132,8 +133,7 @@ int main() try {
   std::vector<Particle> particles(50000);
   for (std::uint32_t name = 0; name < particles.size(); ++name) {
     particles[name].name = name;
-    for (std::int32_t& x : particles[name].at)
-      x = static_cast<std::int32_t>(random() % (side * radius));
+    for (std::int32_t& x : particles[name].at) x = static_cast<std::int32_t>(random() % box);
   }
   const Context gpu;
   const Neighbours found = find_neighbours(gpu, gpu.upload(particles));

@@ -43,8 +43,9 @@ void precompile(const Context& context, ShaderNeeds needs) {
   add(detail::Reduce{.op = Builtin::max});
   if (needs.sorting_scores) add(detail::Sort{.type = ElementType::f32, .values = gpu::Bytes()});
   if (needs.sparse_products) {
-    add(primitives::Spmv{.weighted = false});
-    add(primitives::Spmv{.weighted = true});
+    // Only a graph of over a million nodes needs bins, and their shaders are slow to compile.
+    add(primitives::Spmv{.weighted = false, .binned = false});
+    add(primitives::Spmv{.weighted = true, .binned = false});
   }
   device.precompile(all);
 }

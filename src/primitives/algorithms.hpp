@@ -78,12 +78,13 @@ void record(Recorder& recorder, const QuantizedMatvec& matvec, const gpu::Bytes&
 Shaders shaders(const Tuning& tuning, const QuantizedMatvec& matvec);
 
 struct Spmv {
-  /// `shaders` needs no plan: it lists the shaders for planning and multiplying any matrix.
+  /// `shaders` needs no plan: it lists the shaders for planning and multiplying.
   const SparsePlan* plan = nullptr;
   gpu::Bytes x{};
   SpmvOptions options{};
-  /// Only `shaders` reads this. `record` looks at the plan's weights instead.
+  /// Only `shaders` reads these two. `record` looks at the plan instead.
   bool weighted = true;
+  bool binned = true;
   /// This multiple of what the output held is added to it.
   float output_scale = 0;
 };

@@ -133,6 +133,32 @@ TEST_F(Bounds, HoldInScansAndSortsOfAnyLengthAndOffset) {
       histogram(gpu, words, {.bins = 9000});
       sort(gpu, words, {.descending = true});
       sort_by_key(gpu, words, make(), {.end_bit = 7});
+      sort(gpu, counting<double>(gpu, offset + length).slice(offset, length));
+    }
+  }
+  EXPECT_THAT(checker->arrays_out_of_bounds(), testing::IsEmpty());
+}
+
+TEST_F(Bounds, HoldInSelectionsAndMovesOfAnyLengthAndOffset) {
+  const Context gpu = open();
+  for (const std::size_t length : lengths) {
+    for (const std::size_t offset : {0, 3}) {
+      const auto make = [&]<class T = std::uint32_t>(T = {}) {
+        return counting<T>(gpu, offset + length).slice(offset, length);
+      };
+      const auto words = make();
+      const auto kept = select(gpu, words, make(), {.indices = make()});
+      partition(gpu, words, Predicate{"x % 3u == 0u"}, {.length = kept.count});
+      reduce_by_key(gpu, words, make());
+      const auto offsets = gpu.upload(std::vector<std::uint32_t>{0, 0, 1, 9000, 40003});
+      segmented_inclusive_scan(gpu, words, offsets);
+      top_k(gpu, words, 100);
+      top_k(gpu, words, 300, {.length = kept.count});
+      scatter(gpu, gather(gpu, words, make()), words, make());
+      axpy(gpu, 1, make(0.0F), make(0.0F), {.factor = dot(gpu, make(0.0F), make(0.0F))});
+      const auto bytes = make(std::int8_t{});
+      fill(gpu, bytes, 1);
+      copy(gpu, bytes, gpu.allocate<std::int8_t>(length + 1).slice(1, length));
     }
   }
   EXPECT_THAT(checker->arrays_out_of_bounds(), testing::IsEmpty());
@@ -171,6 +197,12 @@ TEST_F(Bounds, HoldInSparseProductsWithEmptyAndLongRows) {
     for (const SpmvMethod method : {SpmvMethod::tiered, SpmvMethod::thread_per_row})
       spmv(gpu, matrix, counting<float>(gpu, 30001), {.method = method});
   }
+  // These entries are scattered enough to go through bins.
+  constexpr std::uint32_t side = (1 << 20) + 1;
+  std::vector<std::uint32_t> columns(side);
+  for (std::uint32_t i = 0; i < side; ++i) columns[i] = i * 2654435761U % side;
+  const auto offsets = gpu.upload(std::vector<std::uint32_t>{0, 0, 5, side});
+  spmv(gpu, SparseMatrix(gpu, {side, offsets, gpu.upload(columns)}), gpu.allocate<float>(side));
   EXPECT_THAT(checker->arrays_out_of_bounds(), testing::IsEmpty());
 }
 

@@ -19,8 +19,9 @@ struct Mutation {
   std::string shader = id;
 };
 
-std::vector<Mutation> mutations() {
-  const std::string never = "never written";
+constexpr const char* never = "never written";
+
+std::vector<Mutation> probe_mutations() {
   return {
       {"f32-fma-scalar", "trips_dropped", "trip++", "trip += 2u"},
       {"f32-fma-scalar", "wrong_operator", "x_3 * a + a", "x_3 / a + a"},
@@ -94,6 +95,11 @@ std::vector<Mutation> mutations() {
       {"copy-linear", "tiles_dropped", "tile >= parameters.tiles", "tile >= parameters.tiles - 1u",
        never},
       {"copy-linear", "reads_from_cache", "input[first + 0u]", "input[first % 65536u]"},
+  };
+}
+
+std::vector<Mutation> workload_mutations() {
+  return {
       {"scan", "late_carry_lost", "combine(prefix, scanned.before)",
        "prefix + scanned.before + u32(parameters.count % 2u == 0u && tile == 3u)"},
       {"reduce", "load_dropped", "first + 3u * THREADS", "first + 2u * THREADS"},
@@ -140,9 +146,12 @@ TEST_P(Mutated, IsWrongAndHasNoValue) {
   EXPECT_FALSE(row.figures());
 }
 
-INSTANTIATE_TEST_SUITE_P(Shader, Mutated, testing::ValuesIn(mutations()), [](const auto& test) {
+std::string mutation_name(const testing::TestParamInfo<Mutation>& test) {
   return test_name(test.param.id) + "_" + test.param.fault;
-});
+}
+
+INSTANTIATE_TEST_SUITE_P(Shader, Mutated, testing::ValuesIn(probe_mutations()), mutation_name);
+INSTANTIATE_TEST_SUITE_P(Workload, Mutated, testing::ValuesIn(workload_mutations()), mutation_name);
 
 class LongestChain : public testing::TestWithParam<std::string> {};
 

@@ -76,7 +76,8 @@ void binned_product_matches_host(const Context& context) {
   if (wide) recorder.tuning.binned_spmv.bin_columns = 256;
   const primitives::SparsePlan plan = plan_rows(
       recorder, {columns, context.upload(offsets), Guarded(context, indices).buffer(), weights});
-  RC_ASSERT(plan.bins && (plan.bins->tasks.size == 0) == wide);
+  RC_ASSERT(plan.bins.has_value());
+  RC_ASSERT((plan.bins.value_or(primitives::Bins{}).tasks.size == 0) == wide);
 
   // The weights may change after planning.
   const Floats later = any_floats(indices.size());

@@ -4,7 +4,7 @@
 // The first pass also finds the bits in which any key differs from the first key.
 @group(0) @binding(2) var<storage, read_write> tile_counts: array<u32>;
 @group(0) @binding(3) var<storage, read_write> group_counts: array<u32>;
-@group(0) @binding(4) var<storage, read_write> varying_bits: array<atomic<u32>, 2>;
+@group(0) @binding(4) var<storage, read_write> varying_bits: array<atomic<u32>>;
 
 var<workgroup> counts: array<atomic<u32>, DIGITS>;
 var<workgroup> group_bits: array<atomic<u32>, 2>;

@@ -4,7 +4,7 @@
 struct Parameters { count: u32, passes: u32, pass_words: u32, digit_bits: u32, begin_bit: u32, end_bit: u32 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
-@group(0) @binding(1) var<storage, read_write> varying_bits: array<u32, 2>;
+@group(0) @binding(1) var<storage, read_write> varying_bits: array<u32>;
 // The parameters of each pass, as in sort_digit.wgsl.
 @group(0) @binding(2) var<storage, read_write> passes: array<u32>;
 
@@ -12,7 +12,8 @@ struct Parameters { count: u32, passes: u32, pass_words: u32, digit_bits: u32, b
 fn main() {
   let low = varying_bits[0];
   let high = varying_bits[1];
-  varying_bits = array(0u, 0u);
+  varying_bits[0] = 0u;
+  varying_bits[1] = 0u;
 
   var shift = parameters.begin_bit;
   var count = parameters.count;

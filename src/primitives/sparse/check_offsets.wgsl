@@ -13,5 +13,5 @@ fn main({{ builtins }}) {
   let offset = offsets[parameters.offsets_skip + i];
   if i == 0u { atomicStore(&findings[0], offset); }
   if i + 1u == parameters.count { atomicStore(&findings[1], offset); }
-  if i > 0u && offset < offsets[parameters.offsets_skip + i - 1u] { atomicMax(&findings[2], ~i); }
+  if offset < offsets[parameters.offsets_skip + max(i, 1u) - 1u] { atomicMax(&findings[2], ~i); }
 }

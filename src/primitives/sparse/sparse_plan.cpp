@@ -180,12 +180,10 @@ SparsePlan plan_rows(Recorder recorder, const Csr& csr) {
   return Planner(std::move(recorder), csr).plan();
 }
 
-Shaders planning_shaders(const Tuning& tuning) {
+Shaders planning_shaders(const Tuning& tuning, bool binned) {
   Shaders all = shaders(tuning, detail::Reduce{.op = Builtin::max});
-  all.insert(all.end(), {{wgsl::check_offsets},
-                         cuts_shader(),
-                         bins_shader(tuning, "count"),
-                         bins_shader(tuning, "place")});
+  all.insert(all.end(), {{wgsl::check_offsets}, cuts_shader()});
+  if (binned) all.insert(all.end(), {bins_shader(tuning, "count"), bins_shader(tuning, "place")});
   return all;
 }
 

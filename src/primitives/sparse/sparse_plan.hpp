@@ -37,6 +37,6 @@ struct SparsePlan {
 /// malformed. The lengths of its arrays must have been checked.
 SparsePlan plan_rows(Recorder recorder, const Csr& csr);
 
-std::vector<gpu::Shader> planning_shaders(const Tuning& tuning);
+std::vector<gpu::Shader> planning_shaders(const Tuning& tuning, bool binned);
 
 }  // namespace gpuassay::primitives

@@ -57,14 +57,19 @@ gpu::Bytes record_gathering(Recorder& recorder, const Bins& bins, const gpu::Byt
   return gathered;
 }
 
+Shaders product_shaders(const Tuning& tuning, bool weighted, bool binned) {
+  Shaders all{product_shader(tuning, "direct", weighted), product_shader(tuning, "none", weighted)};
+  if (binned)
+    all.insert(all.begin(),
+               {product_shader(tuning, "gathered", weighted), gathering_shader(tuning)});
+  return all;
+}
+
 }  // namespace
 
 Shaders shaders(const Tuning& tuning, const Spmv& spmv) {
-  Shaders all = planning_shaders(tuning);
-  all.insert(all.begin(),
-             {product_shader(tuning, "gathered", spmv.weighted),
-              product_shader(tuning, "direct", spmv.weighted),
-              product_shader(tuning, "none", spmv.weighted), gathering_shader(tuning)});
+  Shaders all = product_shaders(tuning, spmv.weighted, spmv.binned);
+  std::ranges::move(planning_shaders(tuning, spmv.binned), std::back_inserter(all));
   return all;
 }
 
@@ -73,7 +78,7 @@ void record(Recorder& recorder, const Spmv& spmv, const gpu::Bytes& output) {
   const SpmvOptions& options = spmv.options;
   const bool weighted = plan.csr.weights.has_value();
   if (recorder.rehearsal)
-    recorder.compile_all(shaders(recorder.tuning, Spmv{.weighted = weighted}));
+    recorder.compile_all(product_shaders(recorder.tuning, weighted, plan.bins.has_value()));
   const bool by_rows = options.method == SpmvMethod::thread_per_row;
   const Bins* const bins = plan.bins && !by_rows ? &*plan.bins : nullptr;
   const auto read = [&](const std::optional<gpu::Bytes>& array) {
