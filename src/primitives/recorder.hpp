@@ -24,7 +24,7 @@ enum class Scratch {
   group_counts,
   group_offsets,
   cuts,
-  run_offsets,
+  run_starts,
   chunk_bests,
   candidates,
   chosen,

@@ -34,9 +34,8 @@ fn part_of_tile(tile: u32, lane: u32) -> T {
 fn main({{ builtins }}) {
   {% if finishes %}
   let drawn = draw_ticket(lane);
-  let part = part_of_tile(id.x, lane);
+  let own_total = workgroup_scan(lane, part_of_tile(id.x, lane)).total;
   let ticket = share_ticket(lane, drawn, groups);
-  let own_total = workgroup_scan(lane, part).total;
   if lane == 0u { publish(id.x, TILE_TOTAL, own_total); }
   if ticket == 0u { clear_other_side(lane, parameters.tiles); }
   if ticket + 1u < parameters.tiles { return; }
@@ -44,13 +43,13 @@ fn main({{ builtins }}) {
   var seen = Published(TILE_TOTAL, select(identity(), own_total, lane == id.x));
   if lane < parameters.tiles && lane != id.x { seen = wait_for(lane); }
   loop {
+    let total = workgroup_scan(lane, seen.value).total;
+    if lane == 0u { output[parameters.output_skip] = total; }
     let late = highest_of(lane, select(0u, lane + 1u, seen.flag == MISSING));
     if late == 0u { break; }
     let again = workgroup_scan(lane, part_of_tile(late - 1u, lane)).total;
     if lane + 1u == late { seen = Published(TILE_TOTAL, again); }
   }
-  let total = workgroup_scan(lane, seen.value).total;
-  if lane == 0u { output[parameters.output_skip] = total; }
   {% else %}
   let tile = group_index(id, groups);
   if tile >= parameters.tiles { return; }

@@ -1,5 +1,6 @@
-// Keeps some of the input's elements. A workgroup loads a tile into workgroup memory, where each thread
-// tests a run of neighbouring elements. The kept elements are packed there, and written out together.
+// Keeps some of the input's elements. A tile stays in registers, as rows of 32 neighbouring elements. A team
+// of 32 threads loads, tests and writes one row at a time. Only the results of the tests go through
+// workgroup memory, where they become a word for each row with a bit for each kept element.
 //
 // In the phase `single`, a workgroup finds where its output starts by looking back. Otherwise the phase
 // `count` counts what each tile keeps, and the phase `write` gets the scan of those counts.
@@ -24,13 +25,14 @@ struct Parameters {
 {% endif %}
 {% if phase != "count" %}
 @group(0) @binding(5) var<storage, read_write> total: array<u32>;
-{% if indices %}
+{% if also_writes == "indices" %}
 @group(0) @binding(6) var<storage, read_write> indices: array<u32>;
+{% else if also_writes == "rows" %}
+@group(0) @binding(6) var<storage, read_write> all_rows: array<vec2u>;
 {% endif %}
 {% endif %}
 
 const THREADS = {{ threads }}u;
-// This is odd, so that threads that step through their runs use different banks.
 const ITEMS = {{ items }}u;
 const TILE = THREADS * ITEMS;
 
@@ -85,23 +87,22 @@ fn main({{ builtins }}) {
   if lane == 0u && tile < arrayLength(&output) { output[tile] = kept; }
 }
 {% else %}
-var<workgroup> room: array<u32, TILE>;
-{% if test == "flags" %}
-// Bit i of a thread's word is the flag of the element that it loaded i-th.
-var<workgroup> flag_bits: array<u32, THREADS>;
-{% endif %}
+const WORDS = ITEMS / 32u;
+const TEAMS = THREADS / 32u;
+// For each thread, a bit for each of its elements.
+var<workgroup> verdicts: array<array<array<u32, 32>, WORDS>, TEAMS>;
+// For each row, a bit for each of its elements, and the number of kept elements before the row.
+var<workgroup> rows: array<array<vec2u, ITEMS>, TEAMS>;
 
-// Where the tile's elements go: the kept ones to `kept_to`, and the others to `others_to`.
-struct Shares { in_tile: u32, kept: u32, kept_to: u32, others_to: u32 }
-
-{% for name in written %}
-fn write_{{ name }}(lane: u32, shares: Shares) {
-  for (var i = lane; i < shares.{% if partitions %}in_tile{% else %}kept{% endif %}; i += THREADS) {
-    let to = {% if partitions %}select(shares.others_to - shares.kept, shares.kept_to, i < shares.kept){% else %}shares.kept_to{% endif %} + i;
-    {{ name }}[parameters.{{ name }}_skip + to] = room[i];
-  }
+// Indices past the end stand for the last element.
+fn index_in(skip: u32, first: u32, row: u32) -> u32 {
+  return min(skip + first + row * 32u, skip + inside(0xffffffffu));
 }
-{% endfor %}
+
+// The lowest `count` bits, where `count` may be any number.
+fn low_bits(count: i32) -> u32 {
+  return extractBits(0xffffffffu, 0u, u32(clamp(count, 0, 32)));
+}
 
 @compute @workgroup_size(THREADS)
 fn main({{ builtins }}) {
@@ -112,84 +113,95 @@ fn main({{ builtins }}) {
   {% endif %}
   let tiles = (max(parameters.count, 1u) - 1u) / TILE + 1u;
   if tile >= tiles { return; }
-  let first = tile * TILE;
-  let in_tile = min(parameters.count - first, TILE);
-  let run = lane * ITEMS;
+  let team = lane / 32u;
+  let member = lane % 32u;
+  let first = tile * TILE + team * ITEMS * 32u + member;
+  let own_items = (i32(parameters.count - first) + 31) >> 5u;
 
+  {% if test != "flags" %}
   {% for i in range(items) %}
-  let loaded{{ i }} = input[parameters.input_skip + inside(first + {{ i }}u * THREADS + lane)];
+  let x{{ i }} = input[index_in(parameters.input_skip, first, {{ i }}u)];
+  {% endfor %}
+  {% endif %}
+  {% for word in range(words) %}
+  var keeps{{ word }} = {% if test == "runs" and word == 0 %}u32(first == 0u){% else %}0u{% endif %};
+  {% for bit in range(32) %}
+  {% set i = word * 32 + bit %}
+  {% if test == "flags" %}
+  let kept{{ i }} = flags[index_in(parameters.flags_skip, first, {{ i }}u)] != 0u;
+  {% else if test == "predicate" %}
+  let kept{{ i }} = passes(bitcast<T>(x{{ i }}), inside(first + {{ i }}u * 32u));
+  {% else %}
+  let kept{{ i }} = x{{ i }} != input[index_in(parameters.input_skip, {% if i == 0 %}max(first, 1u){% else %}first{% endif %} - 1u, {{ i }}u)];
+  {% endif %}
+  keeps{{ word }} |= u32(kept{{ i }}) << {{ bit }}u;
+  {% endfor %}
+  keeps{{ word }} &= low_bits(own_items - {{ word * 32 }});
+  verdicts[team][{{ word }}][member] = keeps{{ word }};
   {% endfor %}
   {% if test == "flags" %}
-  var bits = 0u;
+  workgroupBarrier();
   {% for i in range(items) %}
-  bits |= u32(flags[parameters.flags_skip + inside(first + {{ i }}u * THREADS + lane)] != 0u) << {{ i }}u;
+  let x{{ i }} = input[index_in(parameters.input_skip, first, {{ i }}u)];
   {% endfor %}
-  flag_bits[lane] = bits;
-  {% else if test == "runs" %}
-  var previous = input[parameters.input_skip + max(first, 1u) - 1u];
   {% endif %}
-  {% for i in range(items) %}
-  room[{{ i }}u * THREADS + lane] = loaded{{ i }};
-  {% endfor %}
   workgroupBarrier();
 
-  // Bit i is set if element i of the thread's run is kept.
-  var keeps = 0u;
-  {% if test == "runs" %}
-  if lane > 0u { previous = room[run - 1u]; }
-  keeps = u32(first + run == 0u);
-  {% endif %}
-  {% for i in range(items) %}
-  let x{{ i }} = room[run + {{ i }}u];
-  {% if test == "flags" %}
-  keeps |= ((flag_bits[(run + {{ i }}u) % THREADS] >> ((run + {{ i }}u) / THREADS)) & 1u) << {{ i }}u;
-  {% else if test == "predicate" %}
-  keeps |= u32(passes(bitcast<T>(x{{ i }}), inside(first + run + {{ i }}u))) << {{ i }}u;
-  {% else %}
-  keeps |= u32(x{{ i }} != previous) << {{ i }}u;
-  previous = x{{ i }};
-  {% endif %}
+  // Each thread puts together the bits of WORDS neighbouring rows.
+  let own_row = member * WORDS;
+  {% for k in range(words) %}
+  var row{{ k }} = 0u;
   {% endfor %}
-  keeps &= (1u << min(in_tile - min(run, in_tile), ITEMS)) - 1u;
-  let scanned = workgroup_scan(lane, countOneBits(keeps));
-
-  {% for name in written %}
-  {
-    var place = scanned.before;
-    {% for i in range(items) %}
-    {% if name == "output" %}
-    let item{{ i }} = x{{ i }};
-    {% else %}
-    let item{{ i }} = first + run + {{ i }}u;
-    {% endif %}
-    if (keeps & (1u << {{ i }}u)) != 0u {
-      room[place] = item{{ i }};
-      place++;
-    }{% if partitions %} else {
-      room[scanned.total + run + {{ i }}u - place] = item{{ i }};
-    }{% endif %}
-
-    {% endfor %}
-  }
-  {% if name == "output" %}
+  {% for other in range(32) %}
+  let verdict{{ other }} = verdicts[team][own_row / 32u][{{ other }}] >> (own_row % 32u);
+  {% for k in range(words) %}
+  row{{ k }} |= ((verdict{{ other }} >> {{ k }}u) & 1u) << {{ other }}u;
+  {% endfor %}
+  {% endfor %}
+  let scanned = workgroup_scan(lane, 0u{% for k in range(words) %} + countOneBits(row{{ k }}){% endfor %});
   {% if phase == "single" %}
   let prefix = look_back(tile, lane, scanned.total);
-  let shares = Shares(in_tile, scanned.total, prefix, 0u);
   {% else %}
   let prefix = prefixes[tile];
-  let shares = Shares(in_tile, scanned.total, prefix, prefixes[arrayLength(&prefixes) - 1u] + first - prefix);
   {% endif %}
+  var earlier = prefix + scanned.before;
+  {% for k in range(words) %}
+  rows[team][own_row + {{ k }}u] = vec2(row{{ k }}, earlier);
+  {% if also_writes == "rows" %}
+  all_rows[(tile * THREADS + lane) * WORDS + {{ k }}u] = vec2(row{{ k }}, earlier);
   {% endif %}
+  earlier += countOneBits(row{{ k }});
+  {% endfor %}
   workgroupBarrier();
-  write_{{ name }}(lane, shares);
-  {% if not loop.is_last %}
-  workgroupBarrier();
+
+  {% if partitions %}
+  let all_kept = prefixes[arrayLength(&prefixes) - 1u];
   {% endif %}
+  let lower_members = (1u << member) - 1u;
+  {% for word in range(words) %}
+  {% for bit in range(32) %}
+  {% set i = word * 32 + bit %}
+  {
+    let row = rows[team][{{ i }}];
+    let index = first + {{ i }}u * 32u;
+    let kept = (keeps{{ word }} & (1u << {{ bit }}u)) != 0u;
+    var to = row.y + countOneBits(row.x & lower_members);
+    {% if partitions %}
+    to = select(all_kept + index - to, to, kept);
+    {% endif %}
+    if {% if partitions %}{{ i }} < own_items{% else %}kept{% endif %} {
+      output[parameters.output_skip + to] = x{{ i }};
+      {% if also_writes == "indices" %}
+      indices[parameters.indices_skip + to] = index;
+      {% endif %}
+    }
+  }
+  {% endfor %}
   {% endfor %}
 
   if lane == 0u && tile == tiles - 1u {
     total[parameters.total_skip] = prefix + scanned.total;
-    {% if indices and test == "runs" %}
+    {% if also_writes == "indices" and test == "runs" %}
     indices[parameters.indices_skip + prefix + scanned.total] = parameters.count;
     {% endif %}
   }

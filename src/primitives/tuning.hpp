@@ -42,10 +42,10 @@ struct BinnedSpmv {
   /// A bin is this wide, unless that would make too many bins. Both are powers of two.
   std::int64_t bin_columns = 8192;
   std::int64_t most_bins = 1024;
-  Tile tile{256, 31};
-  Tile gathering{256, 8};
+  Tile tile{256, 21};
+  Tile gathering{1024, 4};
   /// The most entries that one workgroup gathers.
-  std::uint64_t task_entries = 32768;
+  std::uint64_t task_entries = 65536;
 };
 
 struct Tuning {
@@ -61,13 +61,16 @@ struct Tuning {
   Tile scan{256, 16};
   Tile histogram{256, 8};
   Tile chunk_bests{256, 8};
-  /// The items of these three, and of BinnedSpmv::tile, must be odd and at most 31.
-  Tile select{256, 27};
-  Tile segments{256, 15};
-  Tile spmv{256, 5};
+  /// The items of these two must be 32 or 64.
+  Tile select_by_predicate{256, 64};
+  Tile select{256, 32};
+  /// The items of the following tiles, and of BinnedSpmv::tile, must be odd and at most 31.
+  Tile segments{256, 13};
+  Tile runs{256, 15};
+  Tile spmv{256, 9};
   BinnedSpmv binned_spmv{};
   /// For a key and its value that take one, two and three words.
-  std::array<Tile, 3> sort{{{256, 20}, {256, 14}, {256, 9}}};
+  std::array<Tile, 3> sort{{{256, 21}, {256, 21}, {256, 15}}};
   std::int64_t sort_digit_bits = 8;
   /// The tiles to choose from, largest first.
   std::array<MatmulTile, 3> matmul{{{128, 128, 8, 8, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}}};
@@ -84,17 +87,19 @@ struct Tuning {
 };
 
 inline Tuning tuning_for(const Limits& limits) {
-  if (limits.workgroup_storage_bytes >= 49152) return {.limits = limits};
-  if (limits.workgroup_storage_bytes >= 32768)
-    return {.binned_spmv = {.tile = {256, 21}}, .limits = limits};
+  if (limits.workgroup_storage_bytes >= 32768) {
+    const std::int64_t threads = limits.workgroup_invocations >= 1024 ? 1024 : 256;
+    return {.binned_spmv = {.gathering = {threads, 4}}, .limits = limits};
+  }
   // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees. A tile on matrix units
   // grows with the fragments, so matrix_kernels leaves out any that does not fit.
   return {
       .scan = {256, 8},
-      .select = {256, 11},
+      .select_by_predicate = {256, 32},
       .segments = {256, 9},
-      .binned_spmv = {.bin_columns = 4096, .most_bins = 256, .tile = {256, 9}},
-      .sort = {{{256, 12}, {256, 6}, {256, 4}}},
+      .runs = {256, 9},
+      .binned_spmv = {.bin_columns = 4096, .most_bins = 256, .tile = {256, 9}, .gathering = {256, 4}},
+      .sort = {{{256, 11}, {256, 11}, {256, 9}}},
       .sort_digit_bits = 7,
       .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}},
       .matmul_fragments = {{{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 2, 2, 4}, {4, 4, 2, 2, 2}}},

@@ -24,7 +24,7 @@ var<workgroup> stages: array<Partial, {{ threads }} / 4>;
 
 // A team is a subgroup, or 32 lanes of a wider one. Each team scans with shuffles, and only the teams'
 // totals go through workgroup memory. WGSL does not promise that a subgroup holds neighbouring threads,
-// so the self-check tests that. The number of threads must be a multiple of 256.
+// so the self-check tests that.
 fn workgroup_scan(lane: u32, value: Partial) -> Scanned {
   let last_member = countOneBits(subgroupBallot(true).x) - 1u;
   let member = lane & last_member;
@@ -38,11 +38,16 @@ fn workgroup_scan(lane: u32, value: Partial) -> Scanned {
   if member == last_member { stages[team] = sum; }
   workgroupBarrier();
   var scanned = Scanned(no_partial(), no_partial());
-  for (var first = 0u; first < ({{ threads }}u >> countOneBits(last_member)); first += 8u) {
-    {% for k in range(8) %}
-    if first + {{ k }}u == team { scanned.before = scanned.total; }
-    scanned.total = join_partials(scanned.total, stages[first + {{ k }}u]);
-    {% endfor %}
+  {% for k in range(threads) %}
+  {% if k % 32 == 0 %}
+  if team == {{ k }}u / 32u { scanned.before = scanned.total; }
+  scanned.total = join_partials(scanned.total, stages[{{ k }} / 32]);
+  {% endif %}
+  {% endfor %}
+  // Narrower subgroups make more teams.
+  for (var k = {{ threads }}u / 32u; k < ({{ threads }}u >> countOneBits(last_member)); k++) {
+    if team == k { scanned.before = scanned.total; }
+    scanned.total = join_partials(scanned.total, stages[k]);
   }
   if member > 0u { scanned.before = join_partials(scanned.before, in_team); }
   return scanned;

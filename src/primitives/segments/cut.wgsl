@@ -6,8 +6,8 @@
 const CUT_SEGMENT = 0u;
 // The tile's first value.
 const CUT_VALUE = 1u;
-// If that segment has values in earlier tiles, the tile where it starts. Otherwise this tile.
-const CUT_FIRST_TILE = 2u;
+// Whether that segment has values in earlier tiles.
+const CUT_SPLITS = 2u;
 // For such a split segment, what this tile has of it. A scan puts what the earlier tiles have here instead.
 const CUT_HEAD = 3u;
 // The tile's values after its last mark, combined.

@@ -32,6 +32,6 @@ fn main({{ builtins }}) {
   let splits = place - segment - first_value > parameters.slack;
   set_cut(tile, CUT_SEGMENT, segment);
   set_cut(tile, CUT_VALUE, min(select(first_value, place - segment, splits), end));
-  set_cut(tile, CUT_FIRST_TILE, select(tile, (first_value + segment - start) / parameters.stride, splits));
+  set_cut(tile, CUT_SPLITS, u32(splits));
   if splits { atomicStore(&summary[1], 1u); }
 }

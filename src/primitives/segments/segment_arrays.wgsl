@@ -1,7 +1,12 @@
-// Plain arrays as the input and the output of segment_tiles.wgsl and segment_carries.wgsl.
-// cut_segments.wgsl sets the first two parameters.
+// Plain arrays as the input and the output of segment_tiles.wgsl, run_tiles.wgsl and segment_carries.wgsl.
 struct Parameters {
-  tiles: u32, splits: u32, record_words: u32, offsets_skip: u32, identity: u32, input_skip: u32, output_skip: u32,
+  {% if by_runs %}
+  count: u32, tiles: u32,
+  {% else %}
+  // cut_segments.wgsl sets these two.
+  tiles: u32, splits: u32,
+  {% endif %}
+  record_words: u32, offsets_skip: u32, identity: u32, input_skip: u32, output_skip: u32,
 }
 
 @group(0) @binding(3) var<storage, read_write> output: array<T>;
@@ -18,13 +23,11 @@ fn store_value(index: u32, value: T) {
 @group(0) @binding(4) var<storage, read> input: array<T>;
 
 fn stage_values(tile: u32, lane: u32, values: Stretch) {
-  // Threads past the end take the last value again, so that all loads are issued with no branch.
-  let last = max(values.first + values.count, 1u) - 1u;
   {% for i in range(items) %}
-  let x{{ i }} = input[parameters.input_skip + min(values.first + {{ i }}u * THREADS + lane, last)];
+  let x{{ i }} = input[index_of(parameters.input_skip, values, lane, {{ i }}u)];
   {% endfor %}
   {% for i in range(items) %}
-  room[{{ i }}u * THREADS + lane] = select(identity(), x{{ i }}, {{ i }}u * THREADS + lane < values.count);
+  stage({{ i }}u * THREADS + lane, x{{ i }});
   {% endfor %}
 }
 {% endif %}

@@ -11,15 +11,12 @@ namespace {
 
 using detail::SegmentResult;
 
-/// reduce_by_key is these two steps. The first finds the runs of keys, and their offsets.
-detail::Select runs_of(const detail::ReduceByKey& reduce, const gpu::Bytes& offsets,
-                       const gpu::Bytes& count) {
-  return {.input = reduce.keys, .count = count, .indices = offsets, .length = reduce.length};
-}
-
-detail::Segmented totals_of(const detail::ReduceByKey& reduce, const gpu::Bytes& offsets,
-                            const gpu::Bytes& count) {
-  return {reduce.type, SegmentResult::total, reduce.op, reduce.values, offsets, {}, count};
+void add_arrays(Shaders& kernels, detail::ElementType type, const Operator& op, bool by_runs) {
+  for (gpu::Shader& shader : kernels) {
+    shader.parts.push_back(wgsl::segment_arrays);
+    shader.values.emplace("by_runs", by_runs);
+    add_operator(shader, type, op);
+  }
 }
 
 }  // namespace
@@ -33,10 +30,7 @@ Shaders shaders(const Tuning& tuning, const detail::Segmented& segmented) {
   Shaders all{tiles_shader(tuning, tuning.segments, result),
               carries_shader(tuning, scans ? "carry" : result)};
   if (scans) all.push_back(tiles_shader(tuning, tuning.segments, "tail"));
-  for (gpu::Shader& shader : all) {
-    shader.parts.push_back(wgsl::segment_arrays);
-    add_operator(shader, segmented.type, segmented.op);
-  }
+  add_arrays(all, segmented.type, segmented.op, false);
   all.push_back(cuts_shader());
   return all;
 }
@@ -69,16 +63,27 @@ void record(Recorder& recorder, const detail::Segmented& segmented, const gpu::B
 }
 
 Shaders shaders(const Tuning& tuning, const detail::ReduceByKey& reduce) {
-  Shaders all = shaders(tuning, totals_of(reduce, {}, {}));
-  std::ranges::move(shaders(tuning, runs_of(reduce, {}, {})), std::back_inserter(all));
-  all.push_back(limit_shader());
+  Shaders all{run_tiles_shader(tuning), carries_shader(tuning, "total")};
+  add_arrays(all, reduce.type, reduce.op, true);
+  std::ranges::move(run_start_shaders(tuning), std::back_inserter(all));
   return all;
 }
 
 void record(Recorder& recorder, const detail::ReduceByKey& reduce, const detail::RunBytes& runs) {
-  const gpu::Bytes offsets = recorder.scratch(Scratch::run_offsets, reduce.keys.size / 4 + 1);
-  record(recorder, runs_of(reduce, offsets, runs.count), runs.keys);
-  record(recorder, totals_of(reduce, offsets, runs.count), runs.values);
+  const gpu::Bytes starts = record_run_starts(
+      recorder, {.input = reduce.keys, .count = runs.count, .length = reduce.length}, runs.keys);
+  const std::uint64_t count = reduce.keys.size / 4;
+  const std::uint64_t tiles = base::divide_up(count, recorder.tuning.runs.size());
+  const gpu::Bytes cuts = recorder.scratch(Scratch::cuts, (tiles + 1) * cut_words);
+  const Binding in = recorder.bind(reduce.values, Access::read);
+  const Binding out = recorder.bind(runs.values, Access::write);
+  const gpu::Bytes parameters =
+      recorder.uniform({gpu::word(count), gpu::word(tiles), cut_words, 0,
+                        identity_bits(reduce.type, reduce.op), in.skip, out.skip},
+                       reduce.length);
+  const Shaders kernels = shaders(recorder.tuning, reduce);
+  recorder.dispatch_with(kernels[0], parameters, {cuts, starts, out.bytes, in.bytes}, tiles + 1);
+  recorder.dispatch_with(kernels[1], parameters, {cuts, {}, out.bytes}, carry_workgroups(tiles));
 }
 
 }  // namespace primitives
@@ -105,7 +110,6 @@ detail::RunBytes detail::reduce_by_key(Target target, const ReduceByKey& reduce)
   call.input("the array of keys", reduce.keys);
   call.input("the array of values", reduce.values, count);
   call.input("length", reduce.length, 1);
-  call.require_bindable("the runs' offsets", count + 1, 4);
   const auto given = [&](Bytes RunBytes::* part) {
     return reduce.output ? std::optional((*reduce.output).*part) : std::nullopt;
   };

@@ -13,8 +13,9 @@ bool sorts_unrepaired(const gpu::Device& device, detail::Sort sort) {
   std::mt19937_64 random(0x50f7);
   std::vector<Key> keys(1 << 15);
   for (Key& key : keys) key = static_cast<Key>(random() & 0x03ff03ff03ff03ff);
-  sort = {.type = sort.type, .options = {.end_bit = sizeof(Key) * 8}, .wide = sort.wide};
+  sort.options = {.end_bit = sizeof(Key) * 8};
   sort.keys = device.upload(keys);
+  if (sort.values) sort.values = device.allocate(keys.size(), 4);
   ScratchPool scratch;
   Recorder recorder(device, scratch);
   record_sort(recorder, sort, sort.keys, Ranking::unrepaired_arrival);
@@ -26,7 +27,7 @@ bool sorts_unrepaired(const gpu::Device& device, detail::Sort sort) {
 }  // namespace
 
 bool arrives_in_order(const gpu::Device& device, const detail::Sort& sort) {
-  const std::string key = sort.wide ? "wide keys arrive in order" : "keys arrive in order";
+  const std::string key = "keys arrive in order";
   if (const auto known = device.recall(key)) return *known != 0;
   const bool in_order = sort.wide ? sorts_unrepaired<std::uint64_t>(device, sort)
                                   : sorts_unrepaired<std::uint32_t>(device, sort);

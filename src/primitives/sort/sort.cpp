@@ -68,10 +68,14 @@ gpu::Shader scatter_shader(const Tuning& tuning, const detail::Sort& sort, Ranki
     shader.values.insert({{"ranking", "masks"}, {"teams", threads / 16}});
   } else {
     shader.values.insert({{"ranking", "arrival"}, {"teams", threads / 32}});
+    shader.values.emplace("checks", has_bare_keys(sort) && !sort.wide ? "keys" : "indices");
     shader.parts.push_back(wgsl::sort_repair);
   }
   shader.values.insert(
-      {{"values", sort.values.has_value()}, {"words", words_of(sort)}, {"partial", "count"}});
+      {{"values", sort.values.has_value()},
+       {"key_words", sort.wide ? std::vector<std::string>{".x", ".y"} : std::vector<std::string>{""}},
+       {"checks", "nothing"},
+       {"partial", "count"}});
   add_workgroup_scan(shader, tuning);
   return shader;
 }
@@ -121,12 +125,9 @@ std::vector<std::uint32_t> parameters_of(const Tuning& tuning, const detail::Sor
   const unsigned shift = sort.options.begin_bit;
   const std::uint32_t low_flip = sort.options.descending ? ~0U : 0;
   const std::uint32_t high_flip = (sort.type == ElementType::u32 ? 0 : 0x80000000) ^ low_flip;
-  // A negative float has its other bits inverted too.
-  const std::uint32_t if_negative = sort.type == ElementType::f32 ? low_flip : 0;
   std::vector<std::uint32_t> words{word(sort.keys.size / key_bytes(sort)), shift,
                                    (1U << digit_bits(tuning, sort, shift)) - 1, 0};
-  words.insert(words.end(),
-               {low_flip, high_flip, ~low_flip | if_negative, ~high_flip | if_negative});
+  words.insert(words.end(), {low_flip, high_flip});
   words.insert(words.end(),
                {group_shift, word(first_pass ? 1 : 0), word(ranking == Ranking::arrival ? 1 : 0)});
   words.insert(words.end(),
@@ -138,8 +139,7 @@ std::vector<std::uint32_t> parameters_of(const Tuning& tuning, const detail::Sor
 }  // namespace
 
 Shaders shaders(const Tuning& tuning, const detail::Sort& sort) {
-  const Ranking ranking =
-      tuning.tries_arrival && has_bare_keys(sort) ? Ranking::arrival : Ranking::portable;
+  const Ranking ranking = tuning.tries_arrival ? Ranking::arrival : Ranking::portable;
   return {scatter_shader(tuning, sort, ranking, false),
           scatter_shader(tuning, sort, ranking, true),
           pass_shader(wgsl::sort_count, tuning, sort),
@@ -201,7 +201,7 @@ void record_sort(Recorder& recorder, const detail::Sort& sort, const Sorted& sor
 
 void record(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted) {
   const bool by_arrival =
-      recorder.tuning.tries_arrival && has_bare_keys(sort) && sort.keys.size > 0 &&
+      recorder.tuning.tries_arrival && sort.keys.size > 0 &&
       (recorder.listed_shaders != nullptr || arrives_in_order(recorder.device(), sort));
   record_sort(recorder, sort, sorted, by_arrival ? Ranking::arrival : Ranking::portable);
 }

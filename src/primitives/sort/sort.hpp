@@ -13,12 +13,11 @@ enum class Ranking {
   unrepaired_arrival
 };
 
-/// Sorts with the given ranking. Ranking by arrival needs a sort of all bits, with no values.
 void record_sort(Recorder& recorder, const detail::Sort& sort, const Sorted& sorted,
                  Ranking ranking);
 
 /// Whether ranking by arrival needs no repairs on this device, and so is the faster way. The first
-/// call for each width of key sorts a few tiles, and waits for them.
+/// call sorts a few tiles with the shaders that `sort` will need, and waits for them.
 bool arrives_in_order(const gpu::Device& device, const detail::Sort& sort);
 
 }  // namespace gpuassay::primitives

@@ -1,7 +1,7 @@
 // What the two kernels of a sorting pass share. sort_plan.wgsl sets the first four parameters.
 struct Parameters {
   count: u32, shift: u32, mask: u32, only_copies: u32,
-  flip: vec2u, last_key: vec2u, group_shift: u32, is_first_pass: u32, repairs: u32,
+  flip: vec2u, group_shift: u32, is_first_pass: u32, repairs: u32,
   keys_skip: u32, sorted_skip: u32, values_skip: u32, moved_skip: u32,
 }
 

@@ -9,8 +9,8 @@
 //   any      A key's rank is what the counter held when the key added 1 to it. This is not stable.
 //   arrival  The same, in teams of 32. On a device that serves a subgroup's atomics in the order of its
 //            lanes, this is stable, at a third of the cost of `masks`. WGSL does not promise that order.
-//            So each sorted tile is checked to be in order by all the bits so far, and is repaired if it
-//            is not. That check proves enough only if equal keys cannot be told apart.
+//            So each sorted tile is checked, and is repaired if it is out of order. If equal keys cannot be
+//            told apart and take one word, the shader `checks` the keys. Otherwise it checks their indices.
 @group(0) @binding(2) var<storage, read> tile_counts: array<u32>;
 @group(0) @binding(3) var<storage, read> group_offsets: array<u32>;
 @group(0) @binding(4) var<storage, read_write> sorted: array<Key>;
@@ -23,32 +23,22 @@ const TEAMS = {{ teams }}u;
 const TEAM = THREADS / TEAMS;
 // A counter's count starts at this bit. The lanes' bits from up to 32 rounds fit below it.
 const COUNT_SHIFT = {% if ranking == "masks" %}21u{% else %}0u{% endif %};
-const WORDS = {{ words }}u;
 
-// Holds the counters at first. Later it holds the sorted tile: a stretch of TILE for each word of the keys,
-// and then one for the values.
-var<workgroup> room: array<atomic<u32>, max(TEAMS * DIGITS, WORDS * TILE)>;
+// Holds the counters at first. Later it holds one word of each key in the sorted order, and then the next word.
+var<workgroup> room: array<atomic<u32>, max(TEAMS * DIGITS, TILE)>;
 var<workgroup> destinations: array<u32, DIGITS>;
 
-fn stage(place: u32, key: Key) {
-  {% if wide %}
-  atomicStore(&room[place], key.x);
-  atomicStore(&room[TILE + place], key.y);
-  {% else %}
-  atomicStore(&room[place], key);
-  {% endif %}
+fn stage(place: u32, word: u32) {
+  atomicStore(&room[place], word);
 }
 
-fn staged(place: u32) -> Key {
-  return Key(atomicLoad(&room[place]){% if wide %}, atomicLoad(&room[TILE + place]){% endif %});
+fn staged(place: u32) -> u32 {
+  return atomicLoad(&room[place]);
 }
 
-fn write_out(place: u32, key: Key) {
-  let to = destinations[digit_of(key)] + place;
-  sorted[parameters.sorted_skip + to] = key;
-  {% if values %}
-  moved[parameters.moved_skip + to] = atomicLoad(&room[(WORDS - 1u) * TILE + place]);
-  {% endif %}
+// Threads past the end take the last element again, so that all loads are issued with no branch.
+fn index_in(skip: u32, first: u32, nth: u32) -> u32 {
+  return min(skip + first + nth * TEAM, skip + parameters.count - 1u);
 }
 
 @compute @workgroup_size(THREADS)
@@ -58,24 +48,17 @@ fn main({{ builtins }}) {
   // The last tiles go first, because counting has just left their keys in the cache.
   let tile = tile_count() - 1u - group;
   let in_tile = min(parameters.count - tile * TILE, TILE);
-  let first = tile * TILE + lane / TEAM * TEAM * ITEMS + lane % TEAM;
+  let own_index = lane / TEAM * TEAM * ITEMS + lane % TEAM;
+  let first = tile * TILE + own_index;
+  // A thread reads key i if i * TEAM is under `to_read`, and writes key i if i * THREADS is under `to_write`.
+  let to_read = in_tile - min(own_index, in_tile);
+  let to_write = in_tile - min(lane, in_tile);
   {% for i in range(items) %}
-  var key{{ i }}: Key;
+  var key{{ i }} = keys[index_in(parameters.keys_skip, first, {{ i }}u)];
   {% endfor %}
-  if in_tile == TILE {
-    {% for i in range(items) %}
-    key{{ i }} = keys[parameters.keys_skip + first + {{ i }}u * TEAM];
-    {% endfor %}
-  } else {
-    // The last tile is padded with keys that sort after all others.
-    {% for i in range(items) %}
-    key{{ i }} = parameters.last_key{% if not wide %}.y{% endif %};
-    if first + {{ i }}u * TEAM < parameters.count { key{{ i }} = keys[parameters.keys_skip + first + {{ i }}u * TEAM]; }
-    {% endfor %}
-  }
   if parameters.only_copies != 0u {
     {% for i in range(items) %}
-    if first + {{ i }}u * TEAM < parameters.count {
+    if {{ i }}u * TEAM < to_read {
       sorted[parameters.sorted_skip + first + {{ i }}u * TEAM] = key{{ i }};
       {% if values %}
       moved[parameters.moved_skip + first + {{ i }}u * TEAM] = values[parameters.values_skip + first + {{ i }}u * TEAM];
@@ -108,25 +91,15 @@ fn main({{ builtins }}) {
     let counter = counters + digit_of(key{{ i }});
     let before = atomicLoad(&room[counter]);
     workgroupBarrier();
-    atomicAdd(&room[counter], bit + (1u << COUNT_SHIFT));
+    if {{ i }}u * TEAM < to_read { atomicAdd(&room[counter], bit + (1u << COUNT_SHIFT)); }
     workgroupBarrier();
     place{{ i }} = (before >> COUNT_SHIFT) + countOneBits((atomicLoad(&room[counter]) - before) & (bit - 1u));
   }
   {% endfor %}
   {% else %}
-  if in_tile == TILE {
-    {% for i in range(items) %}
-    place{{ i }} = atomicAdd(&room[counters + digit_of(key{{ i }})], 1u);
-    {% endfor %}
-  } else {
-    // The padding must not come before a real key.
-    {% for comparison in ["<", ">="] %}
-    {% for i in range(items) %}
-    if first + {{ i }}u * TEAM {{ comparison }} parameters.count { place{{ i }} = atomicAdd(&room[counters + digit_of(key{{ i }})], 1u); }
-    {% endfor %}
-    workgroupBarrier();
-    {% endfor %}
-  }
+  {% for i in range(items) %}
+  if {{ i }}u * TEAM < to_read { place{{ i }} = atomicAdd(&room[counters + digit_of(key{{ i }})], 1u); }
+  {% endfor %}
   workgroupBarrier();
   {% endif %}
 
@@ -149,39 +122,69 @@ fn main({{ builtins }}) {
   place{{ i }} += atomicLoad(&room[counters + digit_of(key{{ i }})]);
   {% endfor %}
   workgroupBarrier();
+
+  {% if checks == "indices" %}
   {% for i in range(items) %}
-  stage(place{{ i }}, key{{ i }});
+  if {{ i }}u * TEAM < to_read { stage(place{{ i }}, (digit_of(key{{ i }}) << 16u) + own_index + {{ i }}u * TEAM); }
   {% endfor %}
+  workgroupBarrier();
+  if any_thread(lane, finds_disorder(lane, in_tile)) {
+    repair(lane, in_tile);
+    // The low half of each word has the index of the key for that place. The high half gets the inverse.
+    for (var place = lane; place < in_tile; place += THREADS) { atomicAnd(&room[place], 0xffffu); }
+    workgroupBarrier();
+    for (var place = lane; place < in_tile; place += THREADS) { atomicOr(&room[staged(place) & 0xffffu], place << 16u); }
+    workgroupBarrier();
+    {% for i in range(items) %}
+    place{{ i }} = staged(own_index + {{ i }}u * TEAM) >> 16u;
+    {% endfor %}
+    workgroupBarrier();
+  }
+  {% endif %}
+
   {% if values %}
   {% for i in range(items) %}
-  let value{{ i }} = values[parameters.values_skip + min(first + {{ i }}u * TEAM, parameters.count - 1u)];
+  let value{{ i }} = values[index_in(parameters.values_skip, first, {{ i }}u)];
+  {% endfor %}
+  {% endif %}
+  {% for word in key_words %}
+  {% if not loop.is_first %}
+  workgroupBarrier();
+  {% endif %}
+  {% for i in range(items) %}
+  if {{ i }}u * TEAM < to_read { stage(place{{ i }}, key{{ i }}{{ word }}); }
+  {% endfor %}
+  workgroupBarrier();
+  {% for i in range(items) %}
+  key{{ i }}{{ word }} = staged({{ i }}u * THREADS + lane);
+  {% endfor %}
   {% endfor %}
   {% for i in range(items) %}
-  atomicStore(&room[(WORDS - 1u) * TILE + place{{ i }}], value{{ i }});
+  let to{{ i }} = destinations[digit_of(key{{ i }})] + {{ i }}u * THREADS + lane;
+  {% endfor %}
+  {% for i in range(items) %}
+  if {{ i }}u * THREADS < to_write { sorted[parameters.sorted_skip + to{{ i }}] = key{{ i }}; }
+  {% endfor %}
+
+  {% if checks == "keys" %}
+  // A repair leaves each place with the same digit, so a thread overwrites only what it wrote itself.
+  if any_thread(lane, finds_disorder(lane, in_tile)) {
+    repair(lane, in_tile);
+    for (var place = lane; place < in_tile; place += THREADS) {
+      sorted[parameters.sorted_skip + destinations[digit_of(staged(place))] + place] = staged(place);
+    }
+  }
+  {% else if values %}
+  workgroupBarrier();
+  {% for i in range(items) %}
+  if {{ i }}u * TEAM < to_read { stage(place{{ i }}, value{{ i }}); }
+  {% endfor %}
+  workgroupBarrier();
+  {% for i in range(items) %}
+  let moved{{ i }} = staged({{ i }}u * THREADS + lane);
+  {% endfor %}
+  {% for i in range(items) %}
+  if {{ i }}u * THREADS < to_write { moved[parameters.moved_skip + to{{ i }}] = moved{{ i }}; }
   {% endfor %}
   {% endif %}
-  workgroupBarrier();
-
-  var unwritten = in_tile < TILE;
-  if in_tile == TILE {
-    {% for i in range(items) %}
-    let sorted{{ i }} = staged({{ i }}u * THREADS + lane);
-    {% endfor %}
-    {% for i in range(items) %}
-    write_out({{ i }}u * THREADS + lane, sorted{{ i }});
-    {% if ranking == "arrival" %}
-    unwritten |= comes_after(sorted{{ i }}, staged(min({{ i }}u * THREADS + lane + 1u, TILE - 1u)));
-    {% endif %}
-    {% endfor %}
-  }
-  {% if ranking == "arrival" %}
-  // A repair leaves each place with the same digit, so a thread overwrites only what it wrote itself.
-  if any_thread(lane, unwritten) {
-    if parameters.repairs != 0u { repair(lane, in_tile); }
-    unwritten = true;
-  }
-  {% endif %}
-  if unwritten {
-    for (var place = lane; place < in_tile; place += THREADS) { write_out(place, staged(place)); }
-  }
 }

@@ -3,7 +3,9 @@
 //
 // - `binned`: the entries' columns, bin after bin. This is the order of the gathered array.
 // - `order`: each tile's entries by bin, as the bin in the high 16 bits and the place in the tile below.
-// - After each tile's cut, the words that spmv.wgsl calls bin_starts.
+//   Each tile is filled up to TILE words with entries in one more bin, whose products are not used.
+// - After each tile's cut, its bin_starts. For each bin, that is where the gathered array has the tile's
+//   entries, less their place in the tile's order.
 //
 // The order within one tile's part of a bin is left to chance, and does not change the product.
 struct Parameters { tiles: u32, record_words: u32, bins: u32, bin_shift: u32, columns_skip: u32, packs: u32 }
@@ -58,19 +60,21 @@ fn main({{ builtins }}) {
     let bin = min(base + lane, parameters.bins - 1u);
     let scanned = workgroup_scan(lane, counts[bin * parameters.tiles + tile]);
     if bin == base + lane {
-      let place = first + earlier + scanned.before;
+      let place = earlier + scanned.before;
       atomicStore(&counters[bin], place);
       set_cut(tile, CUT_WORDS + bin, starts[bin * parameters.tiles + tile] + paddings[bin] - place);
     }
     earlier += scanned.total;
   }
+  if lane == 0u { set_cut(tile, CUT_WORDS + parameters.bins, 0u - entries); }
+  for (var i = entries + lane; i < TILE; i += THREADS) { order[tile * TILE + i] = (parameters.bins << 16u) | i; }
   storageBarrier();
   workgroupBarrier();
   for (var i = lane; i < entries; i += THREADS) {
     let column = columns[parameters.columns_skip + first + i];
     let bin = column >> parameters.bin_shift;
     let place = atomicAdd(&counters[bin], 1u);
-    order[place] = (bin << 16u) | i;
+    order[tile * TILE + place] = (bin << 16u) | i;
     let to = cut(tile, CUT_WORDS + bin) + place;
     if parameters.packs != 0u {
       atomicOr(&binned[to / 2u], (column - (bin << parameters.bin_shift)) << (to % 2u * 16u));

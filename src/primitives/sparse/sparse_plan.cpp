@@ -58,7 +58,7 @@ class Planner {
     SparsePlan direct = record_tiles(recorder_.tuning.spmv, 0, direct_summary);
     SparsePlan binned;
     if (may_be_binned()) {
-      binned = record_tiles(shape_.tile, bins_, binned_summary);
+      binned = record_tiles(shape_.tile, bins_ + 1, binned_summary);
       record_bins(binned, "count", {counts(binned), findings_from(bin_totals)});
     }
     submit();
@@ -86,9 +86,9 @@ class Planner {
   bool may_be_binned() const {
     const std::uint64_t limit =
         std::min(recorder_.max_binding_bytes(), recorder_.tuning.limits.buffer_bytes) / 4;
-    return csr_.columns > shape_.most_direct_columns && rows_.values >= csr_.columns &&
+    return csr_.columns > shape_.most_direct_columns && rows_.values >= std::max<std::uint64_t>(csr_.columns, rows_.offsets.size / 4 - 1) &&
            rows_.values + 4 * std::uint64_t{bins_} <= limit &&
-           (most_tiles(rows_, shape_.tile) + 1) * (cut_words + bins_) <= limit;
+           (most_tiles(rows_, shape_.tile) + 1) * shape_.tile.size() <= limit;
   }
 
   void record_checks() {
@@ -153,9 +153,11 @@ class Planner {
       vectors += in_bin;
       paddings.push_back(paddings.back() + word(in_bin * 4) - totals[bin]);
     }
+    // The entries that fill up a tile read the start of the gathered array.
+    vectors = std::max(vectors, shape_.tile.size() / 4);
     const gpu::Device& device = recorder_.device();
     Bins& bins =
-        plan.bins.emplace(Bins{bins_, device.allocate(rows_.values, 4),
+        plan.bins.emplace(Bins{bins_, device.allocate(plan.tiles, shape_.tile.size() * 4),
                                device.allocate(vectors, packs_columns() ? 8 : 16), vectors * 4});
     if (packs_columns()) bins.tasks = device.upload(tasks);
     const gpu::Bytes starts = recorder_.scratch(Scratch::group_offsets, counts(plan).size / 4);

@@ -26,7 +26,7 @@ gpu::Shader product_shader(const Tuning& tuning, const std::string& source, bool
   shader.label = source == "none" ? "spmv-carries" : "spmv-" + source;
   shader.values.insert({{"source", source},
                         {"weighted", weighted && source != "none"},
-                        {"most_bins", tuning.binned_spmv.most_bins}});
+                        {"bin_loads", tuning.binned_spmv.most_bins / tuning.binned_spmv.tile.threads + 1}});
   shader.parts.push_back(wgsl::spmv);
   add_operator(shader, detail::ElementType::f32, Builtin::add);
   // With a constant for the identity, the compiler drops many additions.

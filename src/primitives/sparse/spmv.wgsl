@@ -34,48 +34,56 @@ fn finish(row: u32, sum: f32) {
 @group(0) @binding(8) var<storage, read> weights: array<f32>;
 {% endif %}
 
-fn weight(entry: u32) -> f32 {
-  return {% if weighted %}weights[parameters.weights_skip + entry]{% else %}1.0{% endif %};
+fn weight(index: u32) -> f32 {
+  return {% if weighted %}weights[index]{% else %}1.0{% endif %};
 }
 {% endif %}
 
-{% if source == "direct" or source == "gathered" %}
-{% if source == "gathered" %}
-// For each bin, where the gathered array has this tile's entries, less their place in the tile's order.
-var<workgroup> bin_starts: array<u32, {{ most_bins }}>;
-{% endif %}
-
+{% if source == "direct" %}
 fn stage_values(tile: u32, lane: u32, entries: Stretch) {
-  // Threads past the end take the last entry again, so that all loads are issued with no branch. A tile of
-  // empty rows takes an entry before its own, and does not use the product.
-  let last = max(entries.first + entries.count, 1u) - 1u;
   {% for i in range(items) %}
-  let entry{{ i }} = min(entries.first + {{ i }}u * THREADS + lane, last);
-  let column{{ i }} = columns[parameters.columns_skip + entry{{ i }}];
-  {% endfor %}
-  {% if source == "gathered" %}
-  for (var bin = lane; bin < parameters.bins; bin += THREADS) { bin_starts[bin] = cut(tile, CUT_WORDS + bin); }
-  workgroupBarrier();
-  {% for i in range(items) %}
-  let fetched{{ i }} = x[bin_starts[column{{ i }} >> 16u] + entry{{ i }}];
+  let column{{ i }} = columns[index_of(parameters.columns_skip, entries, lane, {{ i }}u)];
   {% endfor %}
   {% for i in range(items) %}
-  let weight{{ i }} = weight(entry{{ i }});
+  let product{{ i }} = weight(index_of(parameters.weights_skip, entries, lane, {{ i }}u)) * x[parameters.x_skip + column{{ i }}];
   {% endfor %}
   {% for i in range(items) %}
-  room[column{{ i }} & 0xffffu] = fetched{{ i }};
+  stage({{ i }}u * THREADS + lane, product{{ i }});
   {% endfor %}
-  workgroupBarrier();
+}
+{% else if source == "gathered" %}
+// The room first holds the tile's bin_starts, then its weights, and then its products.
+fn stage_values(tile: u32, lane: u32, entries: Stretch) {
   {% for i in range(items) %}
-  let product{{ i }} = weight{{ i }} * room[{{ i }}u * THREADS + lane];
+  let entry{{ i }} = columns[tile * TILE + lane + {{ i }}u * THREADS];
   {% endfor %}
-  {% else %}
+  {% for i in range(bin_loads) %}
+  let bin_start{{ i }} = cut(tile, CUT_WORDS + min(lane + {{ i }}u * THREADS, parameters.bins));
+  {% endfor %}
+  {% for i in range(bin_loads) %}
+  room[lane + {{ i }}u * THREADS] = bin_start{{ i }};
+  {% endfor %}
+  {% if weighted %}
   {% for i in range(items) %}
-  let product{{ i }} = weight(entry{{ i }}) * x[parameters.x_skip + column{{ i }}];
+  let weight{{ i }} = weight(index_of(parameters.weights_skip, entries, lane, {{ i }}u));
   {% endfor %}
   {% endif %}
+  workgroupBarrier();
   {% for i in range(items) %}
-  room[{{ i }}u * THREADS + lane] = select(0.0, product{{ i }}, {{ i }}u * THREADS + lane < entries.count);
+  let fetched{{ i }} = x[room[entry{{ i }} >> 16u] + lane + {{ i }}u * THREADS];
+  {% endfor %}
+  workgroupBarrier();
+  {% if weighted %}
+  {% for i in range(items) %}
+  stage({{ i }}u * THREADS + lane, weight{{ i }});
+  {% endfor %}
+  workgroupBarrier();
+  {% endif %}
+  {% for i in range(items) %}
+  let product{{ i }} = {% if weighted %}staged(entry{{ i }} & 0xffffu) * {% endif %}fetched{{ i }};
+  {% endfor %}
+  {% for i in range(items) %}
+  stage(entry{{ i }} & 0xffffu, product{{ i }});
   {% endfor %}
 }
 {% endif %}

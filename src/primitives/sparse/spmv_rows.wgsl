@@ -9,7 +9,7 @@ fn main({{ builtins }}) {
   var sum = 0.0;
   let end = offsets[parameters.offsets_skip + row + 1u];
   for (var entry = offsets[parameters.offsets_skip + row]; entry < end; entry++) {
-    sum += weight(entry) * x[parameters.x_skip + columns[parameters.columns_skip + entry]];
+    sum += weight(parameters.weights_skip + entry) * x[parameters.x_skip + columns[parameters.columns_skip + entry]];
   }
   finish(row, sum);
 }
