@@ -187,13 +187,17 @@ class Comparison {
     const peers::Floats x = inputs::floats(host.offsets.size() - 1, 7);
     const Csr csr{gpu::word(x.size()), context_.upload(host.offsets), context_.upload(host.columns),
                   context_.upload(host.weights)};
-    SparseMatrix matrix(context_, csr);  // Compiles the kernels that planning uses.
-    context_.wait();
-    const auto start = std::chrono::steady_clock::now();
-    matrix = SparseMatrix(context_, csr);
-    context_.wait();
-    const std::chrono::duration<double, std::milli> planning =
-        std::chrono::steady_clock::now() - start;
+    // All the plans are kept, so that each must allocate its own memory.
+    std::vector<SparseMatrix> matrices;
+    std::chrono::duration<double, std::milli> planning = std::chrono::hours(1);
+    for (int run = 0; run < peers::runs; ++run) {
+      context_.wait();
+      const auto start = std::chrono::steady_clock::now();
+      matrices.emplace_back(context_, csr);
+      context_.wait();
+      planning = std::min<decltype(planning)>(planning, std::chrono::steady_clock::now() - start);
+    }
+    const SparseMatrix& matrix = matrices.back();
 
     const std::string work =
         fmt::format("SpMV, 2^{} entries, {}", scale + 4, rmat ? "R-MAT" : "uniform");

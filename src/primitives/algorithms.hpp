@@ -35,11 +35,6 @@ gpu::Shader tile_totals_shader(const Tuning& tuning, const detail::Reduce& reduc
 /// `select.count` must be set.
 void record(Recorder& recorder, const detail::Select& select, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Select& select);
-/// Records `unique`, and returns two words for every 32 elements: a bit for each element that
-/// starts a run, and the number of runs that start before those elements.
-gpu::Bytes record_run_starts(Recorder& recorder, const detail::Select& unique,
-                             const gpu::Bytes& output);
-Shaders run_start_shaders(const Tuning& tuning);
 
 void record(Recorder& recorder, const detail::Segmented& segmented, const gpu::Bytes& output);
 Shaders shaders(const Tuning& tuning, const detail::Segmented& segmented);

@@ -24,7 +24,7 @@ enum class Scratch {
   group_counts,
   group_offsets,
   cuts,
-  run_starts,
+  run_ends,
   chunk_bests,
   candidates,
   chosen,

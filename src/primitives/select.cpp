@@ -13,6 +13,9 @@ namespace {
 
 using gpu::word;
 
+/// A thread has one element for each bit of a word.
+constexpr std::int64_t select_items = 32;
+
 const Predicate* predicate_of(const detail::Select& select) {
   return select.criterion ? std::get_if<Predicate>(&*select.criterion) : nullptr;
 }
@@ -27,24 +30,16 @@ bool selects_in_one_pass(const Tuning& tuning, const detail::Select& select) {
   return tuning.single_pass_scan && !select.partitions;
 }
 
-/// A predicate needs one load for each element, and the other tests need two.
-Tile tile_of(const Tuning& tuning, const detail::Select& select) {
-  return predicate_of(select) != nullptr ? tuning.select_by_predicate : tuning.select;
-}
-
-gpu::Shader select_shader(const Tuning& tuning, const detail::Select& select, bool writes_rows,
+gpu::Shader select_shader(const Tuning& tuning, const detail::Select& select,
                           const std::string& phase) {
-  const Tile tile = tile_of(tuning, select);
   gpu::Shader shader{wgsl::select,
-                     {{"threads", tile.threads},
-                      {"items", tile.items},
-                      {"words", tile.items / 32},
+                     {{"threads", tuning.select_threads},
+                      {"items", select_items},
                       {"phase", phase},
                       {"test", select.criterion ? "flags" : "runs"},
                       {"partitions", select.partitions},
-                      {"also_writes", select.indices ? "indices" : "nothing"},
+                      {"indices", select.indices.has_value()},
                       {"partial", "count"}}};
-  if (writes_rows) shader.values["also_writes"] = "rows";
   std::vector<std::string> names;
   std::vector<std::string> types;
   if (const Predicate* const predicate = predicate_of(select)) {
@@ -64,23 +59,18 @@ gpu::Shader select_shader(const Tuning& tuning, const detail::Select& select, bo
   return shader;
 }
 
-Shaders phases_of(const Tuning& tuning, const detail::Select& select, bool writes_rows) {
-  if (selects_in_one_pass(tuning, select))
-    return {select_shader(tuning, select, writes_rows, "single")};
-  return {select_shader(tuning, select, writes_rows, "write"),
-          select_shader(tuning, select, false, "count")};
+}  // namespace
+
+Shaders shaders(const Tuning& tuning, const detail::Select& select) {
+  if (selects_in_one_pass(tuning, select)) return {select_shader(tuning, select, "single")};
+  return {select_shader(tuning, select, "write"), select_shader(tuning, select, "count")};
 }
 
-std::uint64_t tiles_of(const Tuning& tuning, const detail::Select& select) {
-  return std::max<std::uint64_t>(
-      1, base::divide_up(select.input.size / 4, tile_of(tuning, select).size()));
-}
-
-void record_select(Recorder& recorder, const detail::Select& select, const gpu::Bytes& output,
-                   const std::optional<gpu::Bytes>& rows) {
+void record(Recorder& recorder, const detail::Select& select, const gpu::Bytes& output) {
   const Tuning& tuning = recorder.tuning;
   const std::uint64_t count = select.input.size / 4;
-  const std::uint64_t tiles = tiles_of(tuning, select);
+  const std::uint64_t tiles =
+      std::max<std::uint64_t>(1, base::divide_up(count, tuning.select_threads * select_items));
   const Binding input = recorder.bind(select.input, Access::read);
   const Binding flags =
       flags_of(select) ? recorder.bind(flags_of(select), Access::read) : Binding{};
@@ -88,14 +78,14 @@ void record_select(Recorder& recorder, const detail::Select& select, const gpu::
   const Binding total = recorder.bind(select.count, Access::write);
   const Binding indices = select.indices ? recorder.bind(select.indices, Access::write) : Binding{};
   std::vector words{
-      word(count), word(tile_of(tuning, select).items), input.skip, flags.skip, out.skip, total.skip,
+      word(count), word(select_items), input.skip, flags.skip, out.skip, total.skip,
       indices.skip};
   if (const Predicate* const predicate = predicate_of(select)) {
     for (const auto& [name, value] : predicate->parameters) words.push_back(bits_of(name, value));
   }
   const gpu::Bytes parameters = recorder.uniform(words, select.length);
 
-  const Shaders phases = phases_of(tuning, select, rows.has_value());
+  const Shaders phases = shaders(tuning, select);
   gpu::Bytes earlier_tiles;
   if (selects_in_one_pass(tuning, select)) {
     earlier_tiles = tile_states(recorder, tiles);
@@ -110,27 +100,7 @@ void record_select(Recorder& recorder, const detail::Select& select, const gpu::
   }
   recorder.dispatch_with(
       phases.front(), parameters,
-      {input.bytes, flags.bytes, out.bytes, earlier_tiles, total.bytes, rows.value_or(indices.bytes)}, tiles);
-}
-
-}  // namespace
-
-Shaders shaders(const Tuning& tuning, const detail::Select& select) {
-  return phases_of(tuning, select, false);
-}
-
-void record(Recorder& recorder, const detail::Select& select, const gpu::Bytes& output) {
-  record_select(recorder, select, output, {});
-}
-
-Shaders run_start_shaders(const Tuning& tuning) { return phases_of(tuning, {}, true); }
-
-gpu::Bytes record_run_starts(Recorder& recorder, const detail::Select& unique,
-                             const gpu::Bytes& output) {
-  const std::uint64_t rows = tiles_of(recorder.tuning, unique) * recorder.tuning.select.size() / 32;
-  gpu::Bytes starts = recorder.scratch(Scratch::run_starts, rows * 2);
-  record_select(recorder, unique, output, starts);
-  return starts;
+      {input.bytes, flags.bytes, out.bytes, earlier_tiles, total.bytes, indices.bytes}, tiles);
 }
 
 }  // namespace primitives

@@ -25,10 +25,8 @@ struct Parameters {
 {% endif %}
 {% if phase != "count" %}
 @group(0) @binding(5) var<storage, read_write> total: array<u32>;
-{% if also_writes == "indices" %}
+{% if indices %}
 @group(0) @binding(6) var<storage, read_write> indices: array<u32>;
-{% else if also_writes == "rows" %}
-@group(0) @binding(6) var<storage, read_write> all_rows: array<vec2u>;
 {% endif %}
 {% endif %}
 
@@ -87,21 +85,15 @@ fn main({{ builtins }}) {
   if lane == 0u && tile < arrayLength(&output) { output[tile] = kept; }
 }
 {% else %}
-const WORDS = ITEMS / 32u;
 const TEAMS = THREADS / 32u;
 // For each thread, a bit for each of its elements.
-var<workgroup> verdicts: array<array<array<u32, 32>, WORDS>, TEAMS>;
+var<workgroup> verdicts: array<array<u32, 32>, TEAMS>;
 // For each row, a bit for each of its elements, and the number of kept elements before the row.
 var<workgroup> rows: array<array<vec2u, ITEMS>, TEAMS>;
 
 // Indices past the end stand for the last element.
 fn index_in(skip: u32, first: u32, row: u32) -> u32 {
   return min(skip + first + row * 32u, skip + inside(0xffffffffu));
-}
-
-// The lowest `count` bits, where `count` may be any number.
-fn low_bits(count: i32) -> u32 {
-  return extractBits(0xffffffffu, 0u, u32(clamp(count, 0, 32)));
 }
 
 @compute @workgroup_size(THREADS)
@@ -116,17 +108,15 @@ fn main({{ builtins }}) {
   let team = lane / 32u;
   let member = lane % 32u;
   let first = tile * TILE + team * ITEMS * 32u + member;
-  let own_items = (i32(parameters.count - first) + 31) >> 5u;
+  let own_items = min((parameters.count - min(first, parameters.count) + 31u) / 32u, ITEMS);
 
   {% if test != "flags" %}
   {% for i in range(items) %}
   let x{{ i }} = input[index_in(parameters.input_skip, first, {{ i }}u)];
   {% endfor %}
   {% endif %}
-  {% for word in range(words) %}
-  var keeps{{ word }} = {% if test == "runs" and word == 0 %}u32(first == 0u){% else %}0u{% endif %};
-  {% for bit in range(32) %}
-  {% set i = word * 32 + bit %}
+  var keeps = {% if test == "runs" %}u32(first == 0u){% else %}0u{% endif %};
+  {% for i in range(items) %}
   {% if test == "flags" %}
   let kept{{ i }} = flags[index_in(parameters.flags_skip, first, {{ i }}u)] != 0u;
   {% else if test == "predicate" %}
@@ -134,11 +124,10 @@ fn main({{ builtins }}) {
   {% else %}
   let kept{{ i }} = x{{ i }} != input[index_in(parameters.input_skip, {% if i == 0 %}max(first, 1u){% else %}first{% endif %} - 1u, {{ i }}u)];
   {% endif %}
-  keeps{{ word }} |= u32(kept{{ i }}) << {{ bit }}u;
+  keeps |= u32(kept{{ i }}) << {{ i }}u;
   {% endfor %}
-  keeps{{ word }} &= low_bits(own_items - {{ word * 32 }});
-  verdicts[team][{{ word }}][member] = keeps{{ word }};
-  {% endfor %}
+  keeps = extractBits(keeps, 0u, own_items);
+  verdicts[team][member] = keeps;
   {% if test == "flags" %}
   workgroupBarrier();
   {% for i in range(items) %}
@@ -147,61 +136,45 @@ fn main({{ builtins }}) {
   {% endif %}
   workgroupBarrier();
 
-  // Each thread puts together the bits of WORDS neighbouring rows.
-  let own_row = member * WORDS;
-  {% for k in range(words) %}
-  var row{{ k }} = 0u;
-  {% endfor %}
+  // Each thread puts together the bits of one row.
+  var own_row = 0u;
   {% for other in range(32) %}
-  let verdict{{ other }} = verdicts[team][own_row / 32u][{{ other }}] >> (own_row % 32u);
-  {% for k in range(words) %}
-  row{{ k }} |= ((verdict{{ other }} >> {{ k }}u) & 1u) << {{ other }}u;
+  own_row |= ((verdicts[team][{{ other }}] >> member) & 1u) << {{ other }}u;
   {% endfor %}
-  {% endfor %}
-  let scanned = workgroup_scan(lane, 0u{% for k in range(words) %} + countOneBits(row{{ k }}){% endfor %});
+  let scanned = workgroup_scan(lane, countOneBits(own_row));
   {% if phase == "single" %}
   let prefix = look_back(tile, lane, scanned.total);
   {% else %}
   let prefix = prefixes[tile];
   {% endif %}
-  var earlier = prefix + scanned.before;
-  {% for k in range(words) %}
-  rows[team][own_row + {{ k }}u] = vec2(row{{ k }}, earlier);
-  {% if also_writes == "rows" %}
-  all_rows[(tile * THREADS + lane) * WORDS + {{ k }}u] = vec2(row{{ k }}, earlier);
-  {% endif %}
-  earlier += countOneBits(row{{ k }});
-  {% endfor %}
+  rows[team][member] = vec2(own_row, prefix + scanned.before);
   workgroupBarrier();
 
   {% if partitions %}
   let all_kept = prefixes[arrayLength(&prefixes) - 1u];
   {% endif %}
   let lower_members = (1u << member) - 1u;
-  {% for word in range(words) %}
-  {% for bit in range(32) %}
-  {% set i = word * 32 + bit %}
+  {% for i in range(items) %}
   {
     let row = rows[team][{{ i }}];
     let index = first + {{ i }}u * 32u;
-    let kept = (keeps{{ word }} & (1u << {{ bit }}u)) != 0u;
+    let kept = (keeps & (1u << {{ i }}u)) != 0u;
     var to = row.y + countOneBits(row.x & lower_members);
     {% if partitions %}
     to = select(all_kept + index - to, to, kept);
     {% endif %}
-    if {% if partitions %}{{ i }} < own_items{% else %}kept{% endif %} {
+    if {% if partitions %}{{ i }}u < own_items{% else %}kept{% endif %} {
       output[parameters.output_skip + to] = x{{ i }};
-      {% if also_writes == "indices" %}
+      {% if indices %}
       indices[parameters.indices_skip + to] = index;
       {% endif %}
     }
   }
   {% endfor %}
-  {% endfor %}
 
   if lane == 0u && tile == tiles - 1u {
     total[parameters.total_skip] = prefix + scanned.total;
-    {% if also_writes == "indices" and test == "runs" %}
+    {% if indices and test == "runs" %}
     indices[parameters.indices_skip + prefix + scanned.total] = parameters.count;
     {% endif %}
   }

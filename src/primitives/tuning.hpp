@@ -1,9 +1,13 @@
 // The kernels' shapes, kept apart from their algorithms. The shapes are chosen from the device's
 // limits, not from its name.
+//
+// Workgroup memory limits how many workgroups run at once. NVIDIA's Vulkan driver gives all the
+// workgroups on a multiprocessor 48 KiB together, so a kernel slows sharply just past 12, 16 and 24 KiB.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "gpu/device.hpp"
 
@@ -38,14 +42,14 @@ struct MatvecTile {
 /// The sparse product in two steps. See sparse_plan.hpp.
 struct BinnedSpmv {
   /// With no more columns than this, x stays in the caches, and the product takes one step.
-  std::uint64_t most_direct_columns = 1 << 20;
+  std::uint64_t most_direct_columns = 1 << 19;
   /// A bin is this wide, unless that would make too many bins. Both are powers of two.
   std::int64_t bin_columns = 8192;
   std::int64_t most_bins = 1024;
   Tile tile{256, 21};
-  Tile gathering{1024, 4};
+  Tile gathering{1024, 8};
   /// The most entries that one workgroup gathers.
-  std::uint64_t task_entries = 65536;
+  std::uint64_t task_entries = 1 << 18;
 };
 
 struct Tuning {
@@ -58,22 +62,26 @@ struct Tuning {
   bool tries_arrival = false;
 
   Tile reduce{256, 16};
+  /// For a reduce in one dispatch, which takes at most one tile for each thread.
+  Tile short_reduce{256, 8};
   Tile scan{256, 16};
   Tile histogram{256, 8};
   Tile chunk_bests{256, 8};
-  /// The items of these two must be 32 or 64.
-  Tile select_by_predicate{256, 64};
-  Tile select{256, 32};
+  std::int64_t select_threads = 256;
+  /// Its items must be a multiple of four, and at most 32.
+  Tile runs{256, 16};
+  /// How many of a tile's runs a thread writes out at a time.
+  std::int64_t run_outputs = 5;
   /// The items of the following tiles, and of BinnedSpmv::tile, must be odd and at most 31.
   Tile segments{256, 13};
-  Tile runs{256, 15};
   Tile spmv{256, 9};
   BinnedSpmv binned_spmv{};
   /// For a key and its value that take one, two and three words.
   std::array<Tile, 3> sort{{{256, 21}, {256, 21}, {256, 15}}};
   std::int64_t sort_digit_bits = 8;
-  /// The tiles to choose from, largest first.
-  std::array<MatmulTile, 3> matmul{{{128, 128, 8, 8, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}}};
+  /// The tiles to choose from, largest first. The second needs many registers, so it is used only
+  /// where timing has shown it to be faster than the first.
+  std::vector<MatmulTile> matmul{{128, 128, 8, 8, 8}, {128, 128, 8, 16, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}};
   /// The same for matrix units, counted in fragments. A depth must be even.
   std::array<MatmulTile, 4> matmul_fragments{
       {{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 4, 2, 4}, {4, 4, 4, 2, 2}}};
@@ -89,19 +97,17 @@ struct Tuning {
 inline Tuning tuning_for(const Limits& limits) {
   if (limits.workgroup_storage_bytes >= 32768) {
     const std::int64_t threads = limits.workgroup_invocations >= 1024 ? 1024 : 256;
-    return {.binned_spmv = {.gathering = {threads, 4}}, .limits = limits};
+    return {.binned_spmv = {.gathering = {threads, 8}}, .limits = limits};
   }
   // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees. A tile on matrix units
   // grows with the fragments, so matrix_kernels leaves out any that does not fit.
   return {
       .scan = {256, 8},
-      .select_by_predicate = {256, 32},
       .segments = {256, 9},
-      .runs = {256, 9},
-      .binned_spmv = {.bin_columns = 4096, .most_bins = 256, .tile = {256, 9}, .gathering = {256, 4}},
+      .binned_spmv = {.bin_columns = 4096, .most_bins = 256, .tile = {256, 9}, .gathering = {256, 8}},
       .sort = {{{256, 11}, {256, 11}, {256, 9}}},
       .sort_digit_bits = 7,
-      .matmul = {{{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}}},
+      .matmul = {{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}},
       .matmul_fragments = {{{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 2, 2, 4}, {4, 4, 2, 2, 2}}},
       .limits = limits};
 }

@@ -5,10 +5,10 @@ alias Partial = u32;
 fn join_partials(a: Partial, b: Partial) -> Partial { return a + b; }
 fn no_partial() -> Partial { return 0u; }
 {% else if default(partial, "T") == "segment" %}
-// x says whether a segment has ended, and y has the bits of what was combined since the last end.
+// x counts the ends of segments, and y has the bits of what was combined since the last end.
 alias Partial = vec2u;
 fn join_partials(a: Partial, b: Partial) -> Partial {
-  return vec2(a.x | b.x, select(bitcast<u32>(combine(bitcast<T>(a.y), bitcast<T>(b.y))), b.y, b.x != 0u));
+  return vec2(a.x + b.x, select(bitcast<u32>(combine(bitcast<T>(a.y), bitcast<T>(b.y))), b.y, b.x != 0u));
 }
 fn no_partial() -> Partial { return vec2(0u, bitcast<u32>(identity())); }
 {% else %}

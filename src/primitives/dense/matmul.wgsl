@@ -19,6 +19,10 @@ fn times(p: u32, q: vec4u) -> vec4i {
 {% else %}
 alias Item = f32;
 alias Sum = f32;
+
+fn times(p: f32, q: vec4f) -> vec4f {
+  return p * q;
+}
 {% endif %}
 alias Items = vec4<Item>;
 
@@ -124,6 +128,16 @@ fn store(batch: u32, row: u32, column: u32, v: vec4<Sum>) {
 
 {% set rows = block_vectors.0 * 4 %}
 {% set vectors = block_vectors.1 %}
+// A thread's items for one value of k.
+struct Step {
+  {% for i in range(block_vectors.0) %}
+  a{{ i * 4 }}: Items,
+  {% endfor %}
+  {% for j in range(vectors) %}
+  b{{ j }}: Items,
+  {% endfor %}
+}
+
 @compute @workgroup_size(THREADS)
 fn main({{ builtins }}) {
   let tile = group_index(id, groups);
@@ -137,7 +151,7 @@ fn main({{ builtins }}) {
   {% set first = at(["top", "left"], loop.index) %}
   {% for i in range(at(moves, loop.index)) %}
   let {{ name }}_start{{ i }} = corner.batch * parameters.{{ name }}_batch + start_in_{{ name }}(corner.{{ first }}, lane, {{ i }}u);
-  var {{ name }}{{ i }} = Items();
+  stash_{{ name }}(0u, lane, {{ i }}u, fetch_{{ name }}({{ name }}_start{{ i }}, lane, {{ i }}u, 0u));
   {% endfor %}
   {% endfor %}
   {% for i in range(rows) %}
@@ -146,55 +160,63 @@ fn main({{ builtins }}) {
   {% endfor %}
   {% endfor %}
 
+  // The items of each step are read from workgroup memory one step ahead. So the last step of a slice is
+  // multiplied after the barrier, while the first reads of the next slice are under way. Otherwise all
+  // threads of the workgroup would wait for those reads at the same time.
   var buffer = 0u;
-  // The first iteration only loads. If that load came before the loop, the compiler would merge it
-  // with the loop's load at the top of the loop, and nothing would be fetched ahead.
-  for (var k = 0u; k < parameters.k + DEPTH; k += DEPTH) {
+  var held = Step();
+  for (var k = 0u; k < parameters.k; k += DEPTH) {
+    // The next slice is loaded before the barrier. Otherwise the compiler moves the loads down to
+    // where they are used.
+    {% if aligned %}
+    // The last iteration has nothing left to fetch, and loads the last slice again.
+    let next = min(k + DEPTH, parameters.k - DEPTH);
+    {% else %}
+    let next = k + DEPTH;
+    {% endif %}
+    {% for name in ["a", "b"] %}
+    {% for i in range(at(moves, loop.index)) %}
+    let {{ name }}{{ i }} = fetch_{{ name }}({{ name }}_start{{ i }}, lane, {{ i }}u, next);
+    {% endfor %}
+    {% endfor %}
+    workgroupBarrier();
+
+    let step0 = held;
+    {% for step in range(depth) %}
+    {% for i in range(block_vectors.0) %}
+    let p{{ step }}_{{ i }} = a_slices[buffer][{{ step }}].items[{{ i }}][y];
+    {% endfor %}
+    {% for j in range(vectors) %}
+    let q{{ step }}_{{ j }} = b_slices[buffer][{{ step }}].items[{{ j }}][x];
+    {% endfor %}
+    let step{{ step + 1 }} = Step(
+      {% for i in range(block_vectors.0) %}
+      Items(p{{ step }}_{{ i }}[0], p{{ step }}_{{ i }}[1], p{{ step }}_{{ i }}[2], p{{ step }}_{{ i }}[3]),
+      {% endfor %}
+      {% for j in range(vectors) %}
+      Items(q{{ step }}_{{ j }}[0], q{{ step }}_{{ j }}[1], q{{ step }}_{{ j }}[2], q{{ step }}_{{ j }}[3]),
+      {% endfor %}
+    );
+    {% for i in range(rows) %}
+    {% for j in range(vectors) %}
+    c{{ i }}_{{ j }} += times(step{{ step }}.a{{ i - i % 4 }}[{{ i % 4 }}], step{{ step }}.b{{ j }});
+    {% endfor %}
+    {% endfor %}
+    {% endfor %}
+    held = step{{ depth }};
+
+    buffer ^= 1u;
     {% for name in ["a", "b"] %}
     {% for i in range(at(moves, loop.index)) %}
     stash_{{ name }}(buffer, lane, {{ i }}u, {{ name }}{{ i }});
     {% endfor %}
     {% endfor %}
-    // The next slice is loaded before the barrier. Otherwise the compiler moves the loads down to
-    // where they are used.
-    {% if aligned %}
-    // The last iteration has nothing left to fetch, and loads the last slice again.
-    let next = min(k, parameters.k - DEPTH);
-    {% else %}
-    let next = k;
-    {% endif %}
-    {% for name in ["a", "b"] %}
-    {% for i in range(at(moves, loop.index)) %}
-    {{ name }}{{ i }} = fetch_{{ name }}({{ name }}_start{{ i }}, lane, {{ i }}u, next);
-    {% endfor %}
-    {% endfor %}
-    workgroupBarrier();
-    if k == 0u { buffer ^= 1u; continue; }
-
-    {% for step in range(depth) %}
-    {% for i in range(block_vectors.0) %}
-    let p{{ step }}_{{ i * 4 }} = a_slices[buffer][{{ step }}].items[{{ i }}][y];
-    {% endfor %}
-    {% for j in range(vectors) %}
-    let r{{ step }}_{{ j }} = b_slices[buffer][{{ step }}].items[{{ j }}][x];
-    let q{{ step }}_{{ j }} = vec4(r{{ step }}_{{ j }}[0], r{{ step }}_{{ j }}[1], r{{ step }}_{{ j }}[2], r{{ step }}_{{ j }}[3]);
-    {% endfor %}
-    {% for i in range(rows) %}
-    {% for j in range(vectors) %}
-    {% if operands == "i8" %}
-    c{{ i }}_{{ j }} += times(p{{ step }}_{{ i - i % 4 }}[{{ i % 4 }}], q{{ step }}_{{ j }});
-    {% else %}
-    c{{ i }}_{{ j }} += p{{ step }}_{{ i - i % 4 }}[{{ i % 4 }}] * q{{ step }}_{{ j }};
-    {% endif %}
-    {% endfor %}
-    {% endfor %}
-    {% endfor %}
-    buffer ^= 1u;
   }
 
   {% for i in range(rows) %}
   {% for j in range(vectors) %}
-  store(corner.batch, corner.top + {{ i - i % 4 }}u * DOWN + y * 4u + {{ i % 4 }}u, corner.left + ({{ j }}u * ACROSS + x) * 4u, c{{ i }}_{{ j }});
+  store(corner.batch, corner.top + {{ i - i % 4 }}u * DOWN + y * 4u + {{ i % 4 }}u, corner.left + ({{ j }}u * ACROSS + x) * 4u,
+        c{{ i }}_{{ j }} + times(held.a{{ i - i % 4 }}[{{ i % 4 }}], held.b{{ j }}));
   {% endfor %}
   {% endfor %}
 }

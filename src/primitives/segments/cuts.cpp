@@ -3,7 +3,6 @@
 #include "primitives/fold.hpp"
 #include "primitives/segments/cut.wgsl.hpp"
 #include "primitives/segments/cut_segments.wgsl.hpp"
-#include "primitives/segments/run_tiles.wgsl.hpp"
 #include "primitives/segments/segment_carries.wgsl.hpp"
 #include "primitives/segments/segment_room.wgsl.hpp"
 #include "primitives/segments/segment_tiles.wgsl.hpp"
@@ -23,12 +22,6 @@ gpu::Shader scanning_shader(gpu::ShaderTemplate source, const Tuning& tuning, st
   gpu::Shader shader = shader_with_cuts(source, threads);
   shader.values.insert({{"result", result}, {"partial", "segment"}});
   add_workgroup_scan(shader, tuning);
-  return shader;
-}
-
-gpu::Shader with_room(gpu::Shader shader, Tile tile) {
-  shader.values.emplace("items", tile.items);
-  shader.parts.push_back(wgsl::segment_room);
   return shader;
 }
 
@@ -57,11 +50,10 @@ void record_cuts(Recorder& recorder, const Segments& segments, Tile tile, const 
 }
 
 gpu::Shader tiles_shader(const Tuning& tuning, Tile tile, const std::string& result) {
-  return with_room(scanning_shader(wgsl::segment_tiles, tuning, tile.threads, result), tile);
-}
-
-gpu::Shader run_tiles_shader(const Tuning& tuning) {
-  return with_room(scanning_shader(wgsl::run_tiles, tuning, tuning.runs.threads, "total"), tuning.runs);
+  gpu::Shader shader = scanning_shader(wgsl::segment_tiles, tuning, tile.threads, result);
+  shader.values.emplace("items", tile.items);
+  shader.parts.push_back(wgsl::segment_room);
+  return shader;
 }
 
 gpu::Shader carries_shader(const Tuning& tuning, const std::string& result) {

@@ -1,5 +1,5 @@
 // What the segmented algorithms and the sparse product share: cutting segments into tiles (see
-// cut.wgsl), and the kernels that work on those tiles.
+// cut.wgsl), and the two kernels that work on those tiles.
 #pragma once
 
 #include "primitives/recorder.hpp"
@@ -29,9 +29,8 @@ gpu::Shader cuts_shader();
 /// A shader that can use cut.wgsl.
 gpu::Shader shader_with_cuts(gpu::ShaderTemplate source, std::int64_t threads);
 
-/// segment_tiles.wgsl, run_tiles.wgsl and segment_carries.wgsl. The caller adds an operator, and a
-/// part with the parameters, the input and the output.
-gpu::Shader run_tiles_shader(const Tuning& tuning);
+/// segment_tiles.wgsl and segment_carries.wgsl. The caller adds an operator, and a part with the
+/// parameters, the input and the output.
 gpu::Shader tiles_shader(const Tuning& tuning, Tile tile, const std::string& result);
 gpu::Shader carries_shader(const Tuning& tuning, const std::string& result);
 /// The workgroups for carries_shader.

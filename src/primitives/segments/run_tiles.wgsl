@@ -1,74 +1,74 @@
-// The totals of segments that are runs of equal keys. No run is empty, so the tiles are simply TILE values
-// long, and a thread knows the number of each run that ends among its values. A workgroup packs its totals in
-// workgroup memory, and makes its own record for segment_carries.wgsl.
+// Writes the key and the total of each run that ends in a tile, and the tile's record for segment_carries.wgsl.
+// Every tile's first run counts as split, so that kernel overwrites its total.
+//
+// The values stay in registers. The totals are packed in a window of workgroup memory, from which neighbouring
+// threads write neighbouring totals. A tile with many runs fills the window several times.
 
-// See record_run_starts.
-@group(0) @binding(2) var<storage, read> starts: array<vec2u>;
+// What run_ends.wgsl has found, and the scan of its counts.
+@group(0) @binding(2) var<storage, read> ends: array<u32>;
+@group(0) @binding(6) var<storage, read> prefixes: array<u32>;
+@group(0) @binding(7) var<storage, read> keys: array<u32>;
+@group(0) @binding(8) var<storage, read_write> run_keys: array<u32>;
 
-// The number of the run that holds this value.
-fn run_at(index: u32) -> u32 {
-  let row = starts[index / 32u];
-  return row.y + countOneBits(row.x << (31u - index % 32u)) - 1u;
-}
-
-// Bit i is set if a run starts at `index` + i.
-fn starts_from(index: u32, last: u32) -> u32 {
-  let low = starts[index / 32u].x;
-  let high = starts[min(index + 32u, last) / 32u].x;
-  return (low >> (index % 32u)) | ((high << 1u) << (31u - index % 32u));
-}
+const WINDOW = THREADS * {{ outputs }}u;
+// A run's total, and the index of its last key.
+var<workgroup> window: array<vec2u, WINDOW>;
+var<workgroup> runs_in_tile: u32;
 
 @compute @workgroup_size(THREADS)
 fn main({{ builtins }}) {
   let tile = group_index(id, groups);
   if tile > parameters.tiles { return; }
-  let first = tile * TILE;
-  if first >= parameters.count {
-    if lane == 0u {
-      set_cut(tile, CUT_SEGMENT, 0xffffffffu);
-      set_cut(tile, CUT_SPLITS, 0u);
-    }
+  let first_run = prefixes[tile];
+  if tile * TILE >= parameters.count {
+    if lane == 0u { set_cut(tile, CUT_SEGMENT, first_run); }
     return;
   }
-  let last = parameters.count - 1u;
-  let run = lane * ITEMS;
-  let first_segment = run_at(first);
-  let splits = (starts_from(first, last) & 1u) == 0u;
-  let ended = run_at(min(first + TILE, last)) + u32(first + TILE > last) - first_segment;
-  var place = run_at(min(first + run, last)) - first_segment;
-  var marks = (starts_from(min(first + run, last), last) >> 1u) & ((1u << ITEMS) - 1u);
-  if first + run + ITEMS > last {
-    let last_bit = select(0u, 1u << ((last - first - run) % 32u), first + run <= last);
-    marks = (marks & (max(last_bit, 1u) - 1u)) | last_bit;
-  }
-  stage_values(tile, lane, Stretch(first, min(parameters.count - first, TILE)));
-  workgroupBarrier();
+  let first = (tile * THREADS + lane) * ITEMS;
+  let marks = ends[tile * THREADS + lane];
+  let values = own_words(tile, lane);
+  // See draw_ticket in tile_states.wgsl for why this is zeroed.
+  if lane == 0u { runs_in_tile = 0u; }
 
   var sum = identity();
   {% for i in range(items) %}
-  let x{{ i }} = staged(run + {{ i }}u);
+  let x{{ i }} = bitcast<T>(values[{{ i }} / 4][{{ i % 4 }}]);
+  let ends{{ i }} = (marks & (1u << {{ i }}u)) != 0u;
+  sum = select(combine(sum, x{{ i }}), identity(), ends{{ i }});
   {% endfor %}
-  {% for i in range(items) %}
-  sum = select(combine(sum, x{{ i }}), identity(), (marks & (1u << {{ i }}u)) != 0u);
-  {% endfor %}
-  let scanned = workgroup_scan(lane, vec2(marks, bitcast<u32>(sum)));
+  let scanned = workgroup_scan(lane, vec2(countOneBits(marks), bitcast<u32>(sum)));
   sum = bitcast<T>(scanned.before.y);
   {% for i in range(items) %}
-  sum = combine(sum, x{{ i }});
-  if (marks & (1u << {{ i }}u)) != 0u {
-    stage(place, sum);
-    place++;
-    sum = identity();
-  }
+  let sum{{ i }} = combine(sum, x{{ i }});
+  sum = select(sum{{ i }}, identity(), ends{{ i }});
   {% endfor %}
-  workgroupBarrier();
-
   if lane == 0u {
-    set_cut(tile, CUT_SEGMENT, first_segment);
-    set_cut(tile, CUT_SPLITS, u32(splits));
-    set_cut(tile, CUT_HEAD, room[0]);
+    set_cut(tile, CUT_SEGMENT, first_run);
+    set_cut(tile, CUT_SPLITS, 1u);
     set_cut(tile, CUT_TAIL, scanned.total.y);
+    runs_in_tile = scanned.total.x;
   }
-  // If the first run is split, segment_carries.wgsl overwrites its total.
-  for (var nth = lane; nth < ended; nth += THREADS) { finish(first_segment + nth, staged(nth)); }
+
+  let runs = workgroupUniformLoad(&runs_in_tile);
+  for (var done = 0u; done < runs; done += WINDOW) {
+    var place = scanned.before.x - done;
+    {% for i in range(items) %}
+    if ends{{ i }} & (place < WINDOW) { window[place] = vec2(bitcast<u32>(sum{{ i }}), first + {{ i }}u); }
+    place += u32(ends{{ i }});
+    {% endfor %}
+    workgroupBarrier();
+    {% for i in range(outputs) %}
+    let run{{ i }} = window[{{ i }}u * THREADS + lane];
+    var key{{ i }}: u32;
+    if done + {{ i }}u * THREADS + lane < runs { key{{ i }} = keys[parameters.keys_skip + run{{ i }}.y]; }
+    {% endfor %}
+    workgroupBarrier();
+    if done + lane == 0u { set_cut(tile, CUT_HEAD, run0.x); }
+    {% for i in range(outputs) %}
+    if done + {{ i }}u * THREADS + lane < runs {
+      finish(first_run + done + {{ i }}u * THREADS + lane, bitcast<T>(run{{ i }}.x));
+      run_keys[parameters.run_keys_skip + first_run + done + {{ i }}u * THREADS + lane] = key{{ i }};
+    }
+    {% endfor %}
+  }
 }

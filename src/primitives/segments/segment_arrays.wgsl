@@ -1,12 +1,7 @@
-// Plain arrays as the input and the output of segment_tiles.wgsl, run_tiles.wgsl and segment_carries.wgsl.
+// Plain arrays as the input and the output of segment_tiles.wgsl and segment_carries.wgsl.
+// cut_segments.wgsl sets the first two parameters.
 struct Parameters {
-  {% if by_runs %}
-  count: u32, tiles: u32,
-  {% else %}
-  // cut_segments.wgsl sets these two.
-  tiles: u32, splits: u32,
-  {% endif %}
-  record_words: u32, offsets_skip: u32, identity: u32, input_skip: u32, output_skip: u32,
+  tiles: u32, splits: u32, record_words: u32, offsets_skip: u32, identity: u32, input_skip: u32, output_skip: u32,
 }
 
 @group(0) @binding(3) var<storage, read_write> output: array<T>;

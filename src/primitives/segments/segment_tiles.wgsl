@@ -73,7 +73,7 @@ fn main({{ builtins }}) {
   {% endif %}
   sum = select(sum, identity(), (marks & (1u << {{ i }}u)) != 0u);
   {% endfor %}
-  let before = bitcast<T>(workgroup_scan(lane, vec2(marks, bitcast<u32>(sum))).before.y);
+  let before = bitcast<T>(workgroup_scan(lane, vec2(u32(marks != 0u), bitcast<u32>(sum))).before.y);
 
   {% if result == "total" or result == "tail" %}
   // Only the first segment that ends in a run can have values in earlier runs.

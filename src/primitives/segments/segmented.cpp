@@ -1,4 +1,4 @@
-// The segmented reduce and scans, and reduce_by_key.
+// The segmented reduce and scans.
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/fold.hpp"
@@ -7,19 +7,8 @@
 
 namespace gpuassay {
 namespace primitives {
-namespace {
 
 using detail::SegmentResult;
-
-void add_arrays(Shaders& kernels, detail::ElementType type, const Operator& op, bool by_runs) {
-  for (gpu::Shader& shader : kernels) {
-    shader.parts.push_back(wgsl::segment_arrays);
-    shader.values.emplace("by_runs", by_runs);
-    add_operator(shader, type, op);
-  }
-}
-
-}  // namespace
 
 /// A total takes the first two shaders, in their order. A scan takes the third, and then those two
 /// in reverse.
@@ -30,7 +19,10 @@ Shaders shaders(const Tuning& tuning, const detail::Segmented& segmented) {
   Shaders all{tiles_shader(tuning, tuning.segments, result),
               carries_shader(tuning, scans ? "carry" : result)};
   if (scans) all.push_back(tiles_shader(tuning, tuning.segments, "tail"));
-  add_arrays(all, segmented.type, segmented.op, false);
+  for (gpu::Shader& shader : all) {
+    shader.parts.push_back(wgsl::segment_arrays);
+    add_operator(shader, segmented.type, segmented.op);
+  }
   all.push_back(cuts_shader());
   return all;
 }
@@ -62,30 +54,6 @@ void record(Recorder& recorder, const detail::Segmented& segmented, const gpu::B
   }
 }
 
-Shaders shaders(const Tuning& tuning, const detail::ReduceByKey& reduce) {
-  Shaders all{run_tiles_shader(tuning), carries_shader(tuning, "total")};
-  add_arrays(all, reduce.type, reduce.op, true);
-  std::ranges::move(run_start_shaders(tuning), std::back_inserter(all));
-  return all;
-}
-
-void record(Recorder& recorder, const detail::ReduceByKey& reduce, const detail::RunBytes& runs) {
-  const gpu::Bytes starts = record_run_starts(
-      recorder, {.input = reduce.keys, .count = runs.count, .length = reduce.length}, runs.keys);
-  const std::uint64_t count = reduce.keys.size / 4;
-  const std::uint64_t tiles = base::divide_up(count, recorder.tuning.runs.size());
-  const gpu::Bytes cuts = recorder.scratch(Scratch::cuts, (tiles + 1) * cut_words);
-  const Binding in = recorder.bind(reduce.values, Access::read);
-  const Binding out = recorder.bind(runs.values, Access::write);
-  const gpu::Bytes parameters =
-      recorder.uniform({gpu::word(count), gpu::word(tiles), cut_words, 0,
-                        identity_bits(reduce.type, reduce.op), in.skip, out.skip},
-                       reduce.length);
-  const Shaders kernels = shaders(recorder.tuning, reduce);
-  recorder.dispatch_with(kernels[0], parameters, {cuts, starts, out.bytes, in.bytes}, tiles + 1);
-  recorder.dispatch_with(kernels[1], parameters, {cuts, {}, out.bytes}, carry_workgroups(tiles));
-}
-
 }  // namespace primitives
 
 detail::Bytes detail::segmented(Target target, const Segmented& segmented) {
@@ -102,23 +70,6 @@ detail::Bytes detail::segmented(Target target, const Segmented& segmented) {
   record(call, segmented, output);
   call.finish();
   return segmented.output.value_or(output);
-}
-
-detail::RunBytes detail::reduce_by_key(Target target, const ReduceByKey& reduce) {
-  primitives::Call call(target, "reduce_by_key");
-  const std::uint64_t count = reduce.keys.size / 4;
-  call.input("the array of keys", reduce.keys);
-  call.input("the array of values", reduce.values, count);
-  call.input("length", reduce.length, 1);
-  const auto given = [&](Bytes RunBytes::* part) {
-    return reduce.output ? std::optional((*reduce.output).*part) : std::nullopt;
-  };
-  const RunBytes runs{call.output("the output for keys", given(&RunBytes::keys), count),
-                      call.output("the output for values", given(&RunBytes::values), count),
-                      call.output("count", given(&RunBytes::count), 1)};
-  record(call, reduce, runs);
-  call.finish();
-  return reduce.output.value_or(runs);
 }
 
 }  // namespace gpuassay

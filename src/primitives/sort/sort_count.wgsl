@@ -42,7 +42,7 @@ fn main({{ builtins }}) {
       {% endfor %}
     }
     workgroupBarrier();
-    if lane < DIGITS { so_far = atomicLoad(&counts[lane]); }
+    if lane < DIGITS { so_far = atomicLoad(&counts[digit_in_place(lane)]); }
   }
   if lane < DIGITS { group_counts[lane * group_count() + group] = so_far; }
 

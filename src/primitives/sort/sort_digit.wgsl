@@ -37,15 +37,14 @@ fn unsigned(key: Key) -> Key {
   {% endif %}
 }
 
-// A digit lies within one word of the key.
+// A digit lies within one word of the key. This leaves out the flip, which digit_in_place applies only once.
 fn digit_of(key: Key) -> u32 {
-  let shift = parameters.shift % 32u;
-  {% if wide %}
-  let word = select(unsigned(key).x, unsigned(key).y, parameters.shift >= 32u);
-  let flip = select(parameters.flip.x, parameters.flip.y, parameters.shift >= 32u);
-  {% else %}
-  let word = unsigned(key);
-  let flip = parameters.flip.y;
-  {% endif %}
-  return ((word >> shift) ^ (flip >> shift)) & parameters.mask;
+  let word = {% if wide %}select(unsigned(key).x, unsigned(key).y, parameters.shift >= 32u){% else %}unsigned(key){% endif %};
+  return (word >> (parameters.shift % 32u)) & parameters.mask;
+}
+
+// The digit that comes `nth` in the order of the sort. This function is its own inverse.
+fn digit_in_place(nth: u32) -> u32 {
+  let flip = {% if wide %}select(parameters.flip.x, parameters.flip.y, parameters.shift >= 32u){% else %}parameters.flip.y{% endif %};
+  return nth ^ ((flip >> (parameters.shift % 32u)) & parameters.mask);
 }

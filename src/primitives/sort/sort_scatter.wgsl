@@ -23,9 +23,11 @@ const TEAMS = {{ teams }}u;
 const TEAM = THREADS / TEAMS;
 // A counter's count starts at this bit. The lanes' bits from up to 32 rounds fit below it.
 const COUNT_SHIFT = {% if ranking == "masks" %}21u{% else %}0u{% endif %};
+// From here on, 32 counters take the keys that a short tile lacks. Those keys get places after the real ones.
+const SPARE = TEAMS * DIGITS;
 
 // Holds the counters at first. Later it holds one word of each key in the sorted order, and then the next word.
-var<workgroup> room: array<atomic<u32>, max(TEAMS * DIGITS, TILE)>;
+var<workgroup> room: array<atomic<u32>, max(SPARE + 32u, TILE)>;
 var<workgroup> destinations: array<u32, DIGITS>;
 
 fn stage(place: u32, word: u32) {
@@ -75,57 +77,60 @@ fn main({{ builtins }}) {
     atomicStore(&room[{{ team }}u * DIGITS + lane], 0u);
     {% endfor %}
   }
+  if lane < 32u { stage(SPARE + lane, 0u); }
   {% if ranking == "arrival" %}
   if lane == 0u { start_checking(); }
   {% endif %}
   workgroupBarrier();
 
-  let counters = lane / TEAM * DIGITS;
   {% for i in range(items) %}
-  var place{{ i }}: u32;
+  let counter{{ i }} = select(SPARE + lane % 32u, (lane / TEAM * DIGITS) | digit_of(key{{ i }}), {{ i }}u * TEAM < to_read);
   {% endfor %}
   {% if ranking == "masks" %}
   let bit = 1u << (lane % TEAM);
   {% for i in range(items) %}
-  {
-    let counter = counters + digit_of(key{{ i }});
-    let before = atomicLoad(&room[counter]);
-    workgroupBarrier();
-    if {{ i }}u * TEAM < to_read { atomicAdd(&room[counter], bit + (1u << COUNT_SHIFT)); }
-    workgroupBarrier();
-    place{{ i }} = (before >> COUNT_SHIFT) + countOneBits((atomicLoad(&room[counter]) - before) & (bit - 1u));
-  }
+  let before{{ i }} = staged(counter{{ i }});
+  workgroupBarrier();
+  atomicAdd(&room[counter{{ i }}], bit + (1u << COUNT_SHIFT));
+  workgroupBarrier();
+  var place{{ i }} = (before{{ i }} >> COUNT_SHIFT) + countOneBits((staged(counter{{ i }}) - before{{ i }}) & (bit - 1u));
   {% endfor %}
   {% else %}
+  let one = {% if default(dev_opaque, 0) %}1u + lane / THREADS{% else %}1u{% endif %};
   {% for i in range(items) %}
-  if {{ i }}u * TEAM < to_read { place{{ i }} = atomicAdd(&room[counters + digit_of(key{{ i }})], 1u); }
+  var place{{ i }} = atomicAdd(&room[counter{{ i }}], one);
   {% endfor %}
   workgroupBarrier();
   {% endif %}
 
   // Each counter becomes the place in the tile of its team's first key with that digit.
+  let own_digit = digit_in_place(lane);
   var total = 0u;
   if lane < DIGITS {
     {% for team in range(teams) %}
-    total += atomicLoad(&room[{{ team }}u * DIGITS + lane]) >> COUNT_SHIFT;
+    total += staged({{ team }}u * DIGITS + own_digit) >> COUNT_SHIFT;
     {% endfor %}
   }
   var start = workgroup_scan(lane, total).before;
   if lane < DIGITS {
-    destinations[lane] = destination - start;
+    destinations[own_digit] = destination - start;
     {% for team in range(teams) %}
-    start += atomicExchange(&room[{{ team }}u * DIGITS + lane], start) >> COUNT_SHIFT;
+    start += atomicExchange(&room[{{ team }}u * DIGITS + own_digit], start) >> COUNT_SHIFT;
     {% endfor %}
   }
+  if lane < 32u { stage(SPARE + lane, in_tile); }
   workgroupBarrier();
   {% for i in range(items) %}
-  place{{ i }} += atomicLoad(&room[counters + digit_of(key{{ i }})]);
+  place{{ i }} += staged(counter{{ i }});
+  {% if ranking == "masks" %}
+  place{{ i }} = min(place{{ i }}, TILE - 1u);
+  {% endif %}
   {% endfor %}
   workgroupBarrier();
 
   {% if checks == "indices" %}
   {% for i in range(items) %}
-  if {{ i }}u * TEAM < to_read { stage(place{{ i }}, (digit_of(key{{ i }}) << 16u) + own_index + {{ i }}u * TEAM); }
+  stage(place{{ i }}, (digit_in_place(digit_of(key{{ i }})) << 16u) + own_index + {{ i }}u * TEAM);
   {% endfor %}
   workgroupBarrier();
   if any_thread(lane, finds_disorder(lane, in_tile)) {
@@ -136,7 +141,7 @@ fn main({{ builtins }}) {
     for (var place = lane; place < in_tile; place += THREADS) { atomicOr(&room[staged(place) & 0xffffu], place << 16u); }
     workgroupBarrier();
     {% for i in range(items) %}
-    place{{ i }} = staged(own_index + {{ i }}u * TEAM) >> 16u;
+    if {{ i }}u * TEAM < to_read { place{{ i }} = staged(own_index + {{ i }}u * TEAM) >> 16u; }
     {% endfor %}
     workgroupBarrier();
   }
@@ -152,7 +157,7 @@ fn main({{ builtins }}) {
   workgroupBarrier();
   {% endif %}
   {% for i in range(items) %}
-  if {{ i }}u * TEAM < to_read { stage(place{{ i }}, key{{ i }}{{ word }}); }
+  stage(place{{ i }}, key{{ i }}{{ word }});
   {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
@@ -177,7 +182,7 @@ fn main({{ builtins }}) {
   {% else if values %}
   workgroupBarrier();
   {% for i in range(items) %}
-  if {{ i }}u * TEAM < to_read { stage(place{{ i }}, value{{ i }}); }
+  stage(place{{ i }}, value{{ i }});
   {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
