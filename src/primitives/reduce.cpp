@@ -15,9 +15,8 @@ using gpu::word;
 /// A dispatch costs more than reducing a few megabytes does. So if the input is short enough, one
 /// dispatch reduces the tiles and then their totals.
 bool takes_one_dispatch(const Tuning& tuning, const gpu::Bytes& input) {
-  const std::uint64_t tiles = vector_tiles(input, tuning.short_reduce);
-  return tuning.single_pass_scan && vector_tiles(input, tuning.reduce) > 1 &&
- std::cmp_less_equal(tiles, tuning.short_reduce.threads);
+  const std::uint64_t tiles = vector_tiles(input, tuning.reduce);
+  return tuning.single_pass_scan && tiles > 1 && std::cmp_less_equal(tiles, tuning.reduce.threads);
 }
 
 gpu::Shader reduce_shader(const Tuning& tuning, const detail::Reduce& reduce, Tile tile,
@@ -67,7 +66,7 @@ Shaders shaders(const Tuning& tuning, const detail::Reduce& reduce) {
   Shaders all;
   for (const detail::Reduce& level : {reduce, detail::Reduce{reduce.type, reduce.op}}) {
     all.push_back(reduce_shader(tuning, level, tuning.reduce, false));
-    if (tuning.single_pass_scan) all.push_back(reduce_shader(tuning, level, tuning.short_reduce, true));
+    if (tuning.single_pass_scan) all.push_back(reduce_shader(tuning, level, tuning.reduce, true));
   }
   return all;
 }
@@ -78,9 +77,8 @@ void record(Recorder& recorder, const detail::Reduce& reduce, const gpu::Bytes& 
   detail::Reduce remaining = reduce;
   for (unsigned level = 0;; ++level) {
     const std::uint64_t tiles = vector_tiles(remaining.input, tile);
-    if (takes_one_dispatch(recorder.tuning, remaining.input))
-      return record_level(recorder, remaining, recorder.tuning.short_reduce, true, output);
-    if (tiles == 1) return record_level(recorder, remaining, tile, false, output);
+    const bool finishes = takes_one_dispatch(recorder.tuning, remaining.input);
+    if (finishes || tiles == 1) return record_level(recorder, remaining, tile, finishes, output);
     const gpu::Bytes sums = recorder.scratch(Scratch::partial_sums, tiles, level);
     record_tile_totals(recorder, remaining, tile, sums);
     remaining = {reduce.type, reduce.op, sums};

@@ -129,10 +129,15 @@ fn main({{ builtins }}) {
   keeps = extractBits(keeps, 0u, own_items);
   verdicts[team][member] = keeps;
   {% if test == "flags" %}
-  workgroupBarrier();
   {% for i in range(items) %}
-  let x{{ i }} = input[index_in(parameters.input_skip, first, {{ i }}u)];
+  var x{{ i }}: u32;
   {% endfor %}
+  // Without a condition, the compiler would move each load down to its store.
+  if {% if partitions %}own_items{% else %}keeps{% endif %} != 0u {
+    {% for i in range(items) %}
+    x{{ i }} = input[index_in(parameters.input_skip, first, {{ i }}u)];
+    {% endfor %}
+  }
   {% endif %}
   workgroupBarrier();
 

@@ -49,7 +49,7 @@ struct BinnedSpmv {
   Tile tile{256, 21};
   Tile gathering{1024, 8};
   /// The most entries that one workgroup gathers.
-  std::uint64_t task_entries = 1 << 18;
+  std::uint64_t task_entries = 1 << 16;
 };
 
 struct Tuning {
@@ -62,14 +62,12 @@ struct Tuning {
   bool tries_arrival = false;
 
   Tile reduce{256, 16};
-  /// For a reduce in one dispatch, which takes at most one tile for each thread.
-  Tile short_reduce{256, 8};
   Tile scan{256, 16};
   Tile histogram{256, 8};
   Tile chunk_bests{256, 8};
   std::int64_t select_threads = 256;
   /// Its items must be a multiple of four, and at most 32.
-  Tile runs{256, 16};
+  Tile runs{128, 16};
   /// How many of a tile's runs a thread writes out at a time.
   std::int64_t run_outputs = 5;
   /// The items of the following tiles, and of BinnedSpmv::tile, must be odd and at most 31.

@@ -17,8 +17,10 @@ var<workgroup> runs_in_tile: u32;
 
 @compute @workgroup_size(THREADS)
 fn main({{ builtins }}) {
-  let tile = group_index(id, groups);
-  if tile > parameters.tiles { return; }
+  let group = group_index(id, groups);
+  if group > parameters.tiles { return; }
+  // The last tiles go first, because run_ends.wgsl has just left their keys in the cache.
+  let tile = parameters.tiles - group;
   let first_run = prefixes[tile];
   if tile * TILE >= parameters.count {
     if lane == 0u { set_cut(tile, CUT_SEGMENT, first_run); }

@@ -52,12 +52,21 @@ fn main({{ builtins }}) {
   let in_tile = min(parameters.count - tile * TILE, TILE);
   let own_index = lane / TEAM * TEAM * ITEMS + lane % TEAM;
   let first = tile * TILE + own_index;
-  // A thread reads key i if i * TEAM is under `to_read`, and writes key i if i * THREADS is under `to_write`.
+  // A thread has key i if i * TEAM is under this.
   let to_read = in_tile - min(own_index, in_tile);
-  let to_write = in_tile - min(lane, in_tile);
+
   {% for i in range(items) %}
-  var key{{ i }} = keys[index_in(parameters.keys_skip, first, {{ i }}u)];
+  var key{{ i }}: Key;
   {% endfor %}
+  var earlier = vec2u();
+  // This always holds. Without a condition, the compiler would move each load down to where it is used.
+  if in_tile != 0u {
+    let digit = min(lane, DIGITS - 1u);
+    earlier = vec2(tile_counts[tile * DIGITS + digit], group_offsets[digit * group_count() + (tile >> parameters.group_shift)]);
+    {% for i in range(items) %}
+    key{{ i }} = keys[index_in(parameters.keys_skip, first, {{ i }}u)];
+    {% endfor %}
+  }
   if parameters.only_copies != 0u {
     {% for i in range(items) %}
     if {{ i }}u * TEAM < to_read {
@@ -70,9 +79,7 @@ fn main({{ builtins }}) {
     return;
   }
 
-  var destination = 0u;
   if lane < DIGITS {
-    destination = tile_counts[tile * DIGITS + lane] + group_offsets[lane * group_count() + (tile >> parameters.group_shift)];
     {% for team in range(teams) %}
     atomicStore(&room[{{ team }}u * DIGITS + lane], 0u);
     {% endfor %}
@@ -96,7 +103,8 @@ fn main({{ builtins }}) {
   var place{{ i }} = (before{{ i }} >> COUNT_SHIFT) + countOneBits((staged(counter{{ i }}) - before{{ i }}) & (bit - 1u));
   {% endfor %}
   {% else %}
-  let one = {% if default(dev_opaque, 0) %}1u + lane / THREADS{% else %}1u{% endif %};
+  // If NVIDIA's compiler knew that every thread adds 1, it would first test whether they all share one counter.
+  let one = {% if default(dev_opaque, 1) %}1u + lane / THREADS{% else %}1u{% endif %};
   {% for i in range(items) %}
   var place{{ i }} = atomicAdd(&room[counter{{ i }}], one);
   {% endfor %}
@@ -113,7 +121,7 @@ fn main({{ builtins }}) {
   }
   var start = workgroup_scan(lane, total).before;
   if lane < DIGITS {
-    destinations[own_digit] = destination - start;
+    destinations[own_digit] = earlier.x + earlier.y - start;
     {% for team in range(teams) %}
     start += atomicExchange(&room[{{ team }}u * DIGITS + own_digit], start) >> COUNT_SHIFT;
     {% endfor %}
@@ -126,6 +134,16 @@ fn main({{ builtins }}) {
   place{{ i }} = min(place{{ i }}, TILE - 1u);
   {% endif %}
   {% endfor %}
+  {% if values %}
+  {% for i in range(items) %}
+  var value{{ i }}: u32;
+  {% endfor %}
+  if to_read != 0u {
+    {% for i in range(items) %}
+    value{{ i }} = values[index_in(parameters.values_skip, first, {{ i }}u)];
+    {% endfor %}
+  }
+  {% endif %}
   workgroupBarrier();
 
   {% if checks == "indices" %}
@@ -147,11 +165,11 @@ fn main({{ builtins }}) {
   }
   {% endif %}
 
-  {% if values %}
+  // In a short tile, a thread writes its last key several times, so that the stores need no branches.
+  let last_place = lane + (in_tile - 1u - min(lane, in_tile - 1u)) / THREADS * THREADS;
   {% for i in range(items) %}
-  let value{{ i }} = values[index_in(parameters.values_skip, first, {{ i }}u)];
+  let from{{ i }} = min(lane + {{ i }}u * THREADS, last_place);
   {% endfor %}
-  {% endif %}
   {% for word in key_words %}
   {% if not loop.is_first %}
   workgroupBarrier();
@@ -161,19 +179,24 @@ fn main({{ builtins }}) {
   {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
-  key{{ i }}{{ word }} = staged({{ i }}u * THREADS + lane);
+  key{{ i }}{{ word }} = staged(from{{ i }});
   {% endfor %}
   {% endfor %}
+  {% if checks == "keys" and default(dev_first, 1) %}
+  let disordered = finds_disorder(lane, in_tile);
+  {% endif %}
   {% for i in range(items) %}
-  let to{{ i }} = destinations[digit_of(key{{ i }})] + {{ i }}u * THREADS + lane;
+  let to{{ i }} = destinations[digit_of(key{{ i }})] + from{{ i }};
   {% endfor %}
-  {% for i in range(items) %}
-  if {{ i }}u * THREADS < to_write { sorted[parameters.sorted_skip + to{{ i }}] = key{{ i }}; }
-  {% endfor %}
+  if lane < in_tile {
+    {% for i in range(items) %}
+    sorted[parameters.sorted_skip + to{{ i }}] = key{{ i }};
+    {% endfor %}
+  }
 
   {% if checks == "keys" %}
   // A repair leaves each place with the same digit, so a thread overwrites only what it wrote itself.
-  if any_thread(lane, finds_disorder(lane, in_tile)) {
+  if any_thread(lane, {% if default(dev_first, 1) %}disordered{% else %}finds_disorder(lane, in_tile){% endif %}) {
     repair(lane, in_tile);
     for (var place = lane; place < in_tile; place += THREADS) {
       sorted[parameters.sorted_skip + destinations[digit_of(staged(place))] + place] = staged(place);
@@ -186,10 +209,12 @@ fn main({{ builtins }}) {
   {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
-  let moved{{ i }} = staged({{ i }}u * THREADS + lane);
+  let moved{{ i }} = staged(from{{ i }});
   {% endfor %}
-  {% for i in range(items) %}
-  if {{ i }}u * THREADS < to_write { moved[parameters.moved_skip + to{{ i }}] = moved{{ i }}; }
-  {% endfor %}
+  if lane < in_tile {
+    {% for i in range(items) %}
+    moved[parameters.moved_skip + to{{ i }}] = moved{{ i }};
+    {% endfor %}
+  }
   {% endif %}
 }
