@@ -67,7 +67,7 @@ struct Tuning {
   Tile chunk_bests{256, 8};
   std::int64_t select_threads = 256;
   /// Its items must be a multiple of four, and at most 32.
-  Tile runs{128, 16};
+  Tile runs{64, 16};
   /// How many of a tile's runs a thread writes out at a time.
   std::int64_t run_outputs = 5;
   /// The items of the following tiles, and of BinnedSpmv::tile, must be odd and at most 31.

@@ -128,13 +128,30 @@ fn store(batch: u32, row: u32, column: u32, v: vec4<Sum>) {
 
 {% set rows = block_vectors.0 * 4 %}
 {% set vectors = block_vectors.1 %}
+// A thread's sums.
+alias Block = array<array<vec4<Sum>, {{ vectors }}>, {{ rows }}>;
+
 // A thread's items for one value of k.
-struct Step {
+struct Step { a: array<Item, {{ rows }}>, b: array<Items, {{ vectors }}> }
+
+{% for step in range(depth) %}
+fn read_step{{ step }}(buffer: u32, x: u32, y: u32) -> Step {
   {% for i in range(block_vectors.0) %}
-  a{{ i * 4 }}: Items,
+  let p{{ i }} = a_slices[buffer][{{ step }}].items[{{ i }}][y];
   {% endfor %}
   {% for j in range(vectors) %}
-  b{{ j }}: Items,
+  let q{{ j }} = b_slices[buffer][{{ step }}].items[{{ j }}][x];
+  {% endfor %}
+  return Step(array({% for i in range(block_vectors.0) %}p{{ i }}[0], p{{ i }}[1], p{{ i }}[2], p{{ i }}[3], {% endfor %}),
+              array({% for j in range(vectors) %}Items(q{{ j }}[0], q{{ j }}[1], q{{ j }}[2], q{{ j }}[3]), {% endfor %}));
+}
+
+{% endfor %}
+fn multiply(sums: ptr<function, Block>, step: Step) {
+  {% for i in range(rows) %}
+  {% for j in range(vectors) %}
+  (*sums)[{{ i }}][{{ j }}] += times(step.a[{{ i }}], step.b[{{ j }}]);
+  {% endfor %}
   {% endfor %}
 }
 
@@ -154,15 +171,10 @@ fn main({{ builtins }}) {
   stash_{{ name }}(0u, lane, {{ i }}u, fetch_{{ name }}({{ name }}_start{{ i }}, lane, {{ i }}u, 0u));
   {% endfor %}
   {% endfor %}
-  {% for i in range(rows) %}
-  {% for j in range(vectors) %}
-  var c{{ i }}_{{ j }} = vec4<Sum>();
-  {% endfor %}
-  {% endfor %}
 
-  // The items of each step are read from workgroup memory one step ahead. So the last step of a slice is
-  // multiplied after the barrier, while the first reads of the next slice are under way. Otherwise all
-  // threads of the workgroup would wait for those reads at the same time.
+  // The last step of a slice is held back and multiplied after the barrier, while the first reads of the next
+  // slice are under way. Otherwise all threads of the workgroup would wait for those reads at the same time.
+  var sums = Block();
   var buffer = 0u;
   var held = Step();
   for (var k = 0u; k < parameters.k; k += DEPTH) {
@@ -181,29 +193,13 @@ fn main({{ builtins }}) {
     {% endfor %}
     workgroupBarrier();
 
-    let step0 = held;
-    {% for step in range(depth) %}
-    {% for i in range(block_vectors.0) %}
-    let p{{ step }}_{{ i }} = a_slices[buffer][{{ step }}].items[{{ i }}][y];
+    let first_step = read_step0(buffer, x, y);
+    multiply(&sums, held);
+    multiply(&sums, first_step);
+    {% for step in range(depth - 2) %}
+    multiply(&sums, read_step{{ step + 1 }}(buffer, x, y));
     {% endfor %}
-    {% for j in range(vectors) %}
-    let q{{ step }}_{{ j }} = b_slices[buffer][{{ step }}].items[{{ j }}][x];
-    {% endfor %}
-    let step{{ step + 1 }} = Step(
-      {% for i in range(block_vectors.0) %}
-      Items(p{{ step }}_{{ i }}[0], p{{ step }}_{{ i }}[1], p{{ step }}_{{ i }}[2], p{{ step }}_{{ i }}[3]),
-      {% endfor %}
-      {% for j in range(vectors) %}
-      Items(q{{ step }}_{{ j }}[0], q{{ step }}_{{ j }}[1], q{{ step }}_{{ j }}[2], q{{ step }}_{{ j }}[3]),
-      {% endfor %}
-    );
-    {% for i in range(rows) %}
-    {% for j in range(vectors) %}
-    c{{ i }}_{{ j }} += times(step{{ step }}.a{{ i - i % 4 }}[{{ i % 4 }}], step{{ step }}.b{{ j }});
-    {% endfor %}
-    {% endfor %}
-    {% endfor %}
-    held = step{{ depth }};
+    held = read_step{{ depth - 1 }}(buffer, x, y);
 
     buffer ^= 1u;
     {% for name in ["a", "b"] %}
@@ -212,11 +208,11 @@ fn main({{ builtins }}) {
     {% endfor %}
     {% endfor %}
   }
+  multiply(&sums, held);
 
   {% for i in range(rows) %}
   {% for j in range(vectors) %}
-  store(corner.batch, corner.top + {{ i - i % 4 }}u * DOWN + y * 4u + {{ i % 4 }}u, corner.left + ({{ j }}u * ACROSS + x) * 4u,
-        c{{ i }}_{{ j }} + times(held.a{{ i - i % 4 }}[{{ i % 4 }}], held.b{{ j }}));
+  store(corner.batch, corner.top + {{ i - i % 4 }}u * DOWN + y * 4u + {{ i % 4 }}u, corner.left + ({{ j }}u * ACROSS + x) * 4u, sums[{{ i }}][{{ j }}]);
   {% endfor %}
   {% endfor %}
 }

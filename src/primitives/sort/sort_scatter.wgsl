@@ -104,7 +104,7 @@ fn main({{ builtins }}) {
   {% endfor %}
   {% else %}
   // If NVIDIA's compiler knew that every thread adds 1, it would first test whether they all share one counter.
-  let one = {% if default(dev_opaque, 1) %}1u + lane / THREADS{% else %}1u{% endif %};
+  let one = {% if default(dev_opaque, 0) %}1u + lane / THREADS{% else %}1u{% endif %};
   {% for i in range(items) %}
   var place{{ i }} = atomicAdd(&room[counter{{ i }}], one);
   {% endfor %}
@@ -182,9 +182,6 @@ fn main({{ builtins }}) {
   key{{ i }}{{ word }} = staged(from{{ i }});
   {% endfor %}
   {% endfor %}
-  {% if checks == "keys" and default(dev_first, 1) %}
-  let disordered = finds_disorder(lane, in_tile);
-  {% endif %}
   {% for i in range(items) %}
   let to{{ i }} = destinations[digit_of(key{{ i }})] + from{{ i }};
   {% endfor %}
@@ -196,7 +193,7 @@ fn main({{ builtins }}) {
 
   {% if checks == "keys" %}
   // A repair leaves each place with the same digit, so a thread overwrites only what it wrote itself.
-  if any_thread(lane, {% if default(dev_first, 1) %}disordered{% else %}finds_disorder(lane, in_tile){% endif %}) {
+  if any_thread(lane, finds_disorder(lane, in_tile)) {
     repair(lane, in_tile);
     for (var place = lane; place < in_tile; place += THREADS) {
       sorted[parameters.sorted_skip + destinations[digit_of(staged(place))] + place] = staged(place);
