@@ -43,13 +43,13 @@ struct MatvecTile {
 struct BinnedSpmv {
   /// With no more columns than this, x stays in the caches, and the product takes one step.
   std::uint64_t most_direct_columns = 1 << 19;
-  /// A bin is this wide, unless that would make too many bins. Both are powers of two.
+  /// A bin is this wide, unless that would make too many bins.
   std::int64_t bin_columns = 8192;
   std::int64_t most_bins = 1024;
   Tile tile{256, 21};
   Tile gathering{1024, 8};
   /// The most entries that one workgroup gathers.
-  std::uint64_t task_entries = 1 << 16;
+  std::uint64_t task_entries = 1 << 17;
 };
 
 struct Tuning {
@@ -95,7 +95,8 @@ struct Tuning {
 inline Tuning tuning_for(const Limits& limits) {
   if (limits.workgroup_storage_bytes >= 32768) {
     const std::int64_t threads = limits.workgroup_invocations >= 1024 ? 1024 : 256;
-    return {.binned_spmv = {.gathering = {threads, 8}}, .limits = limits};
+    const std::int64_t bin_columns = limits.workgroup_storage_bytes >= 49152 ? 12288 : 8192;
+    return {.binned_spmv = {.bin_columns = bin_columns, .gathering = {threads, 8}}, .limits = limits};
   }
   // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees. A tile on matrix units
   // grows with the fragments, so matrix_kernels leaves out any that does not fit.

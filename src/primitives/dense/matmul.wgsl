@@ -26,6 +26,15 @@ fn times(p: f32, q: vec4f) -> vec4f {
 {% endif %}
 alias Items = vec4<Item>;
 
+// Four items as they are loaded. They are unpacked only when they are stashed, so that nothing waits for the load.
+{% if aligned and operands == "f16" %}
+alias Loaded = vec2u;
+fn unpacked(v: Loaded) -> Items { return vec4(unpack2x16float(v.x), unpack2x16float(v.y)); }
+{% else %}
+alias Loaded = Items;
+fn unpacked(v: Loaded) -> Items { return v; }
+{% endif %}
+
 const HEIGHT = {{ extents.0 }}u;
 const WIDTH = {{ extents.1 }}u;
 const DEPTH = {{ depth }}u;
@@ -39,12 +48,11 @@ const THREADS = DOWN * ACROSS;
 {% set side = at(["m", "n"], operand) %}
 {% set vectors = at(block_vectors, operand) %}
 {% if aligned %}
-@group(0) @binding({{ operand + 1 }}) var<storage, read> {{ name }}: array<{% if operands == "f16" %}vec2u{% else %}Items{% endif %}>;
+@group(0) @binding({{ operand + 1 }}) var<storage, read> {{ name }}: array<Loaded>;
 
 // Four items from `at`. The caller keeps them inside the matrix, so `room` is not needed.
-fn load_{{ name }}(at: u32, room: i32) -> Items {
-  let v = {{ name }}[at / 4u];
-  return {% if operands == "f16" %}vec4(unpack2x16float(v.x), unpack2x16float(v.y)){% else %}v{% endif %};
+fn load_{{ name }}(at: u32, room: i32) -> Loaded {
+  return {{ name }}[at / 4u];
 }
 {% else %}
 @group(0) @binding({{ operand + 1 }}) var<storage, read> {{ name }}: array<{% if operands == "f16" %}u32{% else %}Item{% endif %}>;
@@ -73,7 +81,7 @@ fn start_in_{{ name }}(first: u32, lane: u32, nth: u32) -> u32 {
   return min(first + line, parameters.{{ side }} - 1u) * parameters.{{ name }}_stride;
 }
 
-fn fetch_{{ name }}(start: u32, lane: u32, nth: u32, first_k: u32) -> Items {
+fn fetch_{{ name }}(start: u32, lane: u32, nth: u32, first_k: u32) -> Loaded {
   let k = first_k + lane % (DEPTH / 4u) * 4u;
   return load_{{ name }}(start + k, i32(parameters.k - k));
 }
@@ -92,7 +100,7 @@ fn start_in_{{ name }}(first: u32, lane: u32, nth: u32) -> u32 {
   return min(first + lane % {{ row }}u * 4u, (parameters.{{ side }} - 1u) / 4u * 4u);
 }
 
-fn fetch_{{ name }}(start: u32, lane: u32, nth: u32, first_k: u32) -> Items {
+fn fetch_{{ name }}(start: u32, lane: u32, nth: u32, first_k: u32) -> Loaded {
   let k = first_k + lane / {{ row }}u + nth * (THREADS / {{ row }}u);
   return load_{{ name }}(k * parameters.{{ name }}_stride + start, select(0, 4, k < parameters.k));
 }
@@ -168,7 +176,7 @@ fn main({{ builtins }}) {
   {% set first = at(["top", "left"], loop.index) %}
   {% for i in range(at(moves, loop.index)) %}
   let {{ name }}_start{{ i }} = corner.batch * parameters.{{ name }}_batch + start_in_{{ name }}(corner.{{ first }}, lane, {{ i }}u);
-  stash_{{ name }}(0u, lane, {{ i }}u, fetch_{{ name }}({{ name }}_start{{ i }}, lane, {{ i }}u, 0u));
+  stash_{{ name }}(0u, lane, {{ i }}u, unpacked(fetch_{{ name }}({{ name }}_start{{ i }}, lane, {{ i }}u, 0u)));
   {% endfor %}
   {% endfor %}
 
@@ -204,7 +212,7 @@ fn main({{ builtins }}) {
     buffer ^= 1u;
     {% for name in ["a", "b"] %}
     {% for i in range(at(moves, loop.index)) %}
-    stash_{{ name }}(buffer, lane, {{ i }}u, {{ name }}{{ i }});
+    stash_{{ name }}(buffer, lane, {{ i }}u, unpacked({{ name }}{{ i }}));
     {% endfor %}
     {% endfor %}
   }

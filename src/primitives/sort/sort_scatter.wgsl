@@ -103,10 +103,8 @@ fn main({{ builtins }}) {
   var place{{ i }} = (before{{ i }} >> COUNT_SHIFT) + countOneBits((staged(counter{{ i }}) - before{{ i }}) & (bit - 1u));
   {% endfor %}
   {% else %}
-  // If NVIDIA's compiler knew that every thread adds 1, it would first test whether they all share one counter.
-  let one = {% if default(dev_opaque, 0) %}1u + lane / THREADS{% else %}1u{% endif %};
   {% for i in range(items) %}
-  var place{{ i }} = atomicAdd(&room[counter{{ i }}], one);
+  var place{{ i }} = atomicAdd(&room[counter{{ i }}], 1u);
   {% endfor %}
   workgroupBarrier();
   {% endif %}
@@ -134,16 +132,6 @@ fn main({{ builtins }}) {
   place{{ i }} = min(place{{ i }}, TILE - 1u);
   {% endif %}
   {% endfor %}
-  {% if values %}
-  {% for i in range(items) %}
-  var value{{ i }}: u32;
-  {% endfor %}
-  if to_read != 0u {
-    {% for i in range(items) %}
-    value{{ i }} = values[index_in(parameters.values_skip, first, {{ i }}u)];
-    {% endfor %}
-  }
-  {% endif %}
   workgroupBarrier();
 
   {% if checks == "indices" %}
@@ -165,7 +153,7 @@ fn main({{ builtins }}) {
   }
   {% endif %}
 
-  // In a short tile, a thread writes its last key several times, so that the stores need no branches.
+  // In a short tile, a thread may write its last key again, so that four stores share one branch.
   let last_place = lane + (in_tile - 1u - min(lane, in_tile - 1u)) / THREADS * THREADS;
   {% for i in range(items) %}
   let from{{ i }} = min(lane + {{ i }}u * THREADS, last_place);
@@ -185,11 +173,15 @@ fn main({{ builtins }}) {
   {% for i in range(items) %}
   let to{{ i }} = destinations[digit_of(key{{ i }})] + from{{ i }};
   {% endfor %}
-  if lane < in_tile {
+  {% for group in range(store_groups) %}
+  if {{ group * 4 }}u * THREADS + lane < in_tile {
     {% for i in range(items) %}
+    {% if i - i % 4 == group * 4 %}
     sorted[parameters.sorted_skip + to{{ i }}] = key{{ i }};
+    {% endif %}
     {% endfor %}
   }
+  {% endfor %}
 
   {% if checks == "keys" %}
   // A repair leaves each place with the same digit, so a thread overwrites only what it wrote itself.
@@ -200,6 +192,9 @@ fn main({{ builtins }}) {
     }
   }
   {% else if values %}
+  {% for i in range(items) %}
+  let value{{ i }} = values[index_in(parameters.values_skip, first, {{ i }}u)];
+  {% endfor %}
   workgroupBarrier();
   {% for i in range(items) %}
   stage(place{{ i }}, value{{ i }});
@@ -208,10 +203,14 @@ fn main({{ builtins }}) {
   {% for i in range(items) %}
   let moved{{ i }} = staged(from{{ i }});
   {% endfor %}
-  if lane < in_tile {
+  {% for group in range(store_groups) %}
+  if {{ group * 4 }}u * THREADS + lane < in_tile {
     {% for i in range(items) %}
+    {% if i - i % 4 == group * 4 %}
     moved[parameters.moved_skip + to{{ i }}] = moved{{ i }};
+    {% endif %}
     {% endfor %}
   }
+  {% endfor %}
   {% endif %}
 }

@@ -8,7 +8,7 @@
 //   entries, less their place in the tile's order.
 //
 // The order within one tile's part of a bin is left to chance, and does not change the product.
-struct Parameters { tiles: u32, record_words: u32, bins: u32, bin_shift: u32, columns_skip: u32, packs: u32 }
+struct Parameters { tiles: u32, record_words: u32, bins: u32, bin_width: u32, columns_skip: u32, packs: u32 }
 
 @group(0) @binding(2) var<storage, read> columns: array<u32>;
 {% if phase == "count" %}
@@ -40,7 +40,7 @@ fn main({{ builtins }}) {
   for (var bin = lane; bin < BINS; bin += THREADS) { atomicStore(&counters[bin], 0u); }
   workgroupBarrier();
   for (var i = lane; i < entries; i += THREADS) {
-    atomicAdd(&counters[min(columns[parameters.columns_skip + first + i] >> parameters.bin_shift, BINS - 1u)], 1u);
+    atomicAdd(&counters[min(columns[parameters.columns_skip + first + i] / parameters.bin_width, BINS - 1u)], 1u);
   }
   workgroupBarrier();
   var scattered = 0u;
@@ -72,12 +72,12 @@ fn main({{ builtins }}) {
   workgroupBarrier();
   for (var i = lane; i < entries; i += THREADS) {
     let column = columns[parameters.columns_skip + first + i];
-    let bin = column >> parameters.bin_shift;
+    let bin = column / parameters.bin_width;
     let place = atomicAdd(&counters[bin], 1u);
     order[tile * TILE + place] = (bin << 16u) | i;
     let to = cut(tile, CUT_WORDS + bin) + place;
     if parameters.packs != 0u {
-      atomicOr(&binned[to / 2u], (column - (bin << parameters.bin_shift)) << (to % 2u * 16u));
+      atomicOr(&binned[to / 2u], (column - bin * parameters.bin_width) << (to % 2u * 16u));
     } else {
       atomicStore(&binned[to], column);
     }

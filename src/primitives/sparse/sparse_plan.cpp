@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
@@ -48,9 +47,8 @@ class Planner {
         csr_(csr),
         rows_{csr.row_offsets.bytes(), csr.column_indices.size()},
         shape_(recorder_.tuning.binned_spmv),
-        bin_shift_(word(std::max(std::bit_width(word(shape_.bin_columns) - 1),
-                                 std::bit_width((csr.columns - 1) / word(shape_.most_bins))))),
-        bins_(((csr.columns - 1) >> bin_shift_) + 1),
+        bin_width_(std::max(word(shape_.bin_columns), word(base::divide_up(csr.columns, shape_.most_bins)))),
+        bins_(word(base::divide_up(csr.columns, bin_width_))),
         findings_(recorder_.device().allocate(bin_totals + bins_ + 1, 4)) {}
 
   SparsePlan plan() {
@@ -127,14 +125,14 @@ class Planner {
     return plan;
   }
 
-  bool packs_columns() const { return std::cmp_equal(1ULL << bin_shift_, shape_.bin_columns); }
+  bool packs_columns() const { return std::cmp_equal(bin_width_, shape_.bin_columns); }
 
   void record_bins(const SparsePlan& plan, const std::string& phase,
                    std::vector<gpu::Bytes> buffers) {
     const Binding columns = recorder_.bind(csr_.column_indices.bytes(), Access::read);
     buffers.insert(buffers.begin(), {plan.cuts, columns.bytes});
     recorder_.dispatch(bins_shader(recorder_.tuning, phase),
-                       {plan.tiles, plan.record_words, bins_, bin_shift_, columns.skip,
+                       {plan.tiles, plan.record_words, bins_, bin_width_, columns.skip,
                         word(packs_columns() ? 1 : 0)},
                        buffers, plan.tiles);
   }
@@ -147,7 +145,7 @@ class Planner {
       const std::uint64_t in_bin = base::divide_up(totals[bin], 4);
       const std::uint64_t shares = base::divide_up(in_bin * 4, shape_.task_entries);
       for (std::uint64_t share = 0; share < shares; ++share) {
-        tasks.insert(tasks.end(), {bin << bin_shift_, word(vectors + in_bin * share / shares),
+        tasks.insert(tasks.end(), {bin * bin_width_, word(vectors + in_bin * share / shares),
                                    word(vectors + in_bin * (share + 1) / shares), 0});
       }
       vectors += in_bin;
@@ -171,7 +169,7 @@ class Planner {
   const Csr& csr_;
   Segments rows_;
   BinnedSpmv shape_;
-  std::uint32_t bin_shift_;
+  std::uint32_t bin_width_;
   std::uint32_t bins_;
   gpu::Bytes findings_;
 };
