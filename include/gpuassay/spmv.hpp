@@ -27,8 +27,8 @@ struct Csr {
 
 /// A matrix that has been checked, and cut into equal shares of work. Copies share the same data.
 /// The matrix keeps using the buffers of its Csr, so only the weights may change afterwards. If its
-/// entries are scattered over more than 2^20 columns, it also stores them in an order that loads
-/// faster. That takes about 6 bytes for each entry, and 4 more of scratch memory in a product.
+/// entries are scattered over more than 2^19 columns, it also stores them in an order that loads
+/// faster. That takes about 7 bytes for each entry, and 4 more of scratch memory in a product.
 class SparseMatrix {
  public:
   /// Waits for the device. Throws invalid_argument, naming the fault, if `csr` is malformed.

@@ -77,9 +77,8 @@ void record(Recorder& recorder, const detail::Select& select, const gpu::Bytes& 
   const Binding out = recorder.bind(output, Access::write);
   const Binding total = recorder.bind(select.count, Access::write);
   const Binding indices = select.indices ? recorder.bind(select.indices, Access::write) : Binding{};
-  std::vector words{
-      word(count), word(select_items), input.skip, flags.skip, out.skip, total.skip,
-      indices.skip};
+  std::vector words{word(count), word(select_items), input.skip,  flags.skip,
+                    out.skip,    total.skip,         indices.skip};
   if (const Predicate* const predicate = predicate_of(select)) {
     for (const auto& [name, value] : predicate->parameters) words.push_back(bits_of(name, value));
   }

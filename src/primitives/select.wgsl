@@ -91,7 +91,7 @@ var<workgroup> verdicts: array<array<u32, 32>, TEAMS>;
 // For each row, a bit for each of its elements, and the number of kept elements before the row.
 var<workgroup> rows: array<array<vec2u, ITEMS>, TEAMS>;
 
-// Indices past the end stand for the last element.
+// The same as `inside`, for a thread's element of a row in an array that starts at `skip`.
 fn index_in(skip: u32, first: u32, row: u32) -> u32 {
   return min(skip + first + row * 32u, skip + inside(0xffffffffu));
 }

@@ -2,7 +2,8 @@
 // limits, not from its name.
 //
 // Workgroup memory limits how many workgroups run at once. NVIDIA's Vulkan driver gives all the
-// workgroups on a multiprocessor 48 KiB together, so a kernel slows sharply just past 12, 16 and 24 KiB.
+// workgroups on a multiprocessor 48 KiB together, so a kernel slows sharply just past 12, 16 and 24
+// KiB.
 #pragma once
 
 #include <array>
@@ -79,7 +80,8 @@ struct Tuning {
   std::int64_t sort_digit_bits = 8;
   /// The tiles to choose from, largest first. The second needs many registers, so it is used only
   /// where timing has shown it to be faster than the first.
-  std::vector<MatmulTile> matmul{{128, 128, 8, 8, 8}, {128, 128, 8, 16, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}};
+  std::vector<MatmulTile> matmul{
+      {128, 128, 8, 8, 8}, {128, 128, 8, 16, 8}, {64, 64, 16, 8, 4}, {32, 64, 32, 4, 4}};
   /// The same for matrix units, counted in fragments. A depth must be even.
   std::array<MatmulTile, 4> matmul_fragments{
       {{8, 16, 2, 4, 4}, {8, 8, 2, 4, 4}, {8, 8, 4, 2, 4}, {4, 4, 4, 2, 2}}};
@@ -96,14 +98,18 @@ inline Tuning tuning_for(const Limits& limits) {
   if (limits.workgroup_storage_bytes >= 32768) {
     const std::int64_t threads = limits.workgroup_invocations >= 1024 ? 1024 : 256;
     const std::int64_t bin_columns = limits.workgroup_storage_bytes >= 49152 ? 12288 : 8192;
-    return {.binned_spmv = {.bin_columns = bin_columns, .gathering = {threads, 8}}, .limits = limits};
+    return {.binned_spmv = {.bin_columns = bin_columns, .gathering = {threads, 8}},
+            .limits = limits};
   }
   // These shapes fit the 16 KiB of workgroup memory that WebGPU guarantees. A tile on matrix units
   // grows with the fragments, so matrix_kernels leaves out any that does not fit.
   return {
       .scan = {256, 8},
       .segments = {256, 9},
-      .binned_spmv = {.bin_columns = 4096, .most_bins = 256, .tile = {256, 9}, .gathering = {256, 8}},
+      .binned_spmv = {.bin_columns = 4096,
+                      .most_bins = 256,
+                      .tile = {256, 9},
+                      .gathering = {256, 8}},
       .sort = {{{256, 11}, {256, 11}, {256, 9}}},
       .sort_digit_bits = 7,
       .matmul = {{64, 128, 8, 8, 8}, {64, 64, 8, 8, 4}, {32, 64, 16, 4, 4}},

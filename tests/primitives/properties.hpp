@@ -119,7 +119,7 @@ inline Words any_offsets(std::size_t segments) {
   const std::uint32_t typical = *rc::gen::element(1U, 3U, 40U);
   const bool skewed = any_flag();
   Words offsets = any_values<std::uint32_t>(segments + 1, [&](std::uint32_t bits) {
-    const std::array long_ones{129U, 1152U, 1151U, 3712U, 9001U, 700U};
+    const std::array long_ones{129U, 2176U, 2175U, 3200U, 9001U, 700U};
     return skewed && bits % (segments < 9 ? 7 : 900) < long_ones.size() ? long_ones.at(bits / 8 % 6)
                                                                         : bits / 8 % typical;
   });

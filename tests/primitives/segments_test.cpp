@@ -55,29 +55,28 @@ void scans_match_host(const Context& context, const Segments& segments) {
   RC_ASSERT(same_bits(output.read(), expected));
 }
 
-void runs_match_host(const Context& context) {
-  const Words offsets = any_offsets(any_length(3000));
+void runs_match_host(const Context& context, const Words& offsets) {
   std::vector<std::int32_t> keys(offsets.back());
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s)
     std::fill(keys.begin() + offsets[s], keys.begin() + offsets[s + 1],
               static_cast<int>(s % 3) - 1);
-  const Floats values = any_floats(keys.size());
+  const Words maps = any_maps(keys.size());
   const AnyLength length(context, keys.size());
   std::vector<std::int32_t> firsts;
-  Floats lowest;
+  Words totals;
   for (std::size_t i = 0; i < length.used; ++i) {
     if (i == 0 || keys[i] != keys[i - 1]) {
       firsts.push_back(keys[i]);
-      lowest.push_back(INFINITY);
+      totals.push_back(1);
     }
-    lowest.back() = std::min(lowest.back(), values[i]);
+    totals.back() = compose_maps(totals.back(), maps[i]);
   }
   const auto runs =
-      reduce_by_key(context, Guarded(context, keys).buffer(), Guarded(context, values).buffer(),
-                    {.op = Builtin::min, .length = length.option});
+      reduce_by_key(context, Guarded(context, keys).buffer(), Guarded(context, maps).buffer(),
+                    {.op = affine_maps(), .length = length.option});
   RC_ASSERT(context.download(runs.count).front() == firsts.size());
   RC_ASSERT(same_bits(context.download(runs.keys.slice(0, firsts.size())), firsts));
-  RC_ASSERT(same_bits(context.download(runs.values.slice(0, firsts.size())), lowest));
+  RC_ASSERT(same_bits(context.download(runs.values.slice(0, firsts.size())), totals));
 }
 
 class Segmented : public OnBackend {};
@@ -92,12 +91,12 @@ TEST_P(Segmented, TotalsAndScansMatchTheHost) {
   });
 }
 
-// A tile has 3712 steps. These segments end on, just before and just after a cut, and the last
+// A tile has 3200 steps. These segments end on, just before and just after a cut, and the last
 // spans the tiles of several workgroups of segment_carries.wgsl.
 TEST_P(Segmented, SegmentsMayEndAtACutOrSpanManyTiles) {
   const Context context(options());
   holds(12, [&] {
-    const std::uint32_t first = any_from(3710U, 3713U);
+    const std::uint32_t first = any_from(3198U, 3201U);
     const Segments segments(context, {0, first, first + 7, any_flag() ? 2100000U : 9000U, 2100300});
     totals_match_host(context, segments);
     scans_match_host(context, segments);
@@ -117,7 +116,16 @@ TEST_P(Segmented, BadOffsetsWriteNothingOutsideTheOutput) {
 
 TEST_P(Segmented, ReduceByKeyMatchesTheHost) {
   const Context context(options());
-  holds(30, [&] { runs_match_host(context); });
+  holds(30, [&] { runs_match_host(context, any_offsets(any_length(9000))); });
+}
+
+// A tile has 1024 keys.
+TEST_P(Segmented, RunsMayEndWithATileOrSpanManyTiles) {
+  const Context context(options());
+  holds(12, [&] {
+    const std::uint32_t first = any_from(1023U, 1025U);
+    runs_match_host(context, {0, first, 300000, 300001, any_from(899072U, 899073U), 900096});
+  });
 }
 
 TEST(Segmenteds, NeedAnOffsetEvenForNoSegments) {

@@ -9,7 +9,7 @@
 namespace gpuassay::test {
 namespace {
 
-/// The masks make equal keys, digits that all keys share, and keys equal to the filling of a tile.
+/// The masks make equal keys, digits that all keys share, and keys with the highest digits.
 template <class Key>
 std::vector<Key> any_keys(std::size_t count) {
   Words words = any_words(count * sizeof(Key) / 4);
@@ -58,22 +58,31 @@ void sort_matches_host(const Context& context) {
   RC_ASSERT(same_bits(device_keys.read(), expected));
 }
 
-/// Whether ranking by arrival sorts some keys, on a device that may serve atomics in any order.
+/// Ranks by arrival, on a device that may serve atomics in any order.
 template <class Key>
-bool sorts_by_arrival(const Context& context, primitives::Ranking ranking) {
-  std::vector<Key> keys = any_keys<Key>(any_length(12000));
+void sort_by_arrival_matches_host(const Context& context) {
+  const std::vector<Key> keys = any_keys<Key>(any_length(12000));
+  Words order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
   const Buffer<Key> sorted = context.upload(keys);
+  const Buffer<std::uint32_t> moved = context.upload(order);
   const bool descending = any_flag();
+  detail::Sort sort{.type = detail::ElementType::f32,
+                    .options = {.descending = descending, .end_bit = sizeof(Key) * 8},
+                    .keys = sorted.bytes(),
+                    .wide = WideKey<Key>};
+  if (any_flag()) sort.values = moved.bytes();
   primitives::Recorder recorder(context.engine().checked_device(), context.engine().scratch());
-  record_sort(recorder,
-              {.type = detail::ElementType::f32,
-               .options = {.descending = descending, .end_bit = sizeof(Key) * 8},
-               .keys = sorted.bytes(),
-               .wide = WideKey<Key>},
-              sorted.bytes(), ranking);
+  record_sort(recorder, sort, sort.keys, primitives::Ranking::arrival);
   recorder.device().submit(recorder.commands);
-  std::ranges::sort(keys, {}, [&](Key key) { return descending ? ~rank_of(key) : rank_of(key); });
-  return same_bits(context.download(sorted), keys);
+
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) {
+    return descending ? ~rank_of(keys[i]) : rank_of(keys[i]);
+  });
+  std::vector<Key> expected(keys.size());
+  std::ranges::transform(order, expected.begin(), [&](std::uint32_t i) { return keys[i]; });
+  RC_ASSERT(same_bits(context.download(sorted), expected));
+  if (sort.values) RC_ASSERT(same_bits(context.download(moved), order));
 }
 
 class Sort : public OnBackend {};
@@ -100,8 +109,8 @@ TEST_P(Sort, WideKeysMatchAStableSortOnTheHost) {
 // Lavapipe runs each subgroup of 8 lanes up to the next barrier, so its tiles do need repairs.
 TEST(Sorts, RepairWhatArrivesOutOfOrder) {
   const Context context;
-  holds(8, [&] { RC_ASSERT(sorts_by_arrival<float>(context, primitives::Ranking::arrival)); });
-  holds(8, [&] { RC_ASSERT(sorts_by_arrival<double>(context, primitives::Ranking::arrival)); });
+  holds(16, [&] { sort_by_arrival_matches_host<float>(context); });
+  holds(16, [&] { sort_by_arrival_matches_host<double>(context); });
   if (context.adapter().type != AdapterType::cpu) return;
   EXPECT_FALSE(primitives::arrives_in_order(context.engine().device(), {detail::ElementType::f32}));
 }
@@ -109,8 +118,8 @@ TEST(Sorts, RepairWhatArrivesOutOfOrder) {
 TEST(Sorts, SkipTheDigitsThatAllKeysShare) {
   // A pass that ranks by a digit above bit 15 loses its keys.
   const Context context(
-      {.rewrite_shader = mutate("sort_scatter", "  var destination = 0u;",
-                                "if parameters.shift > 15u { return; } var destination = 0u;")});
+      {.rewrite_shader = mutate("sort_scatter", "  var earlier = vec2u();",
+                                "if parameters.shift > 15u { return; } var earlier = vec2u();")});
   const auto sorts = [&](std::uint32_t step) {
     const auto keys =
         context.upload(Words{0xab000000 + 600 * step, 0xab000000, 0xab000000 + 7 * step});

@@ -121,10 +121,10 @@ TEST_P(Spmv, AHugeRowStaysAccurateAndRepeats) {
       context, {1, context.upload(Words{0, length}), context.allocate<std::uint32_t>(length)});
   const auto x = context.upload(Floats{0.1F});
   const float sum = context.download(spmv(context, star, x)).front();
-  // A term passes through at most 7 additions in its thread, 11 among the tiles' tails and 2 that
-  // join the parts. It also meets two scans of a workgroup, with up to 3 + 32 additions each if a
+  // A term passes through at most 9 additions in its thread, 5 among the tiles' tails and 2 that
+  // join the parts. It also meets two scans of a workgroup, with up to 3 + 33 additions each if a
   // subgroup has 8 lanes. An addition is off by at most 2^-24 if it rounds to the nearest.
-  EXPECT_NEAR(sum, double{0.1F} * length, 0.1 * length * 90 * 0x1p-24);
+  EXPECT_NEAR(sum, double{0.1F} * length, 0.1 * length * 88 * 0x1p-24);
   EXPECT_EQ(context.download(spmv(context, star, x)).front(), sum);
 }
 

@@ -30,8 +30,9 @@ gpu::Shader with_run_words(gpu::Shader shader, const Tuning& tuning, const std::
 
 /// The kernel for the tiles, the one that joins them, and the one that finds the runs.
 Shaders shaders(const Tuning& tuning, const detail::ReduceByKey& reduce) {
-  Shaders all{with_run_words(shader_with_cuts(wgsl::run_tiles, tuning.runs.threads), tuning, "segment"),
-              carries_shader(tuning, "total")};
+  Shaders all{
+      with_run_words(shader_with_cuts(wgsl::run_tiles, tuning.runs.threads), tuning, "segment"),
+      carries_shader(tuning, "total")};
   for (gpu::Shader& shader : all) {
     shader.parts.push_back(wgsl::run_totals);
     add_operator(shader, reduce.type, reduce.op);
@@ -53,19 +54,21 @@ void record(Recorder& recorder, const detail::ReduceByKey& reduce, const detail:
 
   const SplitBinding split_keys = recorder.split(reduce.keys, Access::read, tile.size());
   recorder.dispatch(kernels[2], {count, tiles, split_keys.bulk_tiles, split_keys.rest.skip},
-                    {ends, counts, {}, split_keys.bulk, split_keys.rest.bytes}, tiles + 1, reduce.length);
+                    {ends, counts, {}, split_keys.bulk, split_keys.rest.bytes}, tiles + 1,
+                    reduce.length);
   record(recorder, detail::Scan{.input = counts, .total = runs.count}, prefixes);
 
   const SplitBinding values = recorder.split(reduce.values, Access::read, tile.size());
   const Binding keys = recorder.bind(reduce.keys, Access::read);
   const Binding run_keys = recorder.bind(runs.keys, Access::write);
   const Binding totals = recorder.bind(runs.values, Access::write);
-  const gpu::Bytes parameters = recorder.uniform(
-      {count, tiles, cut_words, identity_bits(reduce.type, reduce.op), values.bulk_tiles,
-       values.rest.skip, keys.skip, run_keys.skip, totals.skip},
-      reduce.length);
+  const gpu::Bytes parameters =
+      recorder.uniform({count, tiles, cut_words, identity_bits(reduce.type, reduce.op),
+                        values.bulk_tiles, values.rest.skip, keys.skip, run_keys.skip, totals.skip},
+                       reduce.length);
   recorder.dispatch_with(kernels[0], parameters,
-                         {cuts, ends, totals.bytes, values.bulk, values.rest.bytes, prefixes, keys.bytes, run_keys.bytes},
+                         {cuts, ends, totals.bytes, values.bulk, values.rest.bytes, prefixes,
+                          keys.bytes, run_keys.bytes},
                          tiles + 1);
   recorder.dispatch_with(kernels[1], parameters, {cuts, {}, totals.bytes}, carry_workgroups(tiles));
 }

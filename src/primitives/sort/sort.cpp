@@ -71,12 +71,12 @@ gpu::Shader scatter_shader(const Tuning& tuning, const detail::Sort& sort, Ranki
     shader.values.emplace("checks", has_bare_keys(sort) && !sort.wide ? "keys" : "indices");
     shader.parts.push_back(wgsl::sort_repair);
   }
-  shader.values.insert(
-      {{"values", sort.values.has_value()},
-       {"key_words", sort.wide ? std::vector<std::string>{".x", ".y"} : std::vector<std::string>{""}},
-       {"checks", "nothing"},
-       {"store_groups", (tile_of(tuning, sort).items + 3) / 4},
-       {"partial", "count"}});
+  shader.values.insert({{"values", sort.values.has_value()},
+                        {"key_words", sort.wide ? std::vector<std::string>{".x", ".y"}
+                                                : std::vector<std::string>{""}},
+                        {"checks", "nothing"},
+                        {"store_groups", (tile_of(tuning, sort).items + 3) / 4},
+                        {"partial", "count"}});
   add_workgroup_scan(shader, tuning);
   return shader;
 }

@@ -37,7 +37,7 @@ fn unsigned(key: Key) -> Key {
   {% endif %}
 }
 
-// A digit lies within one word of the key. This leaves out the flip, which digit_in_place applies only once.
+// A digit lies within one word of the key. The flip is applied to each digit's counter instead of to each key.
 fn digit_of(key: Key) -> u32 {
   let word = {% if wide %}select(unsigned(key).x, unsigned(key).y, parameters.shift >= 32u){% else %}unsigned(key){% endif %};
   return (word >> (parameters.shift % 32u)) & parameters.mask;

@@ -8,7 +8,7 @@
 //            the round added show which lanes have the same digit. This is stable on any device.
 //   any      A key's rank is what the counter held when the key added 1 to it. This is not stable.
 //   arrival  The same, in teams of 32. On a device that serves a subgroup's atomics in the order of its
-//            lanes, this is stable, at a third of the cost of `masks`. WGSL does not promise that order.
+//            lanes, this is stable, and cheaper than `masks`. WGSL does not promise that order.
 //            So each sorted tile is checked, and is repaired if it is out of order. If equal keys cannot be
 //            told apart and take one word, the shader `checks` the keys. Otherwise it checks their indices.
 @group(0) @binding(2) var<storage, read> tile_counts: array<u32>;
@@ -26,7 +26,8 @@ const COUNT_SHIFT = {% if ranking == "masks" %}21u{% else %}0u{% endif %};
 // From here on, 32 counters take the keys that a short tile lacks. Those keys get places after the real ones.
 const SPARE = TEAMS * DIGITS;
 
-// Holds the counters at first. Later it holds one word of each key in the sorted order, and then the next word.
+// Holds the counters at first. Later the tile passes through it into sorted order, one word of each element at
+// a time.
 var<workgroup> room: array<atomic<u32>, max(SPARE + 32u, TILE)>;
 var<workgroup> destinations: array<u32, DIGITS>;
 
@@ -81,7 +82,7 @@ fn main({{ builtins }}) {
 
   if lane < DIGITS {
     {% for team in range(teams) %}
-    atomicStore(&room[{{ team }}u * DIGITS + lane], 0u);
+    stage({{ team }}u * DIGITS + lane, 0u);
     {% endfor %}
   }
   if lane < 32u { stage(SPARE + lane, 0u); }
@@ -129,6 +130,7 @@ fn main({{ builtins }}) {
   {% for i in range(items) %}
   place{{ i }} += staged(counter{{ i }});
   {% if ranking == "masks" %}
+  // Several teams share a spare counter, so its ranks may be too high.
   place{{ i }} = min(place{{ i }}, TILE - 1u);
   {% endif %}
   {% endfor %}

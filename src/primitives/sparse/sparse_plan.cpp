@@ -47,7 +47,8 @@ class Planner {
         csr_(csr),
         rows_{csr.row_offsets.bytes(), csr.column_indices.size()},
         shape_(recorder_.tuning.binned_spmv),
-        bin_width_(std::max(word(shape_.bin_columns), word(base::divide_up(csr.columns, shape_.most_bins)))),
+        bin_width_(std::max(word(shape_.bin_columns),
+                            word(base::divide_up(csr.columns, shape_.most_bins)))),
         bins_(word(base::divide_up(csr.columns, bin_width_))),
         findings_(recorder_.device().allocate(bin_totals + bins_ + 1, 4)) {}
 
@@ -84,7 +85,8 @@ class Planner {
   bool may_be_binned() const {
     const std::uint64_t limit =
         std::min(recorder_.max_binding_bytes(), recorder_.tuning.limits.buffer_bytes) / 4;
-    return csr_.columns > shape_.most_direct_columns && rows_.values >= std::max<std::uint64_t>(csr_.columns, rows_.offsets.size / 4 - 1) &&
+    return csr_.columns > shape_.most_direct_columns &&
+           rows_.values >= std::max<std::uint64_t>(csr_.columns, rows_.offsets.size / 4 - 1) &&
            rows_.values + 4 * std::uint64_t{bins_} <= limit &&
            (most_tiles(rows_, shape_.tile) + 1) * shape_.tile.size() <= limit;
   }

@@ -24,9 +24,10 @@ gpu::Shader product_shader(const Tuning& tuning, const std::string& source, bool
   if (source == "gathered") shader = tiles_shader(tuning, tuning.binned_spmv.tile, "total");
   if (source == "none") shader = carries_shader(tuning, "total");
   shader.label = source == "none" ? "spmv-carries" : "spmv-" + source;
-  shader.values.insert({{"source", source},
-                        {"weighted", weighted && source != "none"},
-                        {"bin_loads", tuning.binned_spmv.most_bins / tuning.binned_spmv.tile.threads + 1}});
+  shader.values.insert(
+      {{"source", source},
+       {"weighted", weighted && source != "none"},
+       {"bin_loads", tuning.binned_spmv.most_bins / tuning.binned_spmv.tile.threads + 1}});
   shader.parts.push_back(wgsl::spmv);
   add_operator(shader, detail::ElementType::f32, Builtin::add);
   // With a constant for the identity, the compiler drops many additions.
