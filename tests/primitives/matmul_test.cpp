@@ -127,7 +127,7 @@ TEST(Matmuls, TimeTheTilesOnceUnlessTheCallerKeepsATile) {
   EXPECT_EQ(compiled, 1);
   // A tile from another device is not an error.
   EXPECT_EQ(square("matrix-128x256x32-64x64"), side);
-  EXPECT_EQ(compiled, 3);
+  EXPECT_EQ(compiled, 4);
 
   const auto some = ones.slice(0, std::size_t{64} * 64);
   const auto output = context.allocate<float>(some.size());

@@ -118,8 +118,8 @@ TEST(Sorts, RepairWhatArrivesOutOfOrder) {
 TEST(Sorts, SkipTheDigitsThatAllKeysShare) {
   // A pass that ranks by a digit above bit 15 loses its keys.
   const Context context(
-      {.rewrite_shader = mutate("sort_scatter", "  var earlier = vec2u();",
-                                "if parameters.shift > 15u { return; } var earlier = vec2u();")});
+      {.rewrite_shader = mutate("sort_scatter", "let own_digit =",
+                                "if parameters.shift > 15u { return; } let own_digit =")});
   const auto sorts = [&](std::uint32_t step) {
     const auto keys =
         context.upload(Words{0xab000000 + 600 * step, 0xab000000, 0xab000000 + 7 * step});

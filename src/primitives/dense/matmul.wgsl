@@ -150,8 +150,8 @@ fn read_step{{ step }}(buffer: u32, x: u32, y: u32) -> Step {
   {% for j in range(vectors) %}
   let q{{ j }} = b_slices[buffer][{{ step }}].items[{{ j }}][x];
   {% endfor %}
-  return Step(array({% for i in range(block_vectors.0) %}p{{ i }}[0], p{{ i }}[1], p{{ i }}[2], p{{ i }}[3], {% endfor %}),
-              array({% for j in range(vectors) %}Items(q{{ j }}[0], q{{ j }}[1], q{{ j }}[2], q{{ j }}[3]), {% endfor %}));
+  return Step(array<Item, {{ rows }}>({% for i in range(block_vectors.0) %}p{{ i }}[0], p{{ i }}[1], p{{ i }}[2], p{{ i }}[3], {% endfor %}),
+              array<Items, {{ vectors }}>({% for j in range(vectors) %}Items(q{{ j }}[0], q{{ j }}[1], q{{ j }}[2], q{{ j }}[3]), {% endfor %}));
 }
 
 {% endfor %}

@@ -10,13 +10,15 @@ fn rest_word(index: u32) -> u32 {
   return input_rest[min(index - parameters.input_tiles * TILE + parameters.input_skip, arrayLength(&input_rest) - 1u)];
 }
 
-fn own_words(tile: u32, lane: u32) -> array<vec4u, ITEMS / 4u> {
+alias Words = array<vec4u, ITEMS / 4u>;
+
+fn own_words(tile: u32, lane: u32) -> Words {
   if tile < parameters.input_tiles {
     let first = (tile * THREADS + lane) * (ITEMS / 4u);
-    return array({% for i in range(vectors) %}input_bulk[first + {{ i }}u], {% endfor %});
+    return Words({% for i in range(vectors) %}input_bulk[first + {{ i }}u], {% endfor %});
   }
   let first = (tile * THREADS + lane) * ITEMS;
-  return array(
+  return Words(
     {% for i in range(vectors) %}
     vec4({% for k in range(4) %}rest_word(first + {{ i * 4 + k }}u), {% endfor %}),
     {% endfor %}
