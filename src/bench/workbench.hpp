@@ -74,11 +74,13 @@ class Workbench {
     return std::any_cast<decltype(make())>(value);
   }
 
-  /// Like `shared`, but for values that hold much memory: only the latest key's value is kept.
+  /// Like `shared`, but for values that hold much memory: only the latest key's value is kept,
+  /// with the scratch memory that it has used.
   template <class Make>
   auto latest(const std::string& key, const Make& make) {
     if (!latest_.has_value() || latest_key_ != key) {
       latest_.reset();
+      context_.release_scratch();
       latest_ = make();
       latest_key_ = key;
     }

@@ -37,6 +37,16 @@ TEST_P(Catalogue, EveryRowIsVerifiedOrSkippedForAReasonWithinASmallBudget) {
   EXPECT_LE(context.engine().device().peak_bytes(), budget);
 }
 
+TEST(Workloads, LeaveNoScratchMemoryToTheNext) {
+  bench::Workbench bench(gpu::Device(), small_budget, 1);
+  const auto scratch_after = [&](const std::string& id) {
+    benchmark(id).kernels.front().at({{"size", std::int64_t{1} << 16}}).job(bench, 1);
+    return bench.context().scratch_bytes();
+  };
+  EXPECT_GT(scratch_after("layout-grid"), 0);
+  EXPECT_EQ(scratch_after("reduce"), 0);
+}
+
 /// The arithmetic probes share their shapes, which are slow to compile, so they take them in turn.
 TEST(Shapes, AllComputeTheRightAnswer) {
   std::size_t turn = 0;
