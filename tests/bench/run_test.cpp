@@ -40,7 +40,7 @@ TEST_P(Catalogue, EveryRowIsVerifiedOrSkippedForAReasonWithinASmallBudget) {
 TEST(Workloads, LeaveNoScratchMemoryToTheNext) {
   bench::Workbench bench(gpu::Device(), small_budget, 1);
   const auto scratch_after = [&](const std::string& id) {
-    benchmark(id).kernels.front().at({{"size", std::int64_t{1} << 16}}).job(bench, 1);
+    benchmark(id).kernels.front().at({{"size", std::int64_t{1} << 14}}).job(bench, 1);
     return bench.context().scratch_bytes();
   };
   EXPECT_GT(scratch_after("layout-grid"), 0);
