@@ -67,7 +67,7 @@ struct Tuning {
   Tile histogram{256, 8};
   Tile chunk_bests{256, 8};
   std::int64_t select_threads = 256;
-  /// Its items must be a multiple of four, and at most 32.
+  /// For reduce_by_key. Its items must be a multiple of four, and at most 32.
   Tile runs{64, 16};
   /// How many of a tile's runs a thread writes out at a time.
   std::int64_t run_outputs = 5;

@@ -1,5 +1,5 @@
 // One kernel finds where the runs of keys end, a scan numbers them, and a second kernel combines
-// their values. No workgroup waits for another, and only the last key of each run is read twice.
+// their values. That kernel reads again only the last key of each run.
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/fold.hpp"

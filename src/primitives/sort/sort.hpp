@@ -17,7 +17,7 @@ void record_sort(Recorder& recorder, const detail::Sort& sort, const Sorted& sor
                  Ranking ranking);
 
 /// Whether ranking by arrival needs no repairs on this device, and so is the faster way. The first
-/// call sorts a few tiles with the shaders that `sort` will need, and waits for them.
+/// call on a device sorts a few tiles of the same types as `sort`, and waits for them.
 bool arrives_in_order(const gpu::Device& device, const detail::Sort& sort);
 
 }  // namespace gpuassay::primitives
