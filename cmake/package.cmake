@@ -16,7 +16,7 @@ function(gpuassay_shared target exported file)
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH "$ORIGIN")
 endfunction()
 
-gpuassay_shared(installed_library gpuassay gpuassay base gpu primitives graph)
+gpuassay_shared(installed_library gpuassay gpuassay base reflect gpu primitives graph)
 set(libraries installed_library)
 if(GPUASSAY_BUILD_COMMAND)
   gpuassay_shared(installed_benchmark benchmark gpuassay-benchmark

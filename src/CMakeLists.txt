@@ -1,6 +1,7 @@
 # The layers, from the bottom up. docs/architecture.md says what each is for.
 gpuassay_layer(base LIBRARIES Threads::Threads FastFloat::fast_float nlohmann_json::nlohmann_json)
-gpuassay_layer(gpu USES base LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json)
+gpuassay_layer(reflect USES base)
+gpuassay_layer(gpu USES reflect LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json)
 target_compile_definitions(gpuassay_gpu PRIVATE GPUASSAY_SYSTEM="${CMAKE_SYSTEM_NAME}")
 gpuassay_layer(primitives USES gpu)
 gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB FastFloat::fast_float)
@@ -11,7 +12,8 @@ if(GPUASSAY_BUILD_COMMAND)
   gpuassay_layer(analysis USES measure LIBRARIES nlohmann_json::nlohmann_json)
   gpuassay_layer(bench USES measure graph)
   gpuassay_layer(check USES bench)
-  gpuassay_layer(tune USES bench LIBRARIES tomlplusplus::tomlplusplus FastFloat::fast_float)
+  gpuassay_layer(tune USES bench analysis LIBRARIES tomlplusplus::tomlplusplus FastFloat::fast_float
+                                           pantor::inja nlohmann_json::nlohmann_json)
   gpuassay_layer(workflow USES analysis HIDES check tune LIBRARIES nlohmann_json::nlohmann_json)
   target_compile_definitions(gpuassay_workflow PRIVATE GPUASSAY_VERSION="${PROJECT_VERSION}")
 

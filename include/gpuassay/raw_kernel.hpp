@@ -17,7 +17,7 @@
 namespace gpuassay {
 
 struct RawKernelOptions {
-  /// The WGSL. All its bindings must be buffers.
+  /// The WGSL. The bindings that the entry point uses must be buffers.
   std::string source;
   std::string entry = "main";
   /// The values of `override` constants, by name.
@@ -49,7 +49,7 @@ class Binding {
   Content content_;
 };
 
-/// Every binding that the shader declares, by the name of its variable.
+/// Every binding that the entry point uses, by the name of its variable.
 using Bindings = std::map<std::string, Binding>;
 
 /// How many workgroups to run along each axis. More than the device allows throws too_large.

@@ -23,6 +23,10 @@ double seconds_per_run(const Row& row) {
   return per_run(row, measure::headline(row.series.kept.ns));
 }
 
+std::pair<bool, double> standing_of(const Row& row) {
+  return {row.status != measure::Status::ok, seconds_per_run(row)};
+}
+
 std::vector<Ranking> rank(const measure::Result& result) {
   const std::vector<Row>& rows = result.rows;
   std::vector<Ranking> rankings;
@@ -41,12 +45,12 @@ std::vector<Ranking> rank(const measure::Result& result) {
   const Noise noise(rows);
   for (Ranking& ranking : rankings) {
     if (ranking.timed.empty()) continue;
-    const auto time = [&](std::size_t i) { return seconds_per_run(rows[i]); };
-    std::ranges::stable_sort(ranking.timed, {}, time);
+    std::ranges::stable_sort(ranking.timed, {}, [&](std::size_t i) { return standing_of(rows[i]); });
     const Row& winner = rows[ranking.timed.front()];
     const double reach = min_gap * per_run(winner, noise.sample_ns(winner).high);
     for (std::size_t place = 0; place < ranking.timed.size(); ++place) {
       const Row& row = rows[ranking.timed[place]];
+      if (row.status != winner.status) break;
       if (per_run(row, noise.sample_ns(row).low) <= reach) ranking.tied = place + 1;
     }
   }

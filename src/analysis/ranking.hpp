@@ -11,7 +11,7 @@ namespace gpuassay::analysis {
 struct Ranking {
   std::string id;
   measure::Fields problem;
-  /// The rows that have a time, fastest first. None of them computed a wrong answer.
+  /// The rows that have a time, in the order of `standing_of`. None computed a wrong answer.
   std::vector<std::size_t> timed{};
   /// How many rows at the start of `timed` are within the noise of the fastest, counting the
   /// fastest. It is 1 if there is a clear winner.
@@ -26,5 +26,8 @@ std::vector<measure::Winner> winners(const measure::Result& result);
 
 /// The best time of one run of the kernel. The row must have figures.
 double seconds_per_run(const measure::Row& row);
+
+/// Orders rows that have figures: the verified ones come first, and of those the fastest.
+std::pair<bool, double> standing_of(const measure::Row& row);
 
 }  // namespace gpuassay::analysis

@@ -22,6 +22,12 @@ class Calibrator {
   Calibrator(Workbench& bench, measure::Seconds sample_time)
       : bench_(bench), sample_time_(sample_time) {}
 
+  void set_sample_time(measure::Seconds time) { sample_time_ = time; }
+
+  /// The least time that `kernel` may take at its smallest size, after allowing for the timer's
+  /// errors. No output is checked here.
+  measure::Seconds least_time(const KernelVariant& kernel);
+
   /// Sizes each of `kernels` and returns the fastest. No output is checked here.
   Trial calibrate(std::span<const KernelVariant> kernels);
 

@@ -5,17 +5,17 @@
 
 namespace gpuassay::bench {
 
-Compilation::Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages)
-    : device_(std::move(device)) {
+Compilation::Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages, bool one_at_a_time)
+    : device_(std::move(device)), one_at_a_time_(one_at_a_time) {
   std::set<std::string> keys;
   for (const std::vector<gpu::Shader>& stage : stages) {
     for (const gpu::Shader& shader : stage) {
-      if (keys.insert(shader.key()).second) shaders_.push_back(shader);
+      if (keys.insert(shader.key()).second && !device_.has_compiled(shader)) shaders_.push_back(shader);
     }
     stage_ends_.push_back(shaders_.size());
   }
   done_.resize(shaders_.size());
-  if (device_.compiles_beside_other_calls() && base::thread_count() > 1)
+  if (!one_at_a_time && device_.compiles_beside_other_calls() && base::thread_count() > 1)
     background_.emplace([this] { compile_in_background(); });
 }
 
@@ -29,8 +29,22 @@ std::size_t Compilation::remaining() const {
   return static_cast<std::size_t>(std::ranges::count(done_, false));
 }
 
+std::size_t Compilation::current_stage() const {
+  const std::scoped_lock lock(mutex_);
+  const auto first = static_cast<std::size_t>(std::ranges::find(done_, false) - done_.begin());
+  return static_cast<std::size_t>(std::ranges::upper_bound(stage_ends_, first) - stage_ends_.begin());
+}
+
 void Compilation::wait_for(std::size_t stage, const std::function<void()>& on_compiled) {
   const auto end = done_.begin() + static_cast<std::ptrdiff_t>(stage_ends_.at(stage));
+  if (one_at_a_time_) {
+    for (auto next = std::ranges::find(done_, false); next < end; ++next) {
+      device_.precompile({shaders_.data() + (next - done_.begin()), 1});
+      *next = true;
+      on_compiled();
+    }
+    return;
+  }
   if (!background_) {
     // A runtime that cannot compile ahead gets everything in one call, so that it can still work on
     // many shaders at once.

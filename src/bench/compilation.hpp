@@ -14,12 +14,18 @@ class Compilation {
  public:
   /// Starts at once if the device can compile beside other work, and otherwise in `wait_for`. A
   /// shader that does not compile is passed over, and fails where it is used.
-  Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages);
+  ///
+  /// With `one_at_a_time`, a crash of the compiler is known to be the fault of `current_stage`.
+  Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages,
+              bool one_at_a_time = false);
   /// Gives up on the shaders that have not been started.
   ~Compilation();
 
   /// How many shaders are still to be compiled.
   std::size_t remaining() const;
+  /// The stage of the first shader that is not finished, which is the one that was started longest
+  /// ago. It is the number of stages if all are finished.
+  std::size_t current_stage() const;
 
   /// Waits for the shaders of `stage` and of all earlier stages. Calls `on_compiled` whenever a
   /// shader is finished meanwhile.
@@ -29,6 +35,7 @@ class Compilation {
   void compile_in_background();
 
   gpu::Device device_;
+  bool one_at_a_time_;
   /// What Device::compile_ahead returned. The first `wait_for` calls it, because shaders that were
   /// started any earlier would delay the warm-up's shaders.
   std::optional<bool> compiles_ahead_;

@@ -34,7 +34,8 @@ struct Job {
   std::function<void()> check;
   /// If set, a shorter check that takes the place of `check` before the first sample.
   std::function<void()> first_check{};
-  /// If set, adds to the row what the output of the last check tells about the device.
+  /// If set, it is called after the last check, and adds to the row what that check tells. It may
+  /// lower the row's status to unverified.
   std::function<void(measure::Row&)> observe{};
   /// True if a sample spends most of its time on the host.
   bool host_bound = false;

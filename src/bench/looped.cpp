@@ -20,7 +20,7 @@ gpu::Dispatch dispatch_of(Workbench& bench, const LoopedBenchmark& looped, Grid 
                                 {static_cast<std::uint32_t>(grid.trips),
                                  static_cast<std::uint32_t>(grid.workgroups), bench.seed(), 0},
                                 buffers, grid.workgroups,
-                                looped.texture ? looped.texture(bench) : nullptr);
+                                looped.textures ? looped.textures(bench) : std::vector<gpu::Resource>());
 }
 
 void verify_run(Workbench& bench, Verifier& verifier, const LoopedBenchmark& looped, Grid grid) {

@@ -69,7 +69,7 @@ struct LoopedBenchmark {
   std::function<Words(const Run&)> expected;
   /// If set, returns the words of binding 2 for a seed.
   std::function<Words(std::uint32_t)> input{};
-  std::function<gpu::Texture(Workbench&)> texture{};
+  std::function<std::vector<gpu::Resource>(Workbench&)> textures{};
   std::function<void(const Words& first_thread, measure::Row&)> observe{};
 };
 

@@ -30,25 +30,39 @@ std::uint64_t hash_of_shapes(const std::vector<KernelVariant>& variants) {
   return gpu::hash_text(text);
 }
 
-class Run {
+}  // namespace
+
+struct Session::WarmDevice {
+  WarmDevice(const gpu::Device& device, const measure::Settings& settings)
+      : bench(device, settings.memory_budget, settings.sampler.seed),
+        calibrator(bench, settings.sample_time) {
+    calibrator.warm_up(load);
+  }
+
+  KernelVariant load = warm_up_load();
+  Workbench bench;
+  Calibrator calibrator;
+};
+
+class Session::Run {
  public:
-  Run(const Context& context, std::span<const Definition> benchmarks,
-      const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events)
-      : context_(context),
-        device_(context.engine().device()),
+  Run(Session& session, std::span<const Definition> benchmarks, const measure::Settings& settings,
+      const RunEvents& events)
+      : session_(session),
+        context_(session.context_),
+        device_(context_.engine().device()),
         benchmarks_(benchmarks),
         settings_(settings),
-        clock_(clock),
+        clock_(session.clock_),
         events_(events) {}
 
   void execute() {
-    std::vector<std::size_t> runnable;
     std::map<std::size_t, Error> unsupported;
     for (std::size_t i = 0; i < benchmarks_.size(); ++i) {
       try {
         require_support(benchmarks_[i]);
         kernels_[i] = benchmarks_[i].kernels_on(tuning_);
-        runnable.push_back(i);
+        runnable_.push_back(i);
       } catch (const Error& error) {
         unsupported.emplace(i, error);
       }
@@ -58,9 +72,9 @@ class Run {
       tuning_ = primitives::tuning_for(context_.engine().checked_device());
       for (const auto& [i, error] : unsupported) fail(i, blank_row(benchmarks_[i]), error);
     };
-    if (runnable.empty()) return check_device();
-    Compilation compilation(device_, shaders_by_stage(runnable));
-    const auto count = static_cast<double>(runnable.size());
+    if (runnable_.empty()) return check_device();
+    Compilation compilation(device_, shaders_by_stage(), session_.compiles_one_at_a_time_);
+    const auto count = static_cast<double>(runnable_.size());
     const Seconds sample = settings_.sample_time;
     forecast_.expect(Forecast::calibrate, count, sample * (settings_.tune_shapes ? 6 : 4));
     forecast_.expect(Forecast::sample, count * settings_.sampler.min_rounds,
@@ -70,14 +84,18 @@ class Run {
                      Seconds(0.02));
 
     // A device that has just been opened runs at full clocks, and may not after a long compilation.
-    report("warming up");
-    Workbench bench(device_, settings_.memory_budget, settings_.sampler.seed);
-    Calibrator calibrator(bench, sample);
-    calibrator.warm_up(load_);
+    const bool is_first = !session_.warm_;
+    if (is_first) {
+      report("warming up");
+      session_.warm_ = std::make_shared<WarmDevice>(device_, settings_);
+    }
+    Workbench& bench = session_.warm_->bench;
+    Calibrator& calibrator = session_.warm_->calibrator;
+    calibrator.set_sample_time(sample);
     last_step_ = busy_until_ = clock_.now();
     wait_for(compilation, 0);
     check_device();
-    bench.use_self_check(context_.self_check());
+    if (is_first) bench.use_self_check(context_.self_check());
     clock_steps_ = bench.clock_steps();
 
     // A discrete card that times its own work can be calibrated while the host still compiles.
@@ -85,19 +103,19 @@ class Run {
     const bool calibrates_early = may_be_discrete() && calibrator.trusts_timestamps();
     const auto finish_compiling = [&] {
       if (std::exchange(host_is_quiet_, true)) return;
-      wait_for(compilation, runnable.size());
+      wait_for(compilation, runnable_.size());
       bench.measure_overhead();
     };
 
     std::vector<Active> active;
-    for (std::size_t k = 0; k < runnable.size(); ++k) {
-      const std::size_t i = runnable[k];
+    for (std::size_t k = 0; k < runnable_.size(); ++k) {
+      const std::size_t i = runnable_[k];
       if (!calibrates_early) finish_compiling();
       const bool waited = wait_for(compilation, k + 1);
       if (waited || active.empty()) keep_clocks_up(calibrator);
       if (auto trial = calibrate(calibrator, i)) active.push_back({i, std::move(*trial)});
-      in_later_batches_ = runnable.size() - k - 1;
-      if (in_later_batches_ > 0 && benchmarks_[runnable[k + 1]].batch == benchmarks_[i].batch)
+      in_later_batches_ = runnable_.size() - k - 1;
+      if (in_later_batches_ > 0 && benchmarks_[runnable_[k + 1]].batch == benchmarks_[i].batch)
         continue;
       finish_compiling();
       sample_all(calibrator, active);
@@ -140,9 +158,9 @@ class Run {
   }
 
   /// The self-check's shaders, and then each benchmark's.
-  std::vector<Shaders> shaders_by_stage(const std::vector<std::size_t>& runnable) const {
+  std::vector<Shaders> shaders_by_stage() const {
     std::vector<Shaders> stages{primitives::self_check_shaders(device_)};
-    for (const std::size_t i : runnable) {
+    for (const std::size_t i : runnable_) {
       const auto end = std::back_inserter(stages.emplace_back());
       for (const KernelVariant& kernel : kernels_of(i)) {
         std::ranges::move(kernel.shaders(tuning_), end);
@@ -156,10 +174,16 @@ class Run {
   /// Returns whether any shader was still missing.
   bool wait_for(Compilation& compilation, std::size_t stage) {
     bool waited = false;
+    const auto report_compiling = [&] {
+      const std::size_t current = compilation.current_stage();
+      const bool is_a_benchmark = current > 0 && current <= runnable_.size();
+      report(std::string(compiling), is_a_benchmark ? std::optional(runnable_[current - 1]) : std::nullopt);
+    };
+    if (compilation.current_stage() <= stage) report_compiling();
     compilation.wait_for(stage, [&] {
       waited = true;
       step_done(Forecast::compile);
-      report("compiling");
+      report_compiling();
     });
     forecast_.remaining(Forecast::compile, static_cast<double>(compilation.remaining()));
     return waited;
@@ -216,6 +240,13 @@ class Run {
     measure::Row row = blank_row(benchmarks_[i]);
     std::optional<Trial> trial;
     try {
+      if (events_.is_worth_measuring &&
+          !events_.is_worth_measuring(i, calibrator.least_time(kernels_of(i).front()))) {
+        row.status = Status::skipped;
+        row.reason = measure::dropped_by_search;
+        events_.finished(i, row);
+        return std::nullopt;
+      }
       trial = calibrator.calibrate(kernels_of(i));
       // A busy host can wake late so often that sound timestamps seem false. The samples decide.
       if (!host_is_quiet_) trial->timer = calibrator.new_timer();
@@ -235,11 +266,11 @@ class Run {
     try {
       if (series.error) std::rethrow_exception(series.error);
       active.trial.job.check();
+      row.status = active.trial.job.verified ? Status::ok : Status::unverified;
       if (active.trial.job.observe) active.trial.job.observe(row);
     } catch (const std::exception& exception) {
       return fail(active.benchmark, row, exception);
     }
-    row.status = active.trial.job.verified ? Status::ok : Status::unverified;
     row.series = series;
     for (auto* samples : {&row.series.kept, &row.series.set_aside}) {
       for (double& at : samples->at_seconds)
@@ -298,16 +329,17 @@ class Run {
                          const measure::Series& series) { finish(all[i], series); }});
   }
 
+  Session& session_;
   const Context& context_;
   const gpu::Device& device_;
   primitives::Tuning tuning_ = primitives::tuning_for(device_);
   std::span<const Definition> benchmarks_;
-  /// The variants of each benchmark that can run on this device.
+  /// The benchmarks that can run on this device, and the variants of each.
+  std::vector<std::size_t> runnable_;
   std::map<std::size_t, std::vector<KernelVariant>> kernels_;
   const measure::Settings& settings_;
   const measure::Clock& clock_;
   const RunEvents& events_;
-  KernelVariant load_ = warm_up_load();
   measure::ClockSteps clock_steps_;
   Forecast forecast_;
   bool host_is_quiet_ = false;
@@ -320,7 +352,10 @@ class Run {
   Seconds last_step_ = clock_.now();
 };
 
-}  // namespace
+void Session::run(std::span<const Definition> benchmarks, const measure::Settings& settings,
+                 const RunEvents& events) {
+  Run(*this, benchmarks, settings, events).execute();
+}
 
 measure::Row blank_row(const Definition& benchmark) {
   return {.id = benchmark.id,
@@ -340,18 +375,20 @@ measure::Settings default_settings(AdapterType type, bool quick) {
   // A pause lets a laptop or phone shed heat, but would make a discrete card drop its clocks.
   // Browsers hide the type, so an unknown adapter gets no pause, and cools down if it throttles.
   if (type == AdapterType::integrated) settings.sampler.idle_gap = Seconds(0.1);
-  if (quick) {
-    settings.sample_time = Seconds(0.002);
-    settings.tune_shapes = false;
-    settings.sampler.min_rounds = settings.sampler.max_rounds = 2;
-    settings.sampler.stable_rounds = 1;
-  }
+  return quick ? brief_settings(settings) : settings;
+}
+
+measure::Settings brief_settings(measure::Settings settings) {
+  settings.sample_time = std::min(settings.sample_time, Seconds(0.002));
+  settings.tune_shapes = false;
+  settings.sampler.min_rounds = settings.sampler.max_rounds = 2;
+  settings.sampler.stable_rounds = 1;
   return settings;
 }
 
 void run(const Context& context, std::span<const Definition> benchmarks,
          const measure::Settings& settings, const measure::Clock& clock, const RunEvents& events) {
-  Run(context, benchmarks, settings, clock, events).execute();
+  Session(context, clock).run(benchmarks, settings, events);
 }
 
 }  // namespace gpuassay::bench

@@ -50,9 +50,16 @@ void define(CLI::App& command, KernelArguments& arguments) {
   command
       .add_option("SPEC", arguments.spec,
                   "A TOML file that describes the kernel, its buffers and the values to try")
-      ->required()
       ->type_name("");
+  command
+      .add_option("--init", arguments.init,
+                  "Write a SPEC to start from for this WGSL file, and measure nothing [the shader's "
+                  "name with .toml]")
+      ->type_name("SHADER");
   add_axis_flag(command, arguments.axes);
+  add_search_flags(command, arguments);
+  add_file_flag(command, "--wgsl", "the winner as ready WGSL", arguments.measure.files["--wgsl"]);
+  add_file_flag(command, "--junit", "JUnit XML", arguments.measure.files["--junit"]);
   add_measuring_flags(command, arguments.measure);
 }
 
@@ -97,7 +104,8 @@ void define(CLI::App& command, CompareArguments& arguments) {
   command.add_option("NEW", arguments.after, "The later result file")->required()->type_name("");
   command.add_option("GLOB", arguments.globs, globs_help)->type_name("");
   add_threshold_flag(command, arguments.threshold);
-  add_json_flag(command, arguments.json);
+  add_json_flag(command, arguments.files["--json"]);
+  add_file_flag(command, "--junit", "JUnit XML", arguments.files["--junit"]);
 }
 
 void define(CLI::App& command, FleetArguments& arguments) {

@@ -4,7 +4,7 @@
 #include "cli/file_names.hpp"
 #include "cli/output.hpp"
 #include "cli/terminal_front.hpp"
-#include "report/check_table.hpp"
+#include "report/junit.hpp"
 
 namespace gpuassay::cli {
 
@@ -27,7 +27,7 @@ int check_command(const CheckArguments& arguments, const Hooks& hooks) {
       workflow::check(arguments.request, terminal_front(hooks, {.on_start = name_files}));
 
   const int saved = output.deliver_result(
-      job.result, {{"--junit", [&] { return report::junit(job.result, arguments.strict); }}});
+      job.result, {{"--junit", [&] { return report::check_junit(job.result, arguments.strict); }}});
   if (!job.result.complete) complain(job.result.failure);
   const auto failed = std::ranges::count_if(job.result.checks, [&](const measure::Check& check) {
     return check.status >=

@@ -63,7 +63,11 @@ int sweep_command(const SweepArguments& arguments, const Hooks& hooks);
 
 struct KernelArguments {
   std::string spec;
+  /// The shader for which to write `spec`, in place of measuring.
+  std::optional<std::string> init;
   std::vector<std::string> axes;
+  std::optional<measure::Seconds> search_time;
+  std::optional<std::uint64_t> search_count;
   MeasureArguments measure;
 };
 int kernel_command(const KernelArguments& arguments, const Hooks& hooks);
@@ -95,7 +99,7 @@ struct CompareArguments {
   std::string after;
   std::vector<std::string> globs;
   double threshold = 0.05;
-  FileTarget json;
+  FileTargets files;
 };
 int compare_command(const CompareArguments& arguments);
 

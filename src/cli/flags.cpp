@@ -243,6 +243,21 @@ void add_threshold_flag(CLI::App& command, double& threshold) {
       ->type_name("SHARE");
 }
 
+void add_search_flags(CLI::App& command, KernelArguments& arguments) {
+  command
+      .add_option_function<double>(
+          "--search-time", [&arguments](double value) { arguments.search_time = Seconds(value); },
+          "Search for the fastest configuration for about this long, and do not measure them all")
+      ->transform(duration())
+      ->check(within(1, 30 * 86400, "from 1s to 30 days"))
+      ->type_name("TIME");
+  command
+      .add_option("--search-count", arguments.search_count,
+                  "Like --search-time, but try at most N configurations of each problem size")
+      ->check(within(1, 20000, "from 1 to 20000"))
+      ->type_name("N");
+}
+
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes) {
   command
       .add_option("--axis", axes,

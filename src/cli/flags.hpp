@@ -21,6 +21,7 @@ void add_export_flags(CLI::App& command, FileTargets& files);
 void add_threshold_flag(CLI::App& command, double& threshold);
 void add_graph_flags(CLI::App& command, GraphArguments& arguments);
 void add_calibrate_flags(CLI::App& command, CalibrateArguments& arguments);
+void add_search_flags(CLI::App& command, KernelArguments& arguments);
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);
 /// Adds the output, adapter and sampling flags.
 void add_measuring_flags(CLI::App& command, MeasureArguments& arguments);

@@ -1,4 +1,6 @@
-// The commands that measure: run, sweep, kernel, and a user's own benchmark program.
+// The commands that measure: run, sweep, and a user's own benchmark program.
+#include "cli/measure_commands.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -24,6 +26,7 @@ void announce(const measure::Result& result) {
   for (const measure::Axis& axis : result.axes)
     sides.push_back(fmt::format("{} {}", axis.values.size(), axis.name));
   const auto points = std::ranges::count(result.rows, false, &Row::auxiliary);
+  if (points == 0) return complain(fmt::format("searching {}", fmt::join(sides, " × ")));
   const auto left = std::ranges::count_if(
       result.rows, [](const Row& row) { return !row.auxiliary && row.status == Status::not_run; });
   complain(fmt::format("{} {}{}{}{}", points, result.kind == "sweep" ? "point" : "configuration",
@@ -63,28 +66,13 @@ int verdict(const workflow::JobResult& job) {
   if (std::ranges::all_of(result.rows, [](const Row& row) {
         return row.auxiliary || row.status == Status::skipped;
       })) {
+    if (result.rows.empty() || result.rows.front().auxiliary) return exit_device_failed;
     const Row& row = result.rows.front();
     complain("nothing was measured: " + row.reason);
     const bool users_size = result.kind != "run" || row.id == "spmv-file";
     return users_size && row.error == ErrorCode::too_large ? exit_bad_input : exit_device_failed;
   }
   return exit_done;
-}
-
-/// Runs `job`, prints and saves its result, and returns the exit code.
-int measure_and_report(const FileTargets& files, const Hooks& hooks,
-                       const std::function<workflow::JobResult(const workflow::Front&)>& job) {
-  const Output output(files);
-  const auto checkpoint = [&](const measure::Result& so_far) {
-    if (so_far.kind == "sweep") output.checkpoint(so_far);
-  };
-  const workflow::JobResult done =
-      job(terminal_front(hooks, {.on_start = announce, .on_checkpoint = checkpoint}));
-  if (output.replaces_text() && done.result.adapter && done.result.adapter->is_software())
-    complain("measured on a software adapter, not a GPU");
-  const int saved = output.deliver_result(done.result);
-  const int measured = verdict(done);
-  return measured != exit_done ? measured : saved;
 }
 
 /// Reads the --resume file, which also becomes the --json file if none was given. Returns nothing
@@ -108,6 +96,21 @@ std::optional<measure::ResultFile> file_to_resume(const SweepArguments& argument
 
 }  // namespace
 
+int measure_and_report(const FileTargets& files, const Hooks& hooks,
+                       const std::function<workflow::JobResult(const workflow::Front&)>& job, Forms more) {
+  const Output output(files);
+  const auto checkpoint = [&](const measure::Result& so_far) {
+    if (so_far.kind == "sweep") output.checkpoint(so_far);
+  };
+  const workflow::JobResult done =
+      job(terminal_front(hooks, {.on_start = announce, .on_checkpoint = checkpoint}));
+  if (output.replaces_text() && done.result.adapter && done.result.adapter->is_software())
+    complain("measured on a software adapter, not a GPU");
+  const int saved = output.deliver_result(done.result, std::move(more));
+  const int measured = verdict(done);
+  return measured != exit_done ? measured : saved;
+}
+
 int run_command(const RunArguments& arguments, const Hooks& hooks) {
   const auto matrix = arguments.matrix ? workflow::read_matrix({}, *arguments.matrix) : nullptr;
   const auto cards = for_each_card(arguments.measure, arguments.all_adapters);
@@ -129,14 +132,6 @@ int sweep_command(const SweepArguments& arguments, const Hooks& hooks) {
   const auto resume = file_to_resume(arguments, card);
   return measure_and_report(card.files, hooks, [&](const workflow::Front& front) {
     return workflow::sweep({arguments.id, arguments.axes, resume, card.options}, front);
-  });
-}
-
-int kernel_command(const KernelArguments& arguments, const Hooks& hooks) {
-  const MeasureArguments card = for_each_card(arguments.measure).front();
-  const workflow::KernelRequest request{arguments.spec, {}, arguments.axes, card.options};
-  return measure_and_report(card.files, hooks, [&](const workflow::Front& front) {
-    return workflow::kernel(request, front);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "cli/output.hpp"
 #include "report/comparison_table.hpp"
 #include "report/fleet_table.hpp"
+#include "report/junit.hpp"
 #include "workflow/stored_results.hpp"
 
 namespace gpuassay::cli {
@@ -29,14 +30,16 @@ int report_command(const ReportArguments& arguments) {
 
 int compare_command(const CompareArguments& arguments) {
   const std::vector paths{arguments.before, arguments.after};
-  const Output output = output_protecting_inputs(paths, {{"--json", arguments.json}});
+  const Output output = output_protecting_inputs(paths, arguments.files);
   const measure::ResultFile before{paths[0], measure::read_result({}, paths[0])};
-  const analysis::Comparison comparison = workflow::compare(
-      before, measure::read_result({}, paths[1]), arguments.threshold, arguments.globs);
+  const measure::Result after = measure::read_result({}, paths[1]);
+  const analysis::Comparison comparison =
+      workflow::compare(before, after, arguments.threshold, arguments.globs);
   std::ranges::for_each(comparison.warnings, warn);
-  return answer(
-      comparison.regressions() == 0,
-      output.deliver(report::comparison_table(comparison, style_for(stdout)), comparison));
+  return answer(comparison.regressions() == 0,
+                output.try_deliver(report::comparison_table(comparison, style_for(stdout)),
+                                   {{"--json", [&] { return to_text(comparison); }},
+                                    {"--junit", [&] { return report::comparison_junit(comparison, after.host); }}}));
 }
 
 int fleet_command(const FleetArguments& arguments) {

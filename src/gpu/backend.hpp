@@ -28,20 +28,6 @@ namespace gpuassay::gpu {
 
 using Extent = std::array<std::uint64_t, 3>;
 
-enum class TexelFormat { rgba8unorm, rgba16float, rgba32uint };
-
-struct TextureOptions {
-  TexelFormat format = TexelFormat::rgba32uint;
-  /// Texels along each side of the square: at most 8192, and a row must be a multiple of 256 bytes.
-  std::uint32_t side = 0;
-  /// Also make a bilinear, repeating sampler, which is bound after the texture.
-  bool sampler = false;
-  /// A shader may bind the texture as a storage texture too.
-  bool writable = false;
-
-  std::uint32_t row_bytes() const { return side * (4U << static_cast<unsigned>(format)); }
-};
-
 namespace backend {
 
 /// Something that a back end has made. Deleting it frees its memory, once the work that was
@@ -56,7 +42,10 @@ struct Buffer : Object {
   const void* identity = this;
   std::uint64_t size = 0;
 };
-struct Texture : Object {};
+struct Texture : Object {
+  TextureOptions options;
+};
+struct Sampler : Object {};
 struct Pipeline : Object {};
 /// A pipeline with all its resources.
 struct Bindings : Object {};
@@ -66,6 +55,8 @@ struct Recording : Object {};
 enum class Usage {
   /// Shaders may bind it as storage, and it can be copied to and from.
   storage,
+  /// Like `storage`, and a dispatch may take its grid from it.
+  indirect,
   /// Shaders may bind it as uniform or as storage, and a dispatch may take its grid from it.
   uniform,
   /// The host can map it for writing, and it can be copied from.
@@ -84,15 +75,14 @@ struct Range {
 struct Binding {
   std::uint32_t group = 0;
   std::uint32_t binding = 0;
-  /// A texture's sampler, if it has one, takes the next binding.
-  std::variant<Range, const Texture*> resource;
+  std::variant<Range, const Texture*, const Sampler*> resource;
 };
 
 struct Dispatch {
   const Bindings* bindings = nullptr;
   std::array<std::uint32_t, 3> workgroups{};
-  /// If not null, the first three words of this uniform buffer take the place of `workgroups`.
-  const Buffer* grid = nullptr;
+  /// If it has a buffer, its first three words take the place of `workgroups`.
+  Range grid{};
 };
 
 struct Copy {
@@ -100,8 +90,15 @@ struct Copy {
   Range to;
 };
 
+/// A copy between all of a texture and a buffer that holds its rows.
+struct TexelCopy {
+  Range rows;
+  const Texture* texture = nullptr;
+  bool to_texture = false;
+};
+
 /// Dispatches that follow each other share a compute pass.
-using Command = std::variant<Dispatch, Copy>;
+using Command = std::variant<Dispatch, Copy, TexelCopy>;
 
 struct PipelineSource {
   std::string name;
@@ -110,7 +107,7 @@ struct PipelineSource {
   std::string entry = "main";
   /// The values of override constants, by their keys.
   std::vector<std::pair<std::string, double>> constants{};
-  /// The buffers of the pipeline's layout. If not set, the layout is automatic and has one group.
+  /// The pipeline's layout. If not set, the layout is automatic and has one group.
   std::optional<std::vector<Slot>> slots{};
   /// What Device::start_compiling returned for this source, if it was called.
   std::shared_ptr<Object> started{};
@@ -150,9 +147,8 @@ class Device : public Object {
   /// Takes effect before whatever is submitted next. What was written must not pile up in memory
   /// when nothing is submitted.
   virtual void write(const Range& to, std::span<const std::byte> from) = 0;
-  /// Makes a texture, and submits a copy of `texels` into it.
-  virtual std::unique_ptr<Texture> create_texture(const TextureOptions& options,
-                                                  const Range& texels) = 0;
+  virtual std::unique_ptr<Texture> create_texture(const TextureOptions& options) = 0;
+  virtual std::unique_ptr<Sampler> create_sampler(const SamplerOptions& options) = 0;
   /// Fails with invalid_argument if the bindings do not fit the pipeline.
   virtual std::unique_ptr<Bindings> bind(const Pipeline& pipeline,
                                          std::span<const Binding> bindings) = 0;

@@ -1,4 +1,4 @@
-// Binding buffers to a pipeline, which makes a dispatch.
+// Binding resources to a pipeline, which makes a dispatch.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -27,13 +27,34 @@ backend::Range bindable_range(const DeviceState& device, const Bytes& bytes) {
   return range_of(bytes, device);
 }
 
-/// `group` must own every resource that `bindings` point to, which keeps those resources alive.
-Dispatch dispatch_of(BindGroup group, const std::vector<backend::Binding>& bindings,
-                     const Extent& workgroups) {
-  group.handle = group.device->backend->bind(*group.pipeline->handle, bindings);
-  return {std::make_shared<const BindGroup>(std::move(group)), word(workgroups[0]),
-          word(workgroups[1]), word(workgroups[2])};
-}
+/// Gathers the bindings of one dispatch.
+class Binder {
+ public:
+  Binder(const std::shared_ptr<DeviceState>& device, const Shader& shader)
+      : group_{device, pipeline_for(*device, shader)} {}
+
+  void bind(std::uint32_t group, std::uint32_t binding, const Resource& resource) {
+    const DeviceState& device = *group_.device;
+    if (const auto* const bytes = std::get_if<Bytes>(&resource)) {
+      bindings_.push_back({group, binding, bindable_range(device, *bytes)});
+    } else if (const auto* const texture = std::get_if<Texture>(&resource)) {
+      bindings_.push_back({group, binding, handle_of(*texture, device)});
+    } else {
+      bindings_.push_back({group, binding, handle_of(std::get<Sampler>(resource), device)});
+    }
+    group_.resources.push_back(resource);
+  }
+
+  Dispatch finish(const Extent& workgroups) {
+    group_.handle = group_.device->backend->bind(*group_.pipeline->handle, bindings_);
+    return {std::make_shared<const BindGroup>(std::move(group_)), word(workgroups[0]),
+            word(workgroups[1]), word(workgroups[2])};
+  }
+
+ private:
+  BindGroup group_;
+  std::vector<backend::Binding> bindings_;
+};
 
 }  // namespace
 
@@ -68,34 +89,25 @@ void Device::require_workgroup(const Extent& size, std::uint64_t memory_bytes) c
 
 Dispatch Device::prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
                          const std::vector<Bytes>& buffers, std::uint64_t workgroups,
-                         const Texture& texture) const {
+                         const std::vector<Resource>& more) const {
   return prepare_with(shader, parameters.empty() ? Bytes() : uniform(parameters), buffers,
-                      workgroups, texture);
+                      workgroups, more);
 }
 
 Dispatch Device::prepare_with(const Shader& shader, const Bytes& parameters,
                               const std::vector<Bytes>& buffers, std::uint64_t workgroups,
-                              const Texture& texture) const {
+                              const std::vector<Resource>& more) const {
   const Extent grid = fold(workgroups);
-  BindGroup group{state_, pipeline_for(*state_, shader), buffers, texture};
-  std::vector<backend::Binding> bindings;
+  Binder binder(state_, shader);
   for (std::uint32_t i = 0; i < buffers.size(); ++i) {
-    if (buffers[i].allocation || buffers[i].size > 0)
-      bindings.push_back({0, i + 1, bindable_range(*state_, buffers[i])});
+    if (buffers[i].allocation || buffers[i].size > 0) binder.bind(0, i + 1, buffers[i]);
   }
-  if (texture) {
-    if (texture->device != state_)
-      throw Error(ErrorCode::invalid_argument, "a texture belongs to another device");
-    bindings.push_back({0, word(buffers.size() + 1), texture->handle.get()});
-  }
-  if (parameters.size > 0) {
-    group.buffers.push_back(parameters);
-    bindings.push_back({0, 0, bindable_range(*state_, parameters)});
-  }
-  return dispatch_of(std::move(group), bindings, grid);
+  for (std::size_t i = 0; i < more.size(); ++i) binder.bind(0, word(buffers.size() + 1 + i), more[i]);
+  if (parameters.size > 0) binder.bind(0, 0, parameters);
+  return binder.finish(grid);
 }
 
-Dispatch Device::prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
+Dispatch Device::prepare_user(const Shader& shader, const std::vector<Resource>& resources,
                               const Extent& workgroups) const {
   const std::uint64_t side = adapter().limits.workgroups_per_dimension;
   if (std::ranges::max(workgroups) > side) {
@@ -103,13 +115,10 @@ Dispatch Device::prepare_user(const Shader& shader, const std::vector<Bytes>& bu
                 fmt::format("{} workgroups are over this device's limit of {} in each dimension",
                             fmt::join(workgroups, "×"), side));
   }
-  const std::shared_ptr<const Pipeline> pipeline = pipeline_for(*state_, shader);
-  std::vector<backend::Binding> bindings;
-  for (std::size_t i = 0; i < pipeline->slots.size(); ++i) {
-    const Slot& slot = pipeline->slots[i];
-    bindings.push_back({slot.group, slot.binding, bindable_range(*state_, buffers.at(i))});
-  }
-  return dispatch_of({state_, pipeline, buffers}, bindings, workgroups);
+  Binder binder(state_, shader);
+  for (std::size_t i = 0; shader.user && i < shader.user->slots.size(); ++i)
+    binder.bind(shader.user->slots[i].group, shader.user->slots[i].binding, resources.at(i));
+  return binder.finish(workgroups);
 }
 
 }  // namespace gpuassay::gpu

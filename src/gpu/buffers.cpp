@@ -109,6 +109,10 @@ Bytes Device::allocate(std::uint64_t count, std::uint64_t item_size) const {
   return create_buffer(state_, count * item_size, backend::Usage::storage);
 }
 
+Bytes Device::allocate_indirect(std::uint64_t bytes) const {
+  return create_buffer(state_, bytes, backend::Usage::indirect);
+}
+
 Bytes Device::uniform(std::span<const std::uint32_t> words) const {
   return create_buffer(state_, base::round_up(words.size_bytes(), 16), backend::Usage::uniform,
                        std::as_bytes(words));
@@ -120,12 +124,17 @@ Bytes Device::adopt_buffer(WGPUBuffer buffer) const {
   return {allocation, 0, allocation->handle->size};
 }
 
-Texture Device::make_texture(const TextureOptions& options, const Bytes& texels) const {
-  const Bytes source = texels.slice(0, options.side, options.row_bytes());
-  auto texture = std::make_shared<TextureState>(state_, source.size);
-  texture->handle = state_->backend->create_texture(options, range_of(source, *state_));
-  state_->may_be_busy = true;
+Texture Device::make_texture(const TextureOptions& options, const Bytes& rows) const {
+  auto texture = std::make_shared<TextureState>(state_, options.rows() * options.row_bytes());
+  texture->handle = state_->backend->create_texture(options);
+  texture->handle->options = options;
+  submit({TexelCopy{rows, texture, true}});
   return texture;
+}
+
+Sampler Device::make_sampler(const SamplerOptions& options) const {
+  return std::make_shared<const SamplerState>(
+      SamplerState{state_, state_->backend->create_sampler(options)});
 }
 
 void Device::write(const Bytes& to, std::span<const std::byte> from) const {

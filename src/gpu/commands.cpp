@@ -11,7 +11,7 @@ backend::Command backend_command(const Dispatch& dispatch, const DeviceState& de
   return backend::Dispatch{
       dispatch.bindings->handle.get(),
       {dispatch.x, dispatch.y, dispatch.z},
-      dispatch.grid.allocation ? range_of(dispatch.grid, device).buffer : nullptr};
+      dispatch.grid.allocation ? range_of(dispatch.grid, device) : backend::Range()};
 }
 
 backend::Command backend_command(const Copy& copy, const DeviceState& device) {
@@ -20,6 +20,14 @@ backend::Command backend_command(const Copy& copy, const DeviceState& device) {
                 fmt::format("cannot copy {} bytes into {}", copy.from.size, copy.to.size));
   }
   return backend::Copy{range_of(copy.from, device), range_of(copy.to, device)};
+}
+
+backend::Command backend_command(const TexelCopy& copy, const DeviceState& device) {
+  const backend::Texture* const texture = handle_of(copy.texture, device);
+  const TextureOptions& options = texture->options;
+  return backend::TexelCopy{
+      range_of(copy.rows.slice(0, options.rows(), options.row_bytes()), device), texture,
+      copy.to_texture};
 }
 
 }  // namespace

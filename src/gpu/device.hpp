@@ -22,10 +22,6 @@
 namespace gpuassay::gpu {
 
 struct DeviceState;
-struct TextureState;
-
-/// A texture on the device, made by Device::make_texture.
-using Texture = std::shared_ptr<const TextureState>;
 
 /// Outputs are filled with this word before a run that is checked, so that an unwritten word shows.
 inline constexpr std::uint32_t poison = 0xdeadbeef;
@@ -68,12 +64,15 @@ class Device {
 
   /// Returns a storage buffer filled with zeros, which can also be copied to and from.
   Bytes allocate(std::uint64_t count, std::uint64_t item_size = 1) const;
+  /// Like `allocate`, for a buffer that a dispatch may also take its grid from.
+  Bytes allocate_indirect(std::uint64_t bytes) const;
   /// A uniform buffer that holds `words`. A shader may also bind it as storage, to change them.
   Bytes uniform(std::span<const std::uint32_t> words) const;
   /// Wraps the whole of a buffer that the application owns. It does not count toward peak_bytes.
   Bytes adopt_buffer(WGPUBuffer buffer) const;
-  /// A 2D texture that holds a copy of `texels`, row by row.
-  Texture make_texture(const TextureOptions& options, const Bytes& texels) const;
+  /// A texture that holds a copy of `rows`. See TextureOptions::row_bytes.
+  Texture make_texture(const TextureOptions& options, const Bytes& rows) const;
+  Sampler make_sampler(const SamplerOptions& options) const;
   /// The most bytes that this device's buffers and textures have held at one time.
   std::uint64_t peak_bytes() const;
 
@@ -105,23 +104,25 @@ class Device {
   /// Has the runtime start on the shaders, so that a later `precompile` or first use waits less.
   /// Returns false if the runtime cannot do that.
   bool compile_ahead(std::span<const Shader> shaders) const;
+  /// Whether the shader is in the pipeline cache.
+  bool has_compiled(const Shader& shader) const;
   /// A hash of the WGSL that was compiled for `shader`.
   ///
   /// If the shader is not in the cache, this call and the `prepare` calls compile it and wait.
   std::uint64_t source_hash(const Shader& shader) const;
 
   /// Makes a dispatch of one of our own shaders. `parameters` are the uniform at binding 0, and
-  /// `buffers` are storage from binding 1 on, where a default Bytes leaves a gap. A texture, and
-  /// then its sampler, follow the buffers.
+  /// `buffers` are storage from binding 1 on, where a default Bytes leaves a gap. The textures and
+  /// samplers in `more` follow the buffers.
   Dispatch prepare(const Shader& shader, const std::vector<std::uint32_t>& parameters,
                    const std::vector<Bytes>& buffers, std::uint64_t workgroups,
-                   const Texture& texture = {}) const;
+                   const std::vector<Resource>& more = {}) const;
   /// Like `prepare`, with the parameters in a buffer from `uniform`.
   Dispatch prepare_with(const Shader& shader, const Bytes& parameters,
                         const std::vector<Bytes>& buffers, std::uint64_t workgroups,
-                        const Texture& texture = {}) const;
-  /// Makes a dispatch of a user's shader, with one buffer for each slot that it declares, in order.
-  Dispatch prepare_user(const Shader& shader, const std::vector<Bytes>& buffers,
+                        const std::vector<Resource>& more = {}) const;
+  /// Makes a dispatch of a user's shader, with one resource for each of its slots, in order.
+  Dispatch prepare_user(const Shader& shader, const std::vector<Resource>& resources,
                         const Extent& workgroups) const;
   /// Returns a grid of at least `workgroups` workgroups. A count over the limit for one dimension
   /// is folded into two dimensions. See common.wgsl.

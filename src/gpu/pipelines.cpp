@@ -8,23 +8,6 @@ namespace {
 /// A pipeline takes about 130 KB. batch.hpp states this limit.
 constexpr std::size_t max_evictable_pipelines = 256;
 
-/// Gives a user's shader an explicit layout with every buffer that it declares. The automatic
-/// layout would leave out the buffers that the entry point does not use, and WebGPU cannot list
-/// those.
-void add_user_layout(const UserCode& code, backend::PipelineSource& source) {
-  const Declarations declared = declarations_of(source.wgsl);
-  for (const Slot& slot : declared.slots) {
-    if (slot.kind == Slot::Kind::other || slot.group >= 8) {
-      throw Error(ErrorCode::invalid_argument,
-                  slot.name + " must be a buffer in one of the groups 0 to 7");
-    }
-  }
-  source.slots = declared.slots;
-  source.entry = code.entry;
-  for (const auto& [name, value] : code.overrides)
-    source.constants.emplace_back(declared.overrides.at(name), value);
-}
-
 backend::PipelineSource source_of(DeviceState& device, const Shader& shader,
                                   const std::string& key) {
   if (const std::scoped_lock lock(device.mutex); auto started = device.started.extract(key))
@@ -32,7 +15,10 @@ backend::PipelineSource source_of(DeviceState& device, const Shader& shader,
   backend::PipelineSource source{shader.name(), shader.render()};
   if (device.rewrite_shader)
     source.wgsl = device.rewrite_shader(source.name, std::move(source.wgsl));
-  if (shader.user) add_user_layout(*shader.user, source);
+  if (!shader.user) return source;
+  source.entry = shader.user->entry;
+  source.constants = shader.user->constants;
+  source.slots = shader.user->slots;
   return source;
 }
 
@@ -50,8 +36,7 @@ std::shared_ptr<const Pipeline> add_to_cache(DeviceState& device, const Shader& 
                                              const backend::PipelineSource& source,
                                              std::unique_ptr<backend::Pipeline> handle) {
   const std::string key = shader.key();
-  const auto pipeline = std::make_shared<Pipeline>(Pipeline{
-      hash_text(source.wgsl), std::move(handle), source.slots.value_or(std::vector<Slot>())});
+  const auto pipeline = std::make_shared<Pipeline>(Pipeline{hash_text(source.wgsl), std::move(handle)});
   // Declared before the lock, because freeing a pipeline calls the back end.
   std::shared_ptr<const Pipeline> evicted;
   const std::scoped_lock lock(device.mutex);
@@ -73,10 +58,13 @@ std::shared_ptr<const Pipeline> pipeline_for(DeviceState& device, const Shader& 
   const backend::PipelineSource source = source_of(device, shader, key);
   backend::Compiled compiled = std::move(device.backend->compile({&source, 1}, [] {}).front());
   if (auto* const error = std::get_if<CompileError>(&compiled)) {
-    error->message = "shader " + source.name + ": " + error->message;
-    throw Error(
-        ErrorCode::shader_compile,
-        shader.user ? locate_error(*shader.user, shader.render_user(), *error) : error->message);
+    std::string message = "shader " + source.name + ": " + error->message;
+    if (shader.user) {
+      const reflect::Source written = shader.user->source();
+      message = error->position ? written.locate(*error->position, error->cause)
+                                : written.file->name + ": " + error->message;
+    }
+    throw Error(ErrorCode::shader_compile, message);
   }
   return add_to_cache(device, shader, source, std::get<0>(std::move(compiled)));
 }
@@ -113,6 +101,10 @@ bool Device::compile_ahead(std::span<const Shader> shaders) const {
     state_->started.emplace(key, std::move(source));
   }
   return true;
+}
+
+bool Device::has_compiled(const Shader& shader) const {
+  return find_cached(*state_, shader.key()) != nullptr;
 }
 
 std::uint64_t Device::source_hash(const Shader& shader) const {

@@ -1,12 +1,10 @@
 #include "gpu/shader.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <inja/inja.hpp>
 
 #include "base/text.hpp"
 #include "gpu/common.wgsl.hpp"
-#include "gpu/user_template.hpp"
 #include "gpuassay/error.hpp"
 
 namespace gpuassay::gpu {
@@ -20,6 +18,17 @@ inja::json to_json(const std::map<std::string, ShaderValue>& values) {
   return json;
 }
 
+std::string key_of(const UserCode& code) {
+  std::string key = code.entry;
+  for (const auto& [name, value] : code.constants) key += fmt::format(" {}={}", name, value);
+  // The same WGSL needs another pipeline for another kind of texture or sampler.
+  for (const Slot& slot : code.slots) {
+    key.append(slot.linear ? " linear" : " ");
+    if (slot.format != nullptr) key += slot.format->name;
+  }
+  return key + "\n" + code.identity;
+}
+
 }  // namespace
 
 std::uint64_t hash_text(std::string_view text) {
@@ -29,8 +38,7 @@ std::uint64_t hash_text(std::string_view text) {
 }
 
 std::string Shader::key() const {
-  const std::string code =
-      user ? fmt::format("{}\n{}\n{}", user->entry, user->overrides, user->text) : "";
+  const std::string code = user ? key_of(*user) : "";
   std::string templates(source.name);
   for (const ShaderTemplate& part : parts) templates.append(" ").append(part.name);
   return fmt::format("{}\n{}\n{} {}\n{}\n{}", templates, label, inputs_writable, subgroups,
@@ -38,12 +46,8 @@ std::string Shader::key() const {
                      code);
 }
 
-Rendered Shader::render_user() const {
-  return render_user_code(user.value_or(UserCode{}), to_json(values));
-}
-
 std::string Shader::render() const {
-  if (user) return render_user().wgsl;
+  if (user) return user->source().wgsl;
   inja::Environment environment;
   environment.set_trim_blocks(true);
   environment.set_lstrip_blocks(true);

@@ -48,9 +48,6 @@ struct Shader {
 
   /// The WGSL, with the helpers of common.wgsl after it.
   std::string render() const;
-
-  /// Renders `user`. A mistake in its template throws invalid_argument.
-  Rendered render_user() const;
 };
 
 /// FNV-1a, because result files need a hash that is the same on every platform.

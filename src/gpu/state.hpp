@@ -18,8 +18,6 @@ namespace gpuassay::gpu {
 struct Pipeline {
   std::uint64_t source_hash = 0;
   std::unique_ptr<backend::Pipeline> handle;
-  /// The buffers that a user's shader declares.
-  std::vector<Slot> slots;
   /// Where its key is in DeviceState::evictable, if it is there.
   std::optional<std::list<std::string>::iterator> place{};
 };
@@ -73,13 +71,26 @@ struct TextureState : MemoryClaim {
   std::unique_ptr<backend::Texture> handle;
 };
 
+struct SamplerState {
+  std::shared_ptr<DeviceState> device;
+  std::unique_ptr<backend::Sampler> handle;
+};
+
+/// The back end's object for a texture or a sampler. Throws invalid_argument if it belongs to
+/// another device.
+template <class State>
+const auto* handle_of(const std::shared_ptr<const State>& state, const DeviceState& device) {
+  if (!state || state->device.get() != &device)
+    throw Error(ErrorCode::invalid_argument, "a texture or a sampler belongs to another device");
+  return state->handle.get();
+}
+
 /// A pipeline's bindings, with the device and the resources that must outlive them.
 struct BindGroup {
   std::shared_ptr<DeviceState> device;
   std::shared_ptr<const Pipeline> pipeline;
-  std::vector<Bytes> buffers;
-  Texture texture;
-  std::unique_ptr<backend::Bindings> handle;
+  std::vector<Resource> resources{};
+  std::unique_ptr<backend::Bindings> handle{};
 };
 
 /// `initial` fills the start of the buffer. The buffer's size is rounded up to whole words.

@@ -11,10 +11,6 @@ namespace gpuassay::report {
 /// verdict.
 std::string check_table(const measure::Result& result, const Style& style);
 
-/// The report of `check` as JUnit XML for a CI server, with a test suite for each adapter. A
-/// deviation is a failure if `strict`.
-std::string junit(const measure::Result& result, bool strict);
-
 /// One adapter's matmul errors: a row for each case, and a column for each storage and for the
 /// host. The first row is the heading. Empty if no such check ran.
 Grid precision_grid(const measure::Result& result, std::size_t adapter);

@@ -6,7 +6,9 @@
 #include "base/glob.hpp"
 #include "base/options.hpp"
 #include "bench/axes.hpp"
-#include "tune/benchmarks.hpp"
+#include "tune/program_kernels.hpp"
+#include "tune/spec_kernel.hpp"
+#include "tune/starter.hpp"
 #include "workflow/adapters.hpp"
 #include "workflow/measurement.hpp"
 #include "workflow/selection.hpp"
@@ -100,10 +102,21 @@ JobResult sweep(const SweepRequest& request, const Front& front) {
       front);
 }
 
-JobResult kernel(const KernelRequest& request, const Front& front) {
+KernelResult kernel(const KernelRequest& request, const Front& front) {
+  const auto start = std::chrono::steady_clock::now();
   const auto axes = bench::parse_axes(request.axes);
-  return measure_all({"kernel", tune::sweep_of(tune::read_spec(request.files, request.spec), axes)},
-                     request.options, front);
+  const tune::SpecKernel tuned(tune::read_spec(request.files, request.spec), axes,
+                               {request.search_time, request.search_count});
+  request.on_inputs(tuned.inputs());
+  KernelResult done{measure_all({.kind = "kernel", .sweep = tuned.sweep(), .start = start}, request.options, front)};
+  for (tune::ReadyShader& shader : tuned.winners_of(done.result))
+    done.winning_shaders.emplace_back(std::move(shader.label), std::move(shader.wgsl));
+  return done;
+}
+
+std::string starter_spec(const base::Files& files, const std::string& shader,
+                         const std::string& name_in_spec) {
+  return tune::starter_spec(files, shader, name_in_spec);
 }
 
 JobResult kernel(const ProgramKernelsRequest& request, const Front& front) {

@@ -51,8 +51,24 @@ struct KernelRequest {
   /// Each axis is written as NAME=VALUES, and replaces the spec's own values.
   std::vector<std::string> axes{};
   MeasureOptions options{};
+  /// With either of these, the configurations are searched and not all measured. The time is for the
+  /// whole job, and the count for each problem size.
+  std::optional<measure::Seconds> search_time{};
+  std::optional<std::uint64_t> search_count{};
+  /// Gets the paths of all the files that the job reads, before anything is measured. It may throw.
+  std::function<void(const std::vector<std::string>&)> on_inputs = [](const auto&) {};
 };
-JobResult kernel(const KernelRequest& request, const Front& front);
+
+struct KernelResult : JobResult {
+  /// The WGSL of each winner's passes, each after a label such as "n=1024.pass2". The label is empty
+  /// if the spec has only one problem size and one pass.
+  std::vector<std::pair<std::string, std::string>> winning_shaders{};
+};
+KernelResult kernel(const KernelRequest& request, const Front& front);
+
+/// A commented spec to start from, which names the shader as `name_in_spec`.
+std::string starter_spec(const base::Files& files, const std::string& shader,
+                         const std::string& name_in_spec);
 
 /// Like KernelRequest, but for kernels that a program describes in C++.
 struct ProgramKernelsRequest {

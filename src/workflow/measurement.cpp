@@ -33,8 +33,8 @@ void keep_finished_rows(const measure::Result& earlier, measure::Result& result)
 }
 
 /// Says whether the result is complete and why not, and works out what follows from its rows.
-void conclude(measure::Result& result, const std::optional<Error>& failure) {
-  result.complete = !failure;
+void conclude(measure::Result& result, const std::optional<Error>& failure, bool is_searching) {
+  result.complete = !failure && !is_searching;
   for (measure::Row& row : result.rows) {
     if (row.status != measure::Status::not_run) continue;
     result.complete = false;
@@ -47,11 +47,13 @@ void conclude(measure::Result& result, const std::optional<Error>& failure) {
 }  // namespace
 
 JobResult measure_all(MeasurementPlan plan, const MeasureOptions& options, const Front& front) {
-  const auto start = std::chrono::steady_clock::now();
+  const auto spent = [&] { return measure::Seconds(std::chrono::steady_clock::now() - plan.start); };
   const std::optional<measure::Result>& earlier = plan.earlier;
   const bool is_run = plan.kind == "run";
   std::vector<bench::Definition>& benchmarks = plan.sweep.points;
   append_ceilings(benchmarks, benchmarks.back().batch + (is_run ? 0 : 1));
+  if (plan.sweep.search)
+    std::erase_if(benchmarks, [](const bench::Definition& point) { return !point.auxiliary; });
 
   const auto settings_for = [&, seed = std::random_device{}()](AdapterType type) {
     measure::Settings settings = bench::default_settings(type, options.quick);
@@ -68,11 +70,12 @@ JobResult measure_all(MeasurementPlan plan, const MeasureOptions& options, const
   if (earlier) keep_finished_rows(*earlier, result);
   front.events.on_start(result);
 
+  bool is_searching = static_cast<bool>(plan.sweep.search);
   const auto concluded = [&](const std::optional<Error>& failure) {
     measure::Result whole = result;
-    whole.seconds = measure::Seconds(std::chrono::steady_clock::now() - start).count() +
-                    (earlier ? earlier->seconds : 0);
-    conclude(whole, failure);
+    whole.seconds = spent().count() + (earlier ? earlier->seconds : 0);
+    std::ranges::stable_partition(whole.rows, [](const measure::Row& row) { return !row.auxiliary; });
+    conclude(whole, failure, is_searching);
     return whole;
   };
   Checkpoints checkpoints(front.events, [&] { return concluded({}); });
@@ -81,8 +84,11 @@ JobResult measure_all(MeasurementPlan plan, const MeasureOptions& options, const
                                                   .benchmarks = benchmarks,
                                                   .settings_for = settings_for,
                                                   .go_on_after_crash = !is_run,
-                                                  .checkpoints = checkpoints},
+                                                  .checkpoints = checkpoints,
+                                                  .search = plan.sweep.search,
+                                                  .spent = spent},
                                                  result);
+  is_searching = is_searching && front.stop.requested();
   // A mistyped adapter is a bad request, and must not cost the user an earlier result file.
   if (failure && failure->code() == ErrorCode::invalid_argument && !result.adapter)
     throw Error(failure->code(), fmt::format("{}: {}", base::option("adapter"), failure->what()));

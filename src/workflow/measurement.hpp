@@ -12,6 +12,8 @@ struct MeasurementPlan {
   bench::Sweep sweep;
   /// An interrupted result, whose settings and finished rows are kept.
   std::optional<measure::Result> earlier{};
+  /// When the job began.
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
 /// Measures the plan's benchmarks and their ceilings, and draws the conclusions.

@@ -25,9 +25,11 @@ class WrappedBackend : public backend::Device {
   void write(const backend::Range& to, std::span<const std::byte> from) override {
     real_->write(to, from);
   }
-  std::unique_ptr<backend::Texture> create_texture(const gpu::TextureOptions& options,
-                                                   const backend::Range& texels) override {
-    return real_->create_texture(options, texels);
+  std::unique_ptr<backend::Texture> create_texture(const gpu::TextureOptions& options) override {
+    return real_->create_texture(options);
+  }
+  std::unique_ptr<backend::Sampler> create_sampler(const gpu::SamplerOptions& options) override {
+    return real_->create_sampler(options);
   }
   std::unique_ptr<backend::Bindings> bind(const backend::Pipeline& pipeline,
                                           std::span<const backend::Binding> bindings) override {
@@ -94,9 +96,10 @@ class DroppingBackend : public WrappedBackend {
     std::map<const void*, int> seen;
     for (const backend::Command& command : commands) {
       const auto* dispatch = std::get_if<backend::Dispatch>(&command);
+      const auto* copy = std::get_if<backend::Copy>(&command);
       const bool drop = dispatch != nullptr
                             ? drops_(shader_of(*dispatch->bindings), seen[dispatch->bindings]++ > 0)
-                            : drops_("", seen[std::get<backend::Copy>(command).from.buffer]++ > 0);
+                            : copy != nullptr && drops_("", seen[copy->from.buffer]++ > 0);
       if (!drop) kept.push_back(command);
     }
     return WrappedBackend::record(kept, timestamps);

@@ -15,3 +15,8 @@ declare module "#worker" {
 declare module "#references" {
   export const references: { name: string; text: string }[];
 }
+
+/** The kernels of examples/kernels/, each with the text of its files by their names. */
+declare module "#examples" {
+  export const examples: Record<string, Record<string, string>>;
+}

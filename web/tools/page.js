@@ -11,12 +11,21 @@ function references() {
   return fs.readdirSync(folder).sort().map((file) => ({ name: path.parse(file).name, text: JSON.stringify(JSON.parse(read(folder, file))) }));
 }
 
+/** An example's files are those whose names start with the name of its spec. */
+function examples() {
+  const folder = path.join(root, "examples", "kernels");
+  const files = fs.readdirSync(folder).sort();
+  const filesOf = (name) => Object.fromEntries(files.filter((file) => file.startsWith(name)).map((file) => [file, read(folder, file)]));
+  return Object.fromEntries(files.filter((file) => file.endsWith(".toml")).map((spec) => path.parse(spec).name).map((name) => [name, filesOf(name)]));
+}
+
 /** Returns esbuild's result for the page's script. */
 export async function buildPage() {
   const inMemory = (entry, sources) => bundle({ entryPoints: [entry], write: false, format: "iife" }, sources);
   const worker = await inMemory("src/page/worker.ts");
   const app = await inMemory("src/page/main.tsx", {
     "#worker": `export const script = ${JSON.stringify(worker.outputFiles[0].text)};`,
+    "#examples": `export const examples = ${JSON.stringify(examples())};`,
     "#references": `export const references = ${JSON.stringify(references())};`,
   });
   const script = app.outputFiles[0].text;

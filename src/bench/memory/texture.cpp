@@ -22,14 +22,18 @@ std::uint32_t channel(const Words& random, std::uint32_t x, std::uint32_t y, std
   return random[(y % texture_side * texture_side + x % texture_side) * 4 + index] >> 29;
 }
 
-gpu::Texture small_texture(const Workbench& bench, bool sampler) {
+/// The texture, and then its sampler if one is wanted.
+std::vector<gpu::Resource> small_texture(const Workbench& bench, bool sampler) {
   const Words random = pattern(bench.seed());
   std::vector<std::uint16_t> halves(std::size_t{texture_side} * texture_side * 4);
   for (std::uint32_t i = 0; i < texture_side * texture_side * 4; ++i) {
     halves[i] = base::to_half(channel(random, i / 4 % texture_side, i / 4 / texture_side, i % 4));
   }
-  return bench.device().make_texture({gpu::TexelFormat::rgba16float, texture_side, sampler},
-                                     bench.device().upload(halves));
+  const gpu::Device& device = bench.device();
+  const gpu::Texture texture = device.make_texture(
+      {gpu::texel_format("rgba16float"), {texture_side, texture_side, 1}}, device.upload(halves));
+  if (!sampler) return {texture};
+  return {texture, device.make_sampler({true, gpu::SamplerOptions::Address::repeat})};
 }
 
 Words filtered_sums(const LoopedBenchmark::Run& run) {
@@ -67,7 +71,7 @@ Definition interpolation(const std::string& id, std::string summary, bool manual
            .work_per_trip = samples_per_trip,
            .words_per_thread = 4,
            .expected = filtered_sums,
-           .texture = [=](Workbench& bench) {
+           .textures = [=](Workbench& bench) {
              return bench.shared(id, [&] { return small_texture(bench, !manual); });
            }})}};
 }
@@ -83,7 +87,7 @@ Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
   constexpr std::uint64_t tile = 32;
   const std::uint64_t width = large_side(bench);
   const gpu::Texture texture =
-      bench.device().make_texture({gpu::TexelFormat::rgba32uint, word(width)}, bench.source());
+      bench.device().make_texture({gpu::texel_format("rgba32uint"), {word(width), word(width), 1}}, bench.source());
   const std::uint64_t across = width / tile;
   const std::uint64_t tiles = bytes / (tile * tile * 16);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);
@@ -98,7 +102,7 @@ Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes
     verifier.expect_equal(sums, expected);
   };
   return {.commands = {bench.device().prepare(shader, {word(tiles), word(across)}, {sums}, tiles,
-                                              texture)},
+                                              {texture})},
           .work = static_cast<double>(bytes),
           .working_set = bytes,
           .output = sums,

@@ -3,6 +3,7 @@
 // A result crosses to JavaScript and back as the text of its file.
 #include "analysis/findings.hpp"
 #include "analysis/profile.hpp"
+#include "analysis/ranking.hpp"
 #include "bindings/assay/parts.hpp"
 #include "native/front.hpp"
 #include "report/exports.hpp"
@@ -46,13 +47,46 @@ Value measure_in_worker(const Value& arguments) {
     request.options.overrides.emplace_back(
         [](measure::Settings& settings) { settings.memory_budget = measure::large_memory_budget; });
   }
-  return compact(workflow::run(request, page_front()).result);
+  return {{"result", compact(workflow::run(request, page_front()).result)}};
 }
 
 Value check_in_worker(const Value& arguments) {
   workflow::CheckRequest request;
   Options(arguments).read("globs", request.globs).read("adapter", request.adapter.index_or_name);
-  return compact(workflow::check(request, page_front()).result);
+  return {{"result", compact(workflow::check(request, page_front()).result)}};
+}
+
+/// `files` has a pair for each file: its name, and its text or its bytes.
+base::Files files_in(const Value& files) {
+  base::Files::Contents contents;
+  for (const Value& file : files) {
+    contents[file.at(0).get<std::string>()] =
+        file.at(1).is_string() ? file[1].get<std::string>() : host::attached(file[1]);
+  }
+  return base::Files(std::move(contents));
+}
+
+Value tune_in_worker(const Value& arguments) {
+  workflow::KernelRequest request{.files = files_in(arguments.at("files"))};
+  std::optional<double> search_seconds;
+  double timeout_seconds = request.options.timeout.count();
+  Options(arguments)
+      .read("spec", request.spec)
+      .read("quick", request.options.quick)
+      .read("adapter", request.options.adapter.index_or_name)
+      .read("searchSeconds", search_seconds)
+      .read("timeoutSeconds", timeout_seconds);
+  request.options.timeout = measure::Seconds(timeout_seconds);
+  if (search_seconds) request.search_time = measure::Seconds(*search_seconds);
+  const workflow::KernelResult done = workflow::kernel(request, page_front());
+  Value winners = Value::array();
+  for (const auto& [label, wgsl] : done.winning_shaders) winners.push_back(Value::array({label, wgsl}));
+  return {{"result", compact(done.result)}, {"winners", winners}};
+}
+
+Value starter_spec(const Value& arguments) {
+  const std::string shader = arguments.at("shader");
+  return workflow::starter_spec(files_in(arguments.at("files")), shader, shader);
 }
 
 /// `file` has a name and a text.
@@ -100,6 +134,22 @@ Value compare_files(const Value& arguments) {
   return json;
 }
 
+Value rank_file(const Value& file) {
+  const measure::Result result = opened(file).result;
+  Json all = Json::array();
+  for (const analysis::Ranking& ranking : analysis::rank(result)) {
+    Json timed = Json::array();
+    for (const std::size_t row : ranking.timed)
+      timed.push_back({{"row", row}, {"seconds", analysis::seconds_per_run(result.rows[row])}});
+    all.push_back({{"id", ranking.id},
+                   {"problem", measure::write_fields(ranking.problem)},
+                   {"timed", timed},
+                   {"tied", ranking.tied},
+                   {"untimed", ranking.untimed}});
+  }
+  return all;
+}
+
 Value profile_file(const Value& arguments) {
   return Json(analysis::profile_of(opened(arguments.at("file")).result,
                                    opened(arguments.at("reference")).result));
@@ -110,9 +160,12 @@ Value profile_file(const Value& arguments) {
 Methods page_methods() {
   return {{"measureInWorker", measure_in_worker},
           {"checkInWorker", check_in_worker},
+          {"tuneInWorker", tune_in_worker},
+          {"starterSpec", starter_spec},
           {"readDropped", read_dropped},
           {"export", export_files},
           {"compareFiles", compare_files},
+          {"rank", rank_file},
           {"profile", profile_file},
           {"catalogue", [](const Value&) -> Value { return Json(workflow::list_benchmarks({})); }}};
 }

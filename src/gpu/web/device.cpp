@@ -11,20 +11,51 @@ Value encoded(const backend::Range& range) {
   return Value::array({handle_of(range.buffer), range.offset, range.size});
 }
 
-/// A dispatch has four numbers, and a fifth if its grid is in a buffer. A copy has two ranges.
+const char* name_of(Dimension dimension) {
+  return std::array{"1d", "2d", "2d-array", "3d"}.at(static_cast<std::size_t>(dimension));
+}
+
+/// See Command in backend.ts.
 Value encoded(std::span<const backend::Command> commands) {
   Value all = Value::array();
   for (const backend::Command& command : commands) {
     if (const auto* const dispatch = std::get_if<backend::Dispatch>(&command)) {
       const auto [x, y, z] = dispatch->workgroups;
       all.push_back(Value::array({handle_of(dispatch->bindings), x, y, z}));
-      if (dispatch->grid != nullptr) all.back().push_back(handle_of(dispatch->grid));
+      if (dispatch->grid.buffer != nullptr) all.back().push_back(encoded(dispatch->grid));
+    } else if (const auto* const texels = std::get_if<backend::TexelCopy>(&command)) {
+      all.push_back(
+          Value::array({encoded(texels->rows), handle_of(texels->texture), texels->to_texture}));
     } else {
       const auto& [from, to] = std::get<backend::Copy>(command);
       all.push_back(Value::array({encoded(from), encoded(to)}));
     }
   }
   return all;
+}
+
+/// As WebGPU's GPUBindGroupLayoutEntry, with its group.
+Value encoded(const Slot& slot) {
+  constexpr std::array samples{"float", "unfilterable-float", "sint", "uint"};
+  constexpr std::array accesses{"read-only", "write-only", "read-write"};
+  Value entry{{"group", slot.group}, {"binding", slot.binding}};
+  switch (slot.kind) {
+    case Slot::Kind::uniform: entry["buffer"]["type"] = "uniform"; break;
+    case Slot::Kind::storage:
+      entry["buffer"]["type"] = slot.access == Slot::Access::read ? "read-only-storage" : "storage";
+      break;
+    case Slot::Kind::texture:
+      entry["texture"]["sampleType"] = samples.at(static_cast<std::size_t>(slot.format->sample));
+      entry["texture"]["viewDimension"] = name_of(slot.dimension);
+      break;
+    case Slot::Kind::storage_texture:
+      entry["storageTexture"]["access"] = accesses.at(static_cast<std::size_t>(slot.access));
+      entry["storageTexture"]["format"] = slot.format->name;
+      entry["storageTexture"]["viewDimension"] = name_of(slot.dimension);
+      break;
+    case Slot::Kind::sampler: entry["sampler"]["type"] = slot.linear ? "filtering" : "non-filtering";
+  }
+  return entry;
 }
 
 Value encoded(const backend::PipelineSource& source) {
@@ -35,12 +66,7 @@ Value encoded(const backend::PipelineSource& source) {
   for (const auto& [key, value] : source.constants) shader["constants"][key] = value;
   if (!source.slots) return shader;
   shader["slots"] = Value::array();
-  for (const Slot& slot : *source.slots) {
-    constexpr std::array types{"uniform", "read-only-storage", "storage"};
-    shader["slots"].push_back({{"group", slot.group},
-                               {"binding", slot.binding},
-                               {"type", types.at(static_cast<std::size_t>(slot.kind))}});
-  }
+  for (const Slot& slot : *source.slots) shader["slots"].push_back(encoded(slot));
   return shader;
 }
 
@@ -89,7 +115,7 @@ Value Device::wait_for(const char* method, Value arguments) const {
 
 std::unique_ptr<backend::Buffer> Device::create_buffer(std::uint64_t size, backend::Usage usage,
                                                        std::span<const std::byte> initial) {
-  constexpr std::array usages{"storage", "uniform", "upload", "download"};
+  constexpr std::array usages{"storage", "indirect", "uniform", "upload", "download"};
   auto buffer = std::make_unique<Held<backend::Buffer>>(call(
       "createBuffer", {{"size", size}, {"usage", usages.at(static_cast<std::size_t>(usage))}}));
   buffer->size = size;
@@ -110,26 +136,29 @@ void Device::write(const backend::Range& to, std::span<const std::byte> from) {
   call("write", {{"to", encoded(to)}, {"from", place_of(from)}});
 }
 
-std::unique_ptr<backend::Texture> Device::create_texture(const TextureOptions& options,
-                                                         const backend::Range& texels) {
-  constexpr std::array formats{"rgba8unorm", "rgba16float", "rgba32uint"};
+std::unique_ptr<backend::Texture> Device::create_texture(const TextureOptions& options) {
   return std::make_unique<Held<backend::Texture>>(
-      call("createTexture", {{"format", formats.at(static_cast<std::size_t>(options.format))},
-                             {"side", options.side},
+      call("createTexture", {{"format", options.format->name},
+                             {"size", options.size},
+                             {"dimension", name_of(options.dimension)},
                              {"rowBytes", options.row_bytes()},
-                             {"sampler", options.sampler},
-                             {"writable", options.writable},
-                             {"texels", encoded(texels)}}));
+                             {"writable", options.writable}}));
+}
+
+std::unique_ptr<backend::Sampler> Device::create_sampler(const SamplerOptions& options) {
+  return std::make_unique<Held<backend::Sampler>>(call(
+      "createSampler", {{"filter", options.linear ? "linear" : "nearest"},
+                        {"address", address_names.at(static_cast<std::size_t>(options.address))}}));
 }
 
 std::unique_ptr<backend::Bindings> Device::bind(const backend::Pipeline& pipeline,
                                                 std::span<const backend::Binding> bindings) {
   Value all = Value::array();
   for (const auto& [group, binding, resource] : bindings) {
-    const auto* const range = std::get_if<backend::Range>(&resource);
-    all.push_back(Value::array(
-        {group, binding,
-         range != nullptr ? encoded(*range) : Value(handle_of(std::get<1>(resource)))}));
+    Value& entry = all.emplace_back(Value::array({group, binding}));
+    if (const auto* const range = std::get_if<0>(&resource)) entry.push_back(encoded(*range));
+    if (const auto* const texture = std::get_if<1>(&resource)) entry.push_back(handle_of(*texture));
+    if (const auto* const sampler = std::get_if<2>(&resource)) entry.push_back(handle_of(*sampler));
   }
   return std::make_unique<Held<backend::Bindings>>(
       call("bind", {{"pipeline", handle_of(&pipeline)}, {"bindings", std::move(all)}}));

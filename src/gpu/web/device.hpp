@@ -44,8 +44,8 @@ class Device final : public backend::Device {
   std::unique_ptr<backend::Buffer> create_buffer(std::uint64_t size, backend::Usage usage,
                                                  std::span<const std::byte> initial) override;
   void write(const backend::Range& to, std::span<const std::byte> from) override;
-  std::unique_ptr<backend::Texture> create_texture(const TextureOptions& options,
-                                                   const backend::Range& texels) override;
+  std::unique_ptr<backend::Texture> create_texture(const TextureOptions& options) override;
+  std::unique_ptr<backend::Sampler> create_sampler(const SamplerOptions& options) override;
   std::unique_ptr<backend::Bindings> bind(const backend::Pipeline& pipeline,
                                           std::span<const backend::Binding> bindings) override;
   std::unique_ptr<backend::Recording> record(std::span<const backend::Command> commands,

@@ -23,8 +23,8 @@ class ComputePass {
         wgpuComputePassEncoderSetBindGroup(handle_.get(), i, bindings->groups[i].get(), 0, nullptr);
       bound_ = bindings;
     }
-    if (dispatch.grid != nullptr) {
-      wgpuComputePassEncoderDispatchWorkgroupsIndirect(handle_.get(), handle_of(dispatch.grid), 0);
+    if (const backend::Range& grid = dispatch.grid; grid.buffer != nullptr) {
+      wgpuComputePassEncoderDispatchWorkgroupsIndirect(handle_.get(), handle_of(grid.buffer), grid.offset);
       return;
     }
     const auto [x, y, z] = dispatch.workgroups;
@@ -35,6 +35,22 @@ class ComputePass {
   Owned<WGPUComputePassEncoder> handle_;
   const Bindings* bound_ = nullptr;
 };
+
+void copy_texels(WGPUCommandEncoder encoder, const backend::TexelCopy& copy) {
+  const auto [width, height, depth] = copy.texture->options.size;
+  const WGPUExtent3D size{width, height, depth};
+  const WGPUTexelCopyBufferInfo buffer{
+      {copy.rows.offset, static_cast<std::uint32_t>(copy.texture->options.row_bytes()), height},
+      handle_of(copy.rows.buffer)};
+  const WGPUTexelCopyTextureInfo texture{
+      .texture = static_cast<const Texture*>(copy.texture)->handle.get(),
+      .aspect = WGPUTextureAspect_All};
+  if (copy.to_texture) {
+    wgpuCommandEncoderCopyBufferToTexture(encoder, &buffer, &texture, &size);
+  } else {
+    wgpuCommandEncoderCopyTextureToBuffer(encoder, &texture, &buffer, &size);
+  }
+}
 
 /// If `queries` is not null, the commands are all dispatches, and their pass writes timestamp
 /// queries 0 and 1.
@@ -49,6 +65,10 @@ void encode_commands(WGPUCommandEncoder encoder, std::span<const backend::Comman
       continue;
     }
     pass.reset();
+    if (const auto* texels = std::get_if<backend::TexelCopy>(&command)) {
+      copy_texels(encoder, *texels);
+      continue;
+    }
     const auto& [from, to] = std::get<backend::Copy>(command);
     wgpuCommandEncoderCopyBufferToBuffer(encoder, handle_of(from.buffer), from.offset,
                                          handle_of(to.buffer), to.offset, to.size);

@@ -27,8 +27,14 @@ inline WGPUBuffer handle_of(const backend::Buffer* buffer) {
 struct Texture : backend::Texture {
   Owned<WGPUTexture> handle;
   Owned<WGPUTextureView> view;
-  Owned<WGPUSampler> sampler;
 };
+
+struct Sampler : backend::Sampler {
+  Owned<WGPUSampler> handle;
+};
+
+WGPUTextureFormat native_format(const TexelFormat& format);
+WGPUTextureViewDimension native_dimension(Dimension dimension);
 
 struct Pipeline : backend::Pipeline {
   std::string name;
@@ -58,8 +64,8 @@ class Device final : public backend::Device {
   std::unique_ptr<backend::Buffer> create_buffer(std::uint64_t size, backend::Usage usage,
                                                  std::span<const std::byte> initial) override;
   void write(const backend::Range& to, std::span<const std::byte> from) override;
-  std::unique_ptr<backend::Texture> create_texture(const TextureOptions& options,
-                                                   const backend::Range& texels) override;
+  std::unique_ptr<backend::Texture> create_texture(const TextureOptions& options) override;
+  std::unique_ptr<backend::Sampler> create_sampler(const SamplerOptions& options) override;
   std::unique_ptr<backend::Bindings> bind(const backend::Pipeline& pipeline,
                                           std::span<const backend::Binding> bindings) override;
   std::unique_ptr<backend::Recording> record(std::span<const backend::Command> commands,

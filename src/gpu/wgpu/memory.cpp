@@ -1,4 +1,4 @@
-// Buffers and textures.
+// Buffers.
 #include <fmt/format.h>
 
 #include <cstring>
@@ -15,12 +15,15 @@ constexpr std::size_t max_staged_bytes = 16 << 20;
 constexpr std::size_t min_staged_bytes = 32 << 10;
 
 WGPUBufferUsage native_usage(backend::Usage usage) {
+  const WGPUBufferUsage storage =
+      WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
   switch (usage) {
+    case backend::Usage::indirect: return storage | WGPUBufferUsage_Indirect;
     case backend::Usage::uniform:
       return WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_Indirect;
     case backend::Usage::upload: return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
     case backend::Usage::download: return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
-    default: return WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
+    default: return storage;
   }
 }
 
@@ -113,42 +116,6 @@ void Device::map(const backend::Range& range,
           ? wgpuBufferGetMappedRange(buffer, range.offset, range.size)
           : const_cast<void*>(wgpuBufferGetConstMappedRange(buffer, range.offset, range.size));
   use({static_cast<std::byte*>(start), range.size});
-}
-
-std::unique_ptr<backend::Texture> Device::create_texture(const TextureOptions& options,
-                                                         const backend::Range& texels) {
-  const WGPUTextureDescriptor descriptor{
-      .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
-               (options.writable ? WGPUTextureUsage_StorageBinding : 0),
-      .dimension = WGPUTextureDimension_2D,
-      .size = {options.side, options.side, 1},
-      .format = std::array{WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_RGBA16Float,
-                           WGPUTextureFormat_RGBA32Uint}
-                    .at(static_cast<std::size_t>(options.format)),
-      .mipLevelCount = 1,
-      .sampleCount = 1};
-  const WGPUSamplerDescriptor bilinear{.addressModeU = WGPUAddressMode_Repeat,
-                                       .addressModeV = WGPUAddressMode_Repeat,
-                                       .addressModeW = WGPUAddressMode_Repeat,
-                                       .magFilter = WGPUFilterMode_Linear,
-                                       .minFilter = WGPUFilterMode_Linear,
-                                       .mipmapFilter = WGPUMipmapFilterMode_Nearest,
-                                       .maxAnisotropy = 1};
-  auto texture = std::make_unique<Texture>();
-  checked(ErrorCode::invalid_argument, "creating a texture", [&] {
-    texture->handle.reset(wgpuDeviceCreateTexture(handle_.get(), &descriptor));
-    texture->view.reset(wgpuTextureCreateView(texture->handle.get(), nullptr));
-    if (options.sampler) texture->sampler.reset(wgpuDeviceCreateSampler(handle_.get(), &bilinear));
-  });
-
-  const WGPUTexelCopyBufferInfo from{{texels.offset, options.row_bytes(), options.side},
-                                     handle_of(texels.buffer)};
-  const WGPUTexelCopyTextureInfo to{.texture = texture->handle.get(),
-                                    .aspect = WGPUTextureAspect_All};
-  submit(*encode([&](WGPUCommandEncoder encoder) {
-    wgpuCommandEncoderCopyBufferToTexture(encoder, &from, &to, &descriptor.size);
-  }));
-  return texture;
 }
 
 }  // namespace gpuassay::gpu::wgpu

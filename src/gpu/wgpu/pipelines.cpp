@@ -6,18 +6,42 @@
 namespace gpuassay::gpu::wgpu {
 namespace {
 
+WGPUBindGroupLayoutEntry layout_entry_of(const Slot& slot) {
+  constexpr std::array samples{WGPUTextureSampleType_Float, WGPUTextureSampleType_UnfilterableFloat,
+                               WGPUTextureSampleType_Sint, WGPUTextureSampleType_Uint};
+  constexpr std::array accesses{WGPUStorageTextureAccess_ReadOnly,
+                                WGPUStorageTextureAccess_WriteOnly,
+                                WGPUStorageTextureAccess_ReadWrite};
+  WGPUBindGroupLayoutEntry entry{.binding = slot.binding, .visibility = WGPUShaderStage_Compute};
+  switch (slot.kind) {
+    case Slot::Kind::uniform: entry.buffer.type = WGPUBufferBindingType_Uniform; break;
+    case Slot::Kind::storage:
+      entry.buffer.type = slot.access == Slot::Access::read ? WGPUBufferBindingType_ReadOnlyStorage
+                                                            : WGPUBufferBindingType_Storage;
+      break;
+    case Slot::Kind::texture:
+      entry.texture = {.sampleType = samples.at(static_cast<std::size_t>(slot.format->sample)),
+                       .viewDimension = native_dimension(slot.dimension)};
+      break;
+    case Slot::Kind::storage_texture:
+      entry.storageTexture = {.access = accesses.at(static_cast<std::size_t>(slot.access)),
+                              .format = native_format(*slot.format),
+                              .viewDimension = native_dimension(slot.dimension)};
+      break;
+    case Slot::Kind::sampler:
+      entry.sampler.type =
+          slot.linear ? WGPUSamplerBindingType_Filtering : WGPUSamplerBindingType_NonFiltering;
+  }
+  return entry;
+}
+
 /// Creates the pipeline layout, and stores the layout of each bind group in `pipeline`.
 Owned<WGPUPipelineLayout> layout_of(WGPUDevice device, const std::vector<Slot>& slots,
                                     Pipeline& pipeline) {
   std::vector<std::vector<WGPUBindGroupLayoutEntry>> groups;
   for (const Slot& slot : slots) {
-    constexpr std::array types{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage,
-                               WGPUBufferBindingType_Storage};
     groups.resize(std::max<std::size_t>(groups.size(), slot.group + 1));
-    groups[slot.group].push_back(
-        {.binding = slot.binding,
-         .visibility = WGPUShaderStage_Compute,
-         .buffer = {.type = types.at(static_cast<std::size_t>(slot.kind))}});
+    groups[slot.group].push_back(layout_entry_of(slot));
   }
   std::vector<WGPUBindGroupLayout> handles;
   for (const auto& entries : groups) {
@@ -31,19 +55,19 @@ Owned<WGPUPipelineLayout> layout_of(WGPUDevice device, const std::vector<Slot>& 
   return Owned<WGPUPipelineLayout>(wgpuDeviceCreatePipelineLayout(device, &descriptor));
 }
 
-void append_entries(const backend::Binding& binding, std::vector<WGPUBindGroupEntry>& entries) {
+WGPUBindGroupEntry entry_of(const backend::Binding& binding) {
+  WGPUBindGroupEntry entry{.binding = binding.binding};
   if (const auto* const range = std::get_if<backend::Range>(&binding.resource)) {
-    entries.push_back({.binding = binding.binding,
-                       .buffer = handle_of(range->buffer),
-                       .offset = range->offset,
-                       .size = range->size});
-    return;
+    entry.buffer = handle_of(range->buffer);
+    entry.offset = range->offset;
+    entry.size = range->size;
+  } else if (const auto* const texture = std::get_if<const backend::Texture*>(&binding.resource)) {
+    entry.textureView = static_cast<const Texture*>(*texture)->view.get();
+  } else {
+    const auto* const sampler = std::get<const backend::Sampler*>(binding.resource);
+    entry.sampler = static_cast<const Sampler*>(sampler)->handle.get();
   }
-  const auto& texture =
-      *static_cast<const Texture*>(std::get<const backend::Texture*>(binding.resource));
-  entries.push_back({.binding = binding.binding, .textureView = texture.view.get()});
-  if (texture.sampler)
-    entries.push_back({.binding = binding.binding + 1, .sampler = texture.sampler.get()});
+  return entry;
 }
 
 }  // namespace
@@ -102,7 +126,7 @@ std::unique_ptr<backend::Bindings> Device::bind(const backend::Pipeline& any_pip
   const auto& pipeline = static_cast<const Pipeline&>(any_pipeline);
   std::vector<std::vector<WGPUBindGroupEntry>> entries(pipeline.layouts.size());
   for (const backend::Binding& binding : bindings)
-    append_entries(binding, entries.at(binding.group));
+    entries.at(binding.group).push_back(entry_of(binding));
   auto bound = std::make_unique<Bindings>();
   bound->pipeline = pipeline.handle.get();
   checked(ErrorCode::invalid_argument, "binding buffers to " + pipeline.name, [&] {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <regex>
+#include <utility>
 
 #include "base/text.hpp"
-#include "gpu/tokens.hpp"
+#include "reflect/tokens.hpp"
 
 namespace gpuassay::gpu::wgpu {
 
@@ -51,17 +52,20 @@ std::string adapted_wgsl(std::string wgsl) {
   for (const std::string_view marked : {"loop/*once*/", "break;/*once*/"})
     wgsl = base::replaced(wgsl, marked, std::string(marked.size(), ' '));
   if (wgsl.find("subgroups") == std::string::npos) return wgsl;
-  const std::vector<std::string_view> tokens = tokens_of(wgsl);
-  const bool elects = holds(tokens, "subgroupElect");
+  const std::vector<std::string_view> tokens = reflect::tokens_of(wgsl);
+  const bool elects = reflect::holds(tokens, "subgroupElect");
   const auto blank = [&](std::string_view token) {
     std::fill_n(wgsl.begin() + (token.data() - wgsl.data()), token.size(), ' ');
   };
   // WGSL requires `enable subgroups;`, but wgpu-native rejects that directive.
-  for (const Tokens statement : statements_of(tokens)) {
+  for (auto first = tokens.begin(); first != tokens.end();) {
+    const auto semicolon = std::find(first, tokens.end(), ";");
+    if (semicolon == tokens.end()) break;
+    const reflect::Tokens statement(std::exchange(first, semicolon + 1), semicolon + 1);
     const auto word = std::ranges::find(statement, "subgroups");
     if (statement[0] != "enable" || word == statement.end()) continue;
     const bool alone = statement.size() <= 4;
-    std::ranges::for_each(alone ? statement : Tokens(word, word[1] == "," ? 2 : 1), blank);
+    std::ranges::for_each(alone ? statement : reflect::Tokens(word, word[1] == "," ? 2 : 1), blank);
   }
   if (elects) wgsl += "\nfn subgroupElect() -> bool { return subgroupExclusiveAdd(1u) == 0u; }\n";
   return wgsl;

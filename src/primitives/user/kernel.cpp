@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "gpu/tokens.hpp"
+#include "reflect/tokens.hpp"
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/scalars.hpp"
@@ -23,16 +23,20 @@ constexpr std::int64_t threads = 256;
 gpu::Shader cell_shader(const KernelOptions& options, detail::ElementType type,
                         const Inputs& inputs, std::optional<std::size_t> rewritten) {
   std::vector<std::string> declarations{options.declarations};
+  std::vector<gpu::Slot> slots;
   const auto declare = [&](std::string_view name, bool written, detail::ElementType element) {
     declarations.push_back(fmt::format("@group(0) @binding({}) var<storage, {}> {}: array<{}>;",
-                                       declarations.size() - 1, written ? "read_write" : "read",
+                                       slots.size(), written ? "read_write" : "read",
                                        name, wgsl_name(element)));
+    slots.push_back({.binding = gpu::word(slots.size()),
+                     .access = written ? gpu::Slot::Access::read_write : gpu::Slot::Access::read});
   };
   const std::string output = rewritten ? options.inputs[*rewritten] : "gpuassay_output";
   for (std::size_t i = 0; i < inputs.size(); ++i)
     declare(options.inputs[i], i == rewritten, inputs[i].type);
   if (!rewritten) declare(output, true, type);
-  const auto last_binding = static_cast<std::int64_t>(declarations.size() - 1);
+  const auto last_binding = static_cast<std::int64_t>(slots.size());
+  slots.push_back({.binding = gpu::word(slots.size()), .kind = gpu::Slot::Kind::uniform});
   for (const auto& [name, value] : options.constants)
     declarations.push_back(fmt::format("const {} = {};", name, value.wgsl()));
   std::vector<std::string> names;
@@ -59,14 +63,13 @@ gpu::Shader cell_shader(const KernelOptions& options, detail::ElementType type,
                            {"last_binding", last_binding},
                            {"output", output},
                            {"cell", fmt::to_string(fmt::join(cell, ", "))}}};
-  return {.label = "kernel",
-          .user = {{.file = "body",
-                    .text = fmt::format("fn gpuassay_cell({}) -> {} {{\n{}\n}}\n{}",
-                                        fmt::join(indices, ", "), wgsl_name(type), options.body,
-                                        frame.render()),
-                    .entry = "gpuassay_main",
-                    .first_line = 0}},
-          .evictable = true};
+  const std::string text =
+      fmt::format("fn gpuassay_cell({}) -> {} {{\n{}\n}}\n{}", fmt::join(indices, ", "),
+                  wgsl_name(type), options.body, frame.render());
+  gpu::UserCode code = gpu::UserCode::of(reflect::Source::of({"body", text, 0}));
+  code.entry = "gpuassay_main";
+  code.slots = std::move(slots);
+  return {.label = "kernel", .user = std::move(code), .evictable = true};
 }
 
 void require_unhidden_names(const primitives::Call& call, const KernelOptions& options) {
@@ -82,13 +85,13 @@ void require_unhidden_names(const primitives::Call& call, const KernelOptions& o
 
 /// Whether each cell reads no element of the input `name` but its own.
 bool reads_own_cell_only(const KernelOptions& options, std::string_view name) {
-  if (options.shape.size() > 1 || gpu::holds(gpu::tokens_of(options.declarations), name))
+  if (options.shape.size() > 1 || reflect::holds(reflect::tokens_of(options.declarations), name))
     return false;
-  const std::vector<std::string_view> tokens = gpu::tokens_of(options.body);
+  const std::vector<std::string_view> tokens = reflect::tokens_of(options.body);
   const std::array<std::string_view, 4> own_cell{name, "[", "i", "]"};
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const gpu::Tokens next =
-        gpu::Tokens(tokens).subspan(at, std::min<std::size_t>(4, tokens.size() - at));
+    const reflect::Tokens next =
+        reflect::Tokens(tokens).subspan(at, std::min<std::size_t>(4, tokens.size() - at));
     if (next[0] == name && !std::ranges::equal(next, own_cell)) return false;
     // The body may declare an `i` of its own. The > ends `var<function>`.
     const bool declares = next[0] == "let" || next[0] == "var" || next[0] == "const" ||
@@ -162,14 +165,14 @@ detail::Bytes detail::run_kernel(Target target, const KernelOptions& options, El
 
   // If the result is a detour, the inputs are not written until the kernel is done.
   const auto rewritten = input_to_rewrite(call, options, type, inputs, result);
-  std::vector<Bytes> buffers;
+  std::vector<gpu::Resource> buffers;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const Bytes& bytes = inputs[i].bytes;
     const bool is_written = primitives::are_same_bytes(bytes, result) && i != rewritten;
-    buffers.push_back(is_written ? call.copy_of(bytes) : call.from_zero(bytes));
+    buffers.emplace_back(is_written ? call.copy_of(bytes) : call.from_zero(bytes));
   }
-  if (!rewritten) buffers.push_back(result);
-  buffers.push_back(call.uniform(parameters, bytes_of(options.length)));
+  if (!rewritten) buffers.emplace_back(result);
+  buffers.emplace_back(call.uniform(parameters, bytes_of(options.length)));
   const gpu::Device& device = call.device();
   call.commands.emplace_back(device.prepare_user(cell_shader(options, type, inputs, rewritten),
                                                  buffers,

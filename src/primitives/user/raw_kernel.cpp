@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gpu/user_slots.hpp"
 #include "primitives/call.hpp"
 
 namespace gpuassay {
@@ -19,40 +20,57 @@ const gpu::Bytes* buffer_of(const Binding& binding) {
   return std::get_if<gpu::Bytes>(&binding.content());
 }
 
-void require_matching_names(const primitives::Call& call, const RawKernelOptions& options,
-                            const gpu::Declarations& declared, const Bindings& bindings) {
-  call.require(declared.functions.contains(options.entry),
-               "the shader has no function named " + options.entry);
-  for (const auto& [name, value] : options.overrides)
-    call.require(declared.overrides.contains(name), "the shader has no override named " + name);
-  for (const auto& [name, binding] : bindings) {
-    call.require(std::ranges::count(declared.slots, name, &Slot::name) > 0,
-                 "the shader has no binding named " + name);
+/// A shader, and the name of the variable in each of its slots.
+struct RawShader {
+  gpu::UserCode code;
+  std::vector<std::string> names{};
+};
+
+RawShader read_raw_shader(const primitives::Call& call, const RawKernelOptions& options,
+                          const Bindings& bindings) {
+  using Kind = reflect::Declaration::Kind;
+  const reflect::Module module(reflect::Source::of({"source", options.source}));
+  reflect::Constants constants(module);
+  RawShader shader{gpu::UserCode::of(module.source())};
+  shader.code.entry = options.entry;
+  const auto declared = [&](const std::string& name, Kind kind, const char* what) {
+    const reflect::Declaration* const found = module.find(name, kind);
+    call.require(found != nullptr, fmt::format("the shader has no {} named {}", what, name));
+    return found;
+  };
+  const reflect::Uses uses = uses_of(module, *declared(options.entry, Kind::function, "function"));
+  for (const auto& [name, value] : options.overrides) {
+    shader.code.constants.emplace_back(
+        key_of_override(constants, *declared(name, Kind::override_constant, "override")), value);
   }
-  for (const Slot& slot : declared.slots) {
-    call.require(slot.kind != Slot::Kind::other, slot.name + " must be a buffer");
-    call.require(bindings.contains(slot.name), "nothing is bound to " + slot.name);
+  for (const auto& binding : bindings) declared(binding.first, Kind::variable, "binding");
+  for (const reflect::BoundVariable& variable : bound_variables(constants, uses)) {
+    const std::string& name = shader.names.emplace_back(variable.declared->name);
+    call.require(!variable.declared->space.empty(), name + " must be a buffer");
+    call.require(bindings.contains(name), "nothing is bound to " + name);
+    shader.code.slots.push_back(gpu::slot_of(module, variable));
   }
+  return shader;
 }
 
 /// Returns the buffer for a slot that the shader only reads.
-gpu::Bytes bind_input(primitives::Call& call, const Slot& slot, const Binding& binding) {
+gpu::Bytes bind_input(primitives::Call& call, const Slot& slot, const std::string& name, const Binding& binding) {
   const gpu::Bytes* const buffer = buffer_of(binding);
   std::vector<std::uint32_t> words;
   if (buffer == nullptr) {
     const auto& bytes = std::get<std::vector<std::byte>>(binding.content());
-    call.require(!bytes.empty(), "the value for " + slot.name + " is empty");
+    call.require(!bytes.empty(), "the value for " + name + " is empty");
     words.resize(base::host_size(base::divide_up(bytes.size(), 4)));
     std::memcpy(words.data(), bytes.data(), bytes.size());
   } else {
-    call.input(slot.name, *buffer, {}, 1);
+    call.input(name, *buffer, {}, 1);
   }
-  if (slot.kind == Slot::Kind::read)
+  if (slot.kind == Slot::Kind::storage)
     return buffer != nullptr ? call.from_zero(*buffer) : call.device().upload(words);
 
   const std::uint64_t size = buffer != nullptr ? buffer->size : words.size() * 4;
   call.require(size > 0 && size <= max_uniform_bytes,
-               fmt::format("the uniform {} has {} bytes, and must have from 1 to {}", slot.name,
+               fmt::format("the uniform {} has {} bytes, and must have from 1 to {}", name,
                            size, max_uniform_bytes));
   words.resize(base::host_size(base::divide_up(size, 4)));
   gpu::Bytes uniform = call.uniform(words);
@@ -62,28 +80,26 @@ gpu::Bytes bind_input(primitives::Call& call, const Slot& slot, const Binding& b
 
 gpu::Dispatch prepare_raw(primitives::Call& call, const RawKernelOptions& options,
                           const Bindings& bindings, const gpu::Extent& workgroups) {
-  const gpu::Declarations declared = gpu::declarations_of(options.source);
-  require_matching_names(call, options, declared, bindings);
-  std::vector<gpu::Bytes> buffers(declared.slots.size());
+  const auto [code, names] = read_raw_shader(call, options, bindings);
+  std::vector<gpu::Resource> buffers(names.size());
   // A Call checks all inputs before any output.
   for (const bool written : {false, true}) {
     for (std::size_t i = 0; i < buffers.size(); ++i) {
-      const Slot& slot = declared.slots[i];
-      if (written != (slot.kind == Slot::Kind::read_write)) continue;
-      const Binding& binding = bindings.at(slot.name);
+      const Slot& slot = code.slots[i];
+      const std::string& name = names[i];
+      if (written != (slot.access == Slot::Access::read_write)) continue;
+      const Binding& binding = bindings.at(name);
       const gpu::Bytes* const buffer = buffer_of(binding);
       call.require(buffer == nullptr || (buffer->offset % 4 == 0 && buffer->size % 4 == 0),
-                   slot.name + " must be whole 4-byte words");
+                   name + " must be whole 4-byte words");
       call.require(buffer != nullptr || !written,
-                   slot.name + " is read_write, so it needs a buffer and not a value");
+                   name + " is read_write, so it needs a buffer and not a value");
       buffers[i] =
-          written ? call.from_zero(call.separate_output(slot.name, *buffer, buffer->size / 4, true))
-                  : bind_input(call, slot, binding);
+          written ? call.from_zero(call.separate_output(name, *buffer, buffer->size / 4, true))
+                  : bind_input(call, slot, name, binding);
     }
   }
-  const gpu::Shader shader{.label = "raw-kernel",
-                           .user = {{"source", options.source, options.entry, options.overrides}},
-                           .evictable = true};
+  const gpu::Shader shader{.label = "raw-kernel", .user = code, .evictable = true};
   return call.device().prepare_user(shader, buffers, workgroups);
 }
 

@@ -4,20 +4,19 @@ import { capabilitiesOf, recommendedRequest } from "./adapter.js";
 import { CompileQueue, type Compilation } from "./compile-queue.js";
 import { Device } from "./device.js";
 import { GpuassayError, messageOf } from "./error.js";
-import { bufferUsage, mapMode, textureUsage } from "./flags.js";
+import { bufferUsage, mapMode } from "./flags.js";
 import { Handles } from "./handles.js";
 import { matrixUnitsOf } from "./matrices.js";
 import type { HostMethods, Module, Place } from "./module.js";
 import { compile, type CompileError, type Pipeline, type Source } from "./pipelines.js";
 import type { FoundAdapter, Runtime } from "./runtime.js";
+import { copyTexels, createSampler, createTexture, type Sampler, type SamplerRequest, type Texture, type TextureRequest } from "./textures.js";
 
 type Range = [buffer: number, offset: number, size: number];
-type Command = [bindings: number, x: number, y: number, z: number, grid?: number] | [from: Range, to: Range];
-
-interface Texture {
-  view: GPUTextureView;
-  sampler: GPUSampler | undefined;
-}
+type Command =
+  | [bindings: number, x: number, y: number, z: number, grid?: Range]
+  | [from: Range, to: Range]
+  | [rows: Range, texture: number, toTexture: boolean];
 
 interface Bindings {
   pipeline: GPUComputePipeline;
@@ -26,7 +25,13 @@ interface Bindings {
 }
 
 const { mapRead, mapWrite, copySource, copyTarget, uniform, storage, indirect, queryResolve } = bufferUsage;
-const usages = { storage: storage | copySource | copyTarget, uniform: uniform | storage | indirect | copyTarget, upload: mapWrite | copySource, download: mapRead | copyTarget };
+const usages = {
+  storage: storage | copySource | copyTarget,
+  indirect: storage | copySource | copyTarget | indirect,
+  uniform: uniform | storage | indirect | copyTarget,
+  upload: mapWrite | copySource,
+  download: mapRead | copyTarget,
+};
 
 /**
  * A runtime keeps a copy of all that is written, and the buffer that it is written to, until the next
@@ -73,6 +78,7 @@ export class Backend {
       readMapped: onDevice(this.readMapped),
       writeMapped: onDevice(this.writeMapped),
       createTexture: onDevice(this.createTexture),
+      createSampler: onDevice((device, request: SamplerRequest) => this.handles.add(device.guarded((gpu) => createSampler(gpu, request)))),
       startCompiling: onDevice(this.startCompiling),
       finishCompiling: onDevice(this.finishCompiling),
       bind: onDevice(this.bind),
@@ -171,22 +177,14 @@ export class Backend {
     return this.withMapped(device, range, (mapped) => { mapped.set(this.module.bytes(copy)); });
   }
 
-  private createTexture(device: Device, request: { format: GPUTextureFormat; side: number; rowBytes: number; sampler: boolean; writable: boolean; texels: Range }): number {
-    const { format, side, rowBytes, texels } = request;
-    return device.guarded((gpu) => {
-      const usage = textureUsage.sampled | textureUsage.copyTarget | (request.writable ? textureUsage.storage : 0);
-      const texture = gpu.createTexture({ format, size: [side, side], usage });
-      const encoder = gpu.createCommandEncoder();
-      encoder.copyBufferToTexture({ buffer: this.buffer(texels), offset: texels[1], bytesPerRow: rowBytes }, { texture }, [side, side]);
-      gpu.queue.submit([encoder.finish()]);
-      const sampler = request.sampler ? gpu.createSampler({ addressModeU: "repeat", addressModeV: "repeat", magFilter: "linear", minFilter: "linear" }) : undefined;
-      return this.handles.add({ view: texture.createView(), sampler } satisfies Texture, () => { texture.destroy(); });
-    });
+  private createTexture(device: Device, request: TextureRequest): number {
+    const made = device.guarded((gpu) => createTexture(gpu, request));
+    return this.handles.add(made, () => { made.texture.destroy(); });
   }
 
   private startCompiling(device: Device, source: Source & { wgsl: Place }): number {
     const code = this.module.text(source.wgsl);
-    const compilation = this.compileQueue.add((blocking) => compile(device.gpu, code, source, blocking));
+    const compilation = this.compileQueue.add((blocking) => compile(device.gpu, code, source, blocking), source.slots !== undefined);
     return this.handles.add(compilation, compilation.cancel);
   }
 
@@ -199,11 +197,10 @@ export class Backend {
   private bind(device: Device, request: { pipeline: number; bindings: [group: number, binding: number, resource: Range | number][] }): number {
     const { handle: pipeline, layouts } = this.handles.get<Pipeline>(request.pipeline);
     const entriesOf = (wanted: number): GPUBindGroupEntry[] =>
-      request.bindings.filter(([group]) => group === wanted).flatMap(([, binding, resource]): GPUBindGroupEntry[] => {
-        if (typeof resource !== "number") return [{ binding, resource: { buffer: this.buffer(resource), offset: resource[1], size: resource[2] } }];
-        const { view, sampler } = this.handles.get<Texture>(resource);
-        return [{ binding, resource: view }, ...(sampler ? [{ binding: binding + 1, resource: sampler }] : [])];
-      });
+      request.bindings.filter(([group]) => group === wanted).map(([, binding, bound]) => ({
+        binding,
+        resource: typeof bound === "number" ? this.handles.get<Texture | Sampler>(bound).resource : { buffer: this.buffer(bound), offset: bound[1], size: bound[2] },
+      }));
     const groups = device.guarded((gpu) => layouts.map((layout, group) => gpu.createBindGroup({ layout, entries: entriesOf(group) })));
     const buffers = request.bindings.flatMap(([, , resource]) => (typeof resource === "number" ? [] : [this.buffer(resource)]));
     return this.handles.add({ pipeline, groups, buffers } satisfies Bindings);
@@ -213,11 +210,12 @@ export class Backend {
     let pass: GPUComputePassEncoder | undefined;
     let bound: number | undefined;
     for (const command of commands) {
-      if (command.length === 2) {
+      if (command.length === 2 || command.length === 3) {
         pass?.end();
         pass = bound = undefined;
-        const [from, to] = command;
-        encoder.copyBufferToBuffer(this.buffer(from), from[1], this.buffer(to), to[1], to[2]);
+        const [range] = command;
+        if (command.length === 2) encoder.copyBufferToBuffer(this.buffer(range), range[1], this.buffer(command[1]), command[1][1], range[2]);
+        else copyTexels(encoder, { buffer: this.buffer(range), offset: range[1] }, this.handles.get(command[1]), command[2]);
         continue;
       }
       const [handle, x, y, z, grid] = command;
@@ -228,7 +226,7 @@ export class Backend {
         for (const [index, group] of groups.entries()) pass.setBindGroup(index, group);
         bound = handle;
       }
-      if (grid !== undefined) pass.dispatchWorkgroupsIndirect(this.handles.get(grid), 0);
+      if (grid !== undefined) pass.dispatchWorkgroupsIndirect(this.buffer(grid), grid[1]);
       // Dawn prints a warning for a dispatch of nothing.
       else if (x * y * z > 0) pass.dispatchWorkgroups(x, y, z);
     }
@@ -256,9 +254,9 @@ export class Backend {
 
   private recordInto(device: Device, { encoder, commands }: { encoder: number; commands: Command[] }): void {
     for (const command of commands) {
-      const used = command.length === 2 ? command.map((range) => this.buffer(range)) : this.handles.get<Bindings>(command[0]).buffers;
-      for (const buffer of used) this.shared.add(buffer);
-      if (command.length === 5 && command[4] !== undefined) this.shared.add(this.handles.get(command[4]));
+      const bound = typeof command[0] === "number" ? this.handles.get<Bindings>(command[0]).buffers : [];
+      for (const buffer of bound) this.shared.add(buffer);
+      for (const part of command) if (Array.isArray(part)) this.shared.add(this.buffer(part));
     }
     device.guarded(() => { this.encode(this.handles.get(encoder), commands); });
   }

@@ -14,6 +14,7 @@ export class CompileQueue {
   private readonly maxPending: number;
   /** How many shaders the runtime has been given and has not finished. */
   private pending = 0;
+  private holdsUsers = false;
   /** A function that begins each shader not yet begun, oldest first. Calling one takes it out of this set. */
   private readonly waiting = new Set<Compile<void>>();
 
@@ -21,7 +22,11 @@ export class CompileQueue {
     this.maxPending = maxPending;
   }
 
-  add<Outcome>(compile: Compile<Outcome>): Compilation<Outcome> {
+  /**
+   * A user's shader may take any time to compile. Once there is one, this thread compiles only what it
+   * waits for, so that a wait that times out is the fault of the shader that was waited for.
+   */
+  add<Outcome>(compile: Compile<Outcome>, isUsers = false): Compilation<Outcome> {
     const { promise: outcome, resolve, reject } = Promise.withResolvers<Outcome>();
     const state = { done: false };
     const begin = async (blocking: boolean): Promise<void> => {
@@ -29,13 +34,14 @@ export class CompileQueue {
       await compile(blocking).then(resolve, reject);
       state.done = true;
     };
+    this.holdsUsers ||= isUsers;
     this.waiting.add(begin);
     this.handOver();
     return {
       finish: async () => {
         // A shader that is needed out of turn would wait behind all that the runtime has been given.
         if (this.waiting.has(begin)) await begin(true);
-        for (let next = this.handOver(); next && !state.done; next = this.handOver()) await next(true);
+        for (let next = this.handOver(); next && !state.done && !this.holdsUsers; next = this.handOver()) await next(true);
         return outcome;
       },
       cancel: () => this.waiting.delete(begin),

@@ -7,7 +7,7 @@ export interface Source {
   entry: string;
   constants: Record<string, number>;
   /** Without these the layout is automatic, and has one group. */
-  slots?: { group: number; binding: number; type: GPUBufferBindingType }[];
+  slots?: ({ group: number } & Omit<GPUBindGroupLayoutEntry, "visibility">)[];
 }
 
 export interface Pipeline {
@@ -26,7 +26,7 @@ export interface CompileError {
 function layoutsOf(gpu: GPUDevice, slots: NonNullable<Source["slots"]>): GPUBindGroupLayout[] {
   return Array.from({ length: Math.max(0, ...slots.map((slot) => slot.group + 1)) }, (_, group) =>
     gpu.createBindGroupLayout({
-      entries: slots.filter((slot) => slot.group === group).map(({ binding, type }) => ({ binding, visibility: computeStage, buffer: { type } })),
+      entries: slots.filter((slot) => slot.group === group).map((slot) => ({ ...slot, visibility: computeStage })),
     }),
   );
 }

@@ -6,7 +6,7 @@ import { runtime } from "../core/browser";
 import { parentMethods, type Spawn } from "../core/children";
 import { Core } from "../core/host";
 import { unpacker } from "../core/unpack";
-import type { Check, Result, Row } from "../report/result";
+import type { Check, Fields, Result, Row } from "../report/result";
 import type { ToWorker } from "./worker";
 
 /** The text of a result file, and its name for messages and labels. */
@@ -32,6 +32,17 @@ export interface Profile {
 export interface Comparison {
   warnings: string[];
   rows: { label: string; before: string; after: string; verdict: string; regression: boolean; best_ratio?: number }[];
+}
+
+/** The configurations of one problem size. Rows are given by their index in the result. */
+export interface Ranking {
+  id: string;
+  problem: Fields;
+  /** From the winner on, with the time of one run. */
+  timed: { row: number; seconds: number }[];
+  /** How many of the first are within the noise of the winner. */
+  tied: number;
+  untimed: number[];
 }
 
 export type Description = Record<"id" | "summary" | "counted" | "checked", string>;
@@ -71,6 +82,15 @@ export class Desk {
     return this.core.module.invokeNow("profile", { file, reference }) as Profile;
   }
 
+  rank(file: NamedText): Ranking[] {
+    return this.core.module.invokeNow("rank", file) as Ranking[];
+  }
+
+  /** A spec to start from for one of `files`, or throws with the reason why it cannot be read. */
+  starterSpec(files: Record<string, string>, shader: string): string {
+    return this.core.module.invokeNow("starterSpec", { files: Object.entries(files), shader }) as string;
+  }
+
   catalogue(): Description[] {
     return this.core.module.invokeNow("catalogue") as Description[];
   }
@@ -99,16 +119,22 @@ function spawnWorker(program: WebAssembly.Module): Spawn {
   };
 }
 
-export interface JobRequest {
-  kind: "run" | "check";
-  globs: string[];
-  quick: boolean;
-  largeMemory: boolean;
-  adapter: string;
+export type JobRequest = { quick: boolean; adapter: string } & (
+  | { kind: "run" | "check"; globs: string[]; largeMemory: boolean }
+  | { kind: "kernel"; files: [name: string, content: string | Uint8Array][]; spec: string; searchSeconds?: number; timeoutSeconds: number }
+);
+
+export interface JobOutcome {
+  /** The text of the result file. */
+  result: string;
+  /** For a kernel, each winning shader after its label. */
+  winners?: [string, string][];
 }
 
-/** Returns the text of the result, also when the job is stopped or the device fails. A bad request is thrown. */
-export async function runJob(request: JobRequest, onEvent: (event: JobEvent) => void, stop: AbortSignal): Promise<string> {
+const methods = { run: "measureInWorker", check: "checkInWorker", kernel: "tuneInWorker" };
+
+/** Returns the outcome also when the job is stopped or the device fails. A bad request is thrown. */
+export async function runJob(request: JobRequest, onEvent: (event: JobEvent) => void, stop: AbortSignal): Promise<JobOutcome> {
   const program = await compiled();
   const core = await Core.start({ compiled: program, glue }, runtime, (self) => ({
     ...parentMethods(self, spawnWorker(program)),
@@ -119,7 +145,7 @@ export async function runJob(request: JobRequest, onEvent: (event: JobEvent) => 
   const ended = new AbortController();
   runtime.watchPauses(core.pauses, ended.signal);
   try {
-    return (await core.invoke(request.kind === "run" ? "measureInWorker" : "checkInWorker", core.module.encode(request), onEvent)) as string;
+    return (await core.invoke(methods[request.kind], core.module.encode(request), onEvent)) as JobOutcome;
   } finally {
     ended.abort();
   }

@@ -48,6 +48,12 @@ export async function keep({ id, name, storedAt, text }: StoredResult): Promise<
   }
 }
 
+/** Drops what a job has stored so far, without a word. */
+export async function forget(id: string): Promise<void> {
+  if (entryOf(id)?.home === "browser") await erase(id).catch(() => undefined);
+  update({ entries: state.entries.filter((entry) => entry.id !== id) });
+}
+
 export async function remove(entry: Entry): Promise<void> {
   try {
     if (entry.home === "browser") await erase(entry.id);

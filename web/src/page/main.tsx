@@ -6,17 +6,21 @@ import { messageOf } from "../core/error";
 import { currentAddress } from "./address";
 import { loadEntries, openDesk, takeFiles } from "./entries";
 import { reportCutJob } from "./jobs";
+import { loadKernel, takeKernelFiles } from "./kernel/draft";
+import { openLink } from "./kernel/link";
 import { drawWith, state, tell, update } from "./state";
 import { App } from "./views/app";
 
 const root = document.getElementById("app") as HTMLElement;
 root.replaceChildren();
+update({ kernel: loadKernel() });
 drawWith(() => { render(<App state={state} />, root); });
 
 addEventListener("hashchange", () => {
   update({ address: currentAddress(), notices: state.notices.filter(({ tone }) => tone === "caution") });
   scrollTo(0, 0);
   document.querySelector("main")?.focus({ preventScroll: true });
+  void openLink();
 });
 // A file may be dropped anywhere. The browser would otherwise leave the page to show it.
 addEventListener("dragover", (event) => { event.preventDefault(); });
@@ -24,9 +28,12 @@ addEventListener("drop", (event) => {
   const files = [...(event.dataTransfer?.files ?? [])];
   if (files.length === 0) return;
   event.preventDefault();
-  void takeFiles(files);
-});
+  event.stopPropagation();
+  const areResults = state.address.view !== "kernel" || files.every(({ name }) => name.endsWith(".json"));
+  void (areResults ? takeFiles(files) : takeKernelFiles(files));
+}, { capture: true });
 addEventListener("unhandledrejection", ({ reason }) => { tell("bad", messageOf(reason)); });
 
 void runtime.findAdapters().catch(() => []).then((found) => { update({ adapters: found.map(({ info }) => info) }); });
+void openLink();
 void loadEntries().then(reportCutJob).then(openDesk);

@@ -3,7 +3,7 @@ import { deviceTitle } from "../report/result";
 import { openDesk } from "./entries";
 import { tell, type Entry } from "./state";
 
-function download(name: string, text: string, type: string): void {
+export function download(name: string, text: string, type: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type }));
   link.download = name;
@@ -20,11 +20,11 @@ export async function save(format: keyof typeof types, entries: [Entry, ...Entry
   download(`gpuassay-${stem}.${format}`, (await openDesk()).export(format, entries.map(({ name, text }) => ({ name, text }))), types[format]);
 }
 
-export async function copy(markdown: string): Promise<void> {
+export async function copy(text: string, done = "Copied, as Markdown.", fileName = "gpuassay.md"): Promise<void> {
   try {
-    await navigator.clipboard.writeText(markdown);
-    tell("good", "Copied, as Markdown.");
+    await navigator.clipboard.writeText(text);
+    tell("good", done);
   } catch {
-    tell("caution", "This browser did not let the page copy.", { label: "Save it instead", run: () => { download("gpuassay.md", markdown, "text/markdown"); } });
+    tell("caution", "This browser did not let the page copy.", { label: "Save it instead", run: () => { download(fileName, text, "text/plain"); } });
   }
 }

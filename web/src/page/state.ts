@@ -1,8 +1,9 @@
 // All that the page knows. A view is a function of this state, and only `update` changes it.
 import type { AdapterInfo } from "../core/adapter";
 import type { Check, Result, Row } from "../report/result";
-import { currentAddress, type Address } from "./address";
+import { currentAddress, linkTo, type Address } from "./address";
 import type { Desk, JobRequest } from "./core";
+import type { KernelState } from "./kernel/draft";
 import type { StoredResult } from "./storage";
 
 export interface Entry extends StoredResult {
@@ -19,6 +20,8 @@ export interface Job {
   /** How much is done, from 0 to 1. */
   share: number;
   secondsLeft?: number;
+  /** Set for a search, which takes about this long. */
+  searchSeconds?: number;
   rows: Row[];
   checks: Check[];
   wasHidden: boolean;
@@ -39,6 +42,7 @@ export interface State {
   job?: Job;
   /** The id of the latest result of each kind of job, which its view shows. */
   latest: Partial<Record<Job["kind"], string>>;
+  kernel: KernelState;
   entries: Entry[];
   /** Whether the stored entries have been read. */
   loaded: boolean;
@@ -47,7 +51,10 @@ export interface State {
   notices: Notice[];
 }
 
-export let state: State = { address: currentAddress(), deviceName: "", latest: {}, entries: [], loaded: false, picked: [], notices: [] };
+export let state: State = {
+  address: currentAddress(), deviceName: "", latest: {}, entries: [], loaded: false, picked: [], notices: [],
+  kernel: { current: {}, data: {}, mistakes: [], winners: [] },
+};
 
 let draw = (): void => undefined;
 
@@ -59,6 +66,13 @@ export function drawWith(drawer: () => void): void {
 export function update(change: Partial<State>): void {
   state = { ...state, ...change };
   draw();
+}
+
+/** Sets one option of the view, in the address too. */
+export function chooseOption(name: string, value: string): void {
+  const address = { ...state.address, options: { ...state.address.options, [name]: value } };
+  history.replaceState(history.state, "", linkTo(address.view, address.options));
+  update({ address });
 }
 
 export function tell(tone: Notice["tone"], text: string, action?: Notice["action"]): void {

@@ -11,10 +11,12 @@ export interface Row {
   unit: string;
   better: "higher" | "lower";
   reason?: string;
+  error?: string;
   value?: number;
   sustained?: number;
   notes?: string[];
   ceiling?: { id: string; share?: number };
+  other_ceiling?: { id: string; share?: number };
   bound_by?: string;
   demand?: { operations: number; bytes: number };
   tuned?: Fields;

@@ -4,9 +4,10 @@ import { switchTheme } from "../../report/theme";
 import { linkTo, views } from "../address";
 import { dismiss, type Notice, type State } from "../state";
 import { JobView } from "./job";
+import { KernelView } from "./kernel";
 import { ResultsView } from "./results";
 
-const titles = { measure: "Measure", check: "Check", results: "Results" };
+const titles = { measure: "Measure", check: "Check", kernel: "Kernel", results: "Results" };
 
 function Notices({ notices }: { notices: Notice[] }): JSX.Element {
   return (
@@ -34,7 +35,9 @@ export function App({ state }: { state: State }): JSX.Element {
         <button type="button" class="plain" aria-label="Switch between light and dark" onClick={switchTheme}>◐</button>
       </header>
       <main tabIndex={-1}>
-        {view === "results" ? <ResultsView state={state} /> : <JobView key={view} state={state} kind={view === "check" ? "check" : "run"} />}
+        {view === "results" && <ResultsView state={state} />}
+        {view === "kernel" && <KernelView state={state} />}
+        {(view === "measure" || view === "check") && <JobView key={view} state={state} kind={view === "check" ? "check" : "run"} />}
       </main>
       <footer>gpuassay runs in this browser and sends nothing anywhere.</footer>
       <Notices notices={state.notices} />

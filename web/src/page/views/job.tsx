@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { linkTo } from "../address";
 import { entryOf } from "../entries";
 import { startJob } from "../jobs";
-import { update, type Job, type State } from "../state";
+import { chooseOption, update, type State } from "../state";
 import { DeviceCard, obstacleTo } from "./device";
 import { ResultPage } from "./result";
 import { Running } from "./running";
@@ -37,8 +37,8 @@ const ticks = [
   ["memory", "large", "Use 2.5 GiB of GPU memory, as suits a graphics card with memory of its own"],
 ] as const;
 
-export function JobView({ state, kind }: { state: State; kind: Job["kind"] }): JSX.Element {
-  const { view, options } = state.address;
+export function JobView({ state, kind }: { state: State; kind: "run" | "check" }): JSX.Element {
+  const { options } = state.address;
   const words = wording[kind];
   if (state.job) return <Running job={state.job} />;
 
@@ -48,11 +48,6 @@ export function JobView({ state, kind }: { state: State; kind: Job["kind"] }): J
     return <ResultPage state={state} entry={latest}><button type="button" onClick={again}>{words.again}</button></ResultPage>;
   }
 
-  const choose = (name: string, value: string): void => {
-    const changed = { ...options, [name]: value };
-    history.replaceState(history.state, "", linkTo(view, changed));
-    update({ address: { view, options: changed } });
-  };
   const start = (event: Event): void => {
     event.preventDefault();
     const globs = options[words.option]?.split(/[\s,]+/).filter(Boolean) ?? [];
@@ -71,7 +66,7 @@ export function JobView({ state, kind }: { state: State; kind: Job["kind"] }): J
         </div>
       ) : (
         <>
-          <DeviceCard state={state} onChoose={(index) => { choose("adapter", index); }} />
+          <DeviceCard state={state} onChoose={(index) => { chooseOption("adapter", index); }} />
           <button type="submit" id="start" class="primary">{words.button}</button>
           <p class="note">{words.time}</p>
           <details class="options" open={[words.option, "length", "memory"].some((name) => name in options) || undefined}>
@@ -79,11 +74,11 @@ export function JobView({ state, kind }: { state: State; kind: Job["kind"] }): J
             <label>
               {words.field}
               <input name={words.option} value={options[words.option] ?? ""} placeholder={words.example} autocapitalize="off" spellcheck={false}
-                onInput={({ currentTarget }) => { choose(words.option, currentTarget.value); }} />
+                onInput={({ currentTarget }) => { chooseOption(words.option, currentTarget.value); }} />
             </label>
             {kind === "run" && ticks.map(([name, value, text]) => (
               <label key={name} class="tick">
-                <input type="checkbox" checked={options[name] === value} onChange={({ currentTarget }) => { choose(name, currentTarget.checked ? value : ""); }} />
+                <input type="checkbox" checked={options[name] === value} onChange={({ currentTarget }) => { chooseOption(name, currentTarget.checked ? value : ""); }} />
                 {text}
               </label>
             ))}

@@ -5,6 +5,7 @@ import { deviceTitle, runtimeOf } from "../../report/result";
 import type { Entry, State } from "../state";
 import { Methods } from "./methods";
 import { Overview } from "./overview";
+import { Rankings } from "./ranking";
 import { Actions, dateOf, Report } from "./report";
 import { Problems, Verdict } from "./verdict";
 
@@ -21,8 +22,8 @@ export function ResultPage({ state, entry, children }: { state: State; entry: En
         </div>
         <div class="actions">{children}{desk && <Actions desk={desk} entries={[entry]} />}</div>
       </div>
-      <Verdict result={result} />
-      {desk && <Problems desk={desk} entry={entry} />}
+      {result.kind === "kernel" ? desk && <Rankings desk={desk} entry={entry} /> : <Verdict result={result} />}
+      {desk && result.kind !== "kernel" && <Problems desk={desk} entry={entry} />}
       {desk && result.kind === "run" && <Overview desk={desk} entry={entry} references={state.entries.filter(({ home }) => home === "reference")} />}
       {desk && !isEmpty && <Report desk={desk} entries={[entry]} />}
       {desk && !isEmpty && <Methods desk={desk} result={result} />}

@@ -21,7 +21,6 @@ function verdictOf(result: Result): { tone: Notice["tone"]; title: string; detai
   const dropped = result.results.reduce((sum, row) => sum + (row.suspended_samples ?? 0), 0);
   const details = [
     broken > 0 && `${counted(broken, noun)} could not run.`,
-    count("unverified") > 0 && `${counted(count("unverified"), noun)} had no right answer to compare with.`,
     result.complete && count("skipped") > 0 && `${counted(count("skipped"), `${noun} was`, `${noun}s were`)} skipped, for a feature or an amount of memory that is not available here.`,
     dropped > 0 && `${counted(dropped, "sample was", "samples were")} dropped because the tab was hidden or the machine slept.`,
     result.adapter?.software && "This is a software adapter, so the result describes the CPU and not a GPU.",
