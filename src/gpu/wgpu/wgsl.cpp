@@ -8,6 +8,36 @@
 #include "reflect/tokens.hpp"
 
 namespace gpuassay::gpu::wgpu {
+namespace {
+
+bool casts_bits_to_halves(std::string_view wgsl) {
+  const std::vector<std::string_view> tokens = reflect::tokens_of(wgsl);
+  for (std::size_t i = 0; i + 4 < tokens.size(); ++i) {
+    if (tokens[i] == "bitcast" && tokens[i + 2].starts_with("vec") &&
+        (tokens[i + 2].ends_with('h') || tokens[i + 4] == "f16"))
+      return true;
+  }
+  return false;
+}
+
+/// Names the valid WGSL that wgpu-native 27 has refused, if that is what `error` is about.
+std::string_view known_gap(const CompileError& error, std::string_view line, std::string_view wgsl) {
+  const auto says = [&](std::string_view words) { return error.message.find(words) != std::string::npos; };
+  static const std::regex bare_lane(R"(subgroup(Shuffle|Broadcast)\w*\(.*, *\d+ *\))");
+  if (says("can't be passed into functions")) return "A pointer to a buffer or to workgroup memory as a parameter";
+  if (says("language extension is not yet supported")) return "This language extension";
+  if (says("Subgroup operation is invalid") && std::regex_search(std::string(line.substr(0, 1000)), bare_lane))
+    return "A lane given as a number with no `u`";
+  if (says("atomic<") && line.find("workgroupUniformLoad") != std::string_view::npos)
+    return "workgroupUniformLoad of an atomic";
+  // Its compiler casts each component by itself, and then trips over the type of the result.
+  const bool is_about_a_type = !says("no definition in scope") && !says(", found \"");
+  if (says("Uint, width: 2") || says("Sint, width: 2") || (is_about_a_type && casts_bits_to_halves(wgsl)))
+    return "A bitcast between words and vectors of f16, as this shader has,";
+  return {};
+}
+
+}  // namespace
 
 // The message holds a position, excerpts of the code with ^ marks under them, and notes. After a
 // parsing error, the position points to the mistake. After a validation error, the position points
@@ -43,6 +73,14 @@ CompileError diagnose(const std::string& message, std::string_view wgsl) {
       const std::ptrdiff_t column = characters(whole.substr(0, mark)) - margin;
       found.position = {line, static_cast<std::size_t>(std::max<std::ptrdiff_t>(0, column))};
     }
+  }
+  const bool has_line = found.position && found.position->line < code.size();
+  if (const auto gap = known_gap(found, has_line ? code[found.position->line] : "", wgsl); !gap.empty()) {
+    const std::string hint = " (" + std::string(gap) +
+                             " is valid WGSL, so the limit is this runtime's: wgpu-native cannot "
+                             "compile it. gpuassay's Node command can.)";
+    found.cause += hint;
+    found.message += hint;
   }
   return found;
 }
