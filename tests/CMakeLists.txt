@@ -16,7 +16,7 @@ function(gpuassay_tests layer)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
-foreach(layer base measure analysis gpu primitives graph bench check workflow report native cli)
+foreach(layer base measure analysis reflect gpu primitives graph bench check tune workflow report native cli)
   gpuassay_tests(${layer})
 endforeach()
 target_link_libraries(primitives_tests PRIVATE rapidcheck wgpu::native)

@@ -68,15 +68,13 @@ Calibrator::Sized Calibrator::sized_by_work(const KernelVariant& kernel, double 
 }
 
 measure::Seconds Calibrator::least_time(const KernelVariant& kernel) {
-  // What a single run takes beyond one of many runs in a row.
-  constexpr double start_up_ns = 20e3;
   Trial trial{&kernel, kernel.job(bench_, 1), new_timer()};
   // Some drivers compile a shader only when it first runs.
   const double first_ns = trial.read().ns;
   const double ns = std::min(first_ns, trial.read().ns);
   const measure::Timer timer = trial.timer.timer();
   const double delay_ns = timer == measure::Timer::wall ? bench_.device().runtime_delay_ns(1) : 0;
-  return measure::Seconds((ns - start_up_ns - delay_ns - bench_.clock_steps().of(timer)) * 1e-9);
+  return measure::Seconds((ns - delay_ns - bench_.clock_steps().of(timer)) * 1e-9);
 }
 
 Trial Calibrator::calibrate(std::span<const KernelVariant> kernels) {

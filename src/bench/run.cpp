@@ -73,7 +73,8 @@ class Session::Run {
       for (const auto& [i, error] : unsupported) fail(i, blank_row(benchmarks_[i]), error);
     };
     if (runnable_.empty()) return check_device();
-    Compilation compilation(device_, shaders_by_stage(), session_.compiles_one_at_a_time_);
+    report(std::string(compiling));
+    Compilation& compilation = compilation_.emplace(device_, shaders_by_stage(), session_.compiles_one_at_a_time_);
     const auto count = static_cast<double>(runnable_.size());
     const Seconds sample = settings_.sample_time;
     forecast_.expect(Forecast::calibrate, count, sample * (settings_.tune_shapes ? 6 : 4));
@@ -131,7 +132,7 @@ class Session::Run {
   };
 
   void report(std::string activity, std::optional<std::size_t> benchmark = {}) const {
-    events_.progress({std::move(activity), benchmark, forecast_.left()});
+    events_.progress({std::move(activity), benchmark, forecast_.left(), !compilation_ || compilation_->remaining() > 0});
   }
 
   bool may_be_discrete() const {
@@ -340,6 +341,7 @@ class Session::Run {
   const measure::Settings& settings_;
   const measure::Clock& clock_;
   const RunEvents& events_;
+  std::optional<Compilation> compilation_;
   measure::ClockSteps clock_steps_;
   Forecast forecast_;
   bool host_is_quiet_ = false;

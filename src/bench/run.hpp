@@ -19,6 +19,8 @@ struct Progress {
   /// compiling, it is the one whose shader has been compiling for the longest.
   std::optional<std::size_t> benchmark;
   measure::Seconds left{};
+  /// Whether shaders may be compiling meanwhile, whatever the activity.
+  bool has_shaders_left = false;
 };
 
 struct RunEvents {

@@ -66,7 +66,7 @@ int kernel_command(const KernelArguments& arguments, const Hooks& hooks) {
   const FileTarget wgsl = files["--wgsl"] == "-" ? std::nullopt : std::exchange(files["--wgsl"], {});
   workflow::KernelResult done;
   const auto tune = [&](const workflow::Front& front) -> workflow::JobResult {
-    return done = workflow::kernel({arguments.spec, {}, arguments.axes, card.options, arguments.search_time, arguments.search_count, protect}, front);
+    return done = workflow::kernel({.spec = arguments.spec, .axes = arguments.axes, .options = card.options, .search_time = arguments.search_time, .search_count = arguments.search_count, .on_inputs = protect}, front);
   };
   const auto all_winners = [&] {
     std::string text;

@@ -123,7 +123,12 @@ class DeclarationReader {
 
   void function(Declaration& made) {
     made.members = DeclarationReader(module_, bracketed("(")).members();
-    while (peek() != "{" && peek() != ";" && peek() != "}" && !peek().empty()) ++at_;
+    if (take("-")) {
+      require(">");
+      attributes();
+      made.type = part("a type", [] { return false; });
+    }
+    attributes();
     const std::size_t open = at_;
     bracketed("{");
     made.value = tokens_.subspan(open, at_ - open);

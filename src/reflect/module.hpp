@@ -29,6 +29,7 @@ struct Declaration {
   std::vector<Attribute> attributes{};
   /// What stands between the brackets of `var<…>`.
   Tokens space{};
+  /// For a function, the type that it returns.
   Tokens type{};
   /// What follows `=`, or a function's body with its braces.
   Tokens value{};

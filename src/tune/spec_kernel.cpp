@@ -21,8 +21,8 @@ namespace {
 bench::Job job_at(bench::Workbench& bench, const Spec& spec, const ConfigurationPointer& at, std::uint64_t runs) {
   const auto problem = bench.latest("spec " + measure::to_string(at->problem),
                                     [&] { return std::make_shared<Problem>(bench, spec, *at); });
-  const gpu::Commands run = problem->data().passes(*at);
-  const gpu::Commands reset = problem->data().restoring(*at);
+  const gpu::Commands run = problem->passes(*at);
+  const gpu::Commands reset = problem->restoring(*at);
   // Data cannot be reset inside a sample, so a kernel that changes its input runs once per sample.
   if (!reset.empty()) runs = 1;
   bench::Job made = job_of(bench, {run, runs, reset}, runs, {at->operations, at->bytes});

@@ -112,8 +112,9 @@ class StarterWriter {
       const gpu::Slot slot = gpu::slot_of(module_, variable);
       constexpr std::array tables{"uniform", "buffer", "texture", "texture", "sampler"};
       text += fmt::format("\n[[{}]]\nname = {}\n", tables.at(static_cast<std::size_t>(slot.kind)), in_quotes(variable.declared->name));
-      if (slot.group > 0) text += fmt::format("group = {}\n", slot.group);
-      text += fmt::format("binding = {}\n", slot.binding);
+      // Variables that share a binding are told apart by their names.
+      if (std::ranges::count(variables_, std::pair(slot.group, slot.binding), [](const auto& one) { return std::pair(one.group, one.binding); }) == 1)
+        text += fmt::format("{}binding = {}\n", slot.group > 0 ? fmt::format("group = {}\n", slot.group) : "", slot.binding);
       if (slot.kind == gpu::Slot::Kind::uniform) text += uniform(*variable.declared);
       if (slot.kind == gpu::Slot::Kind::storage) text += buffer(variable, slot);
       if (slot.kind == gpu::Slot::Kind::sampler) text += "filter = \"linear\"  # or \"nearest\"\naddress = \"clamp-to-edge\"  # or \"repeat\", \"mirror-repeat\"\n";

@@ -105,7 +105,9 @@ JobResult sweep(const SweepRequest& request, const Front& front) {
 KernelResult kernel(const KernelRequest& request, const Front& front) {
   const auto start = std::chrono::steady_clock::now();
   const auto axes = bench::parse_axes(request.axes);
-  const tune::SpecKernel tuned(tune::read_spec(request.files, request.spec), axes,
+  tune::Spec spec = tune::read_spec(request.files, request.spec);
+  if (request.tries_loops) spec.patience_with_loops = request.options.timeout / 2;
+  const tune::SpecKernel tuned(std::move(spec), axes,
                                {request.search_time, request.search_count});
   request.on_inputs(tuned.inputs());
   KernelResult done{measure_all({.kind = "kernel", .sweep = tuned.sweep(), .start = start}, request.options, front)};

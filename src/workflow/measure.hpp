@@ -55,6 +55,9 @@ struct KernelRequest {
   /// whole job, and the count for each problem size.
   std::optional<measure::Seconds> search_time{};
   std::optional<std::uint64_t> search_count{};
+  /// Tries each configuration with bounded loops before it is let run freely, which costs one more
+  /// compilation. It is for a browser, which cannot end a kernel and may stop drawing the page.
+  bool tries_loops = false;
   /// Gets the paths of all the files that the job reads, before anything is measured. It may throw.
   std::function<void(const std::vector<std::string>&)> on_inputs = [](const auto&) {};
 };

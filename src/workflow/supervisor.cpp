@@ -61,6 +61,7 @@ class RowMeasurer {
     const auto progress = [&](const bench::Progress& now) {
       channel_.send({{"activity", now.activity},
                      {"index", now.benchmark ? Json(indices[*now.benchmark]) : Json()},
+                     {"has_shaders_left", now.has_shaders_left},
                      {"left", job_.search ? Json() : Json(now.left.count())}});
     };
     const auto finished = [&](std::size_t index, const measure::Row& measured) {
@@ -93,7 +94,9 @@ struct Attempt {
   std::optional<Error> failure;
   /// The row that the task was working on when it ended.
   std::optional<std::size_t> running;
+  /// It was waiting for the shader of `running`.
   bool was_compiling = false;
+  bool had_shaders_left = false;
   bool timed_out = false;
 };
 
@@ -102,7 +105,7 @@ Attempt attempt(const SupervisedRun& job, const Assignment& assignment, measure:
   Attempt made;
   measure::Seconds last_heard = job.spent();
   const auto receive = [&](const Json& message) {
-    made = {};
+    made = {.had_shaders_left = made.had_shaders_left};
     last_heard = job.spent();
     if (message.contains("header")) {
       std::vector<measure::Row> rows = std::move(result.rows);
@@ -120,6 +123,7 @@ Attempt attempt(const SupervisedRun& job, const Assignment& assignment, measure:
     } else {
       Progress progress{message["activity"]};
       made.was_compiling = progress.activity == bench::compiling;
+      made.had_shaders_left = message["has_shaders_left"];
       if (!message["index"].is_null()) made.running = message["index"].get<std::size_t>();
       if (made.running && !made.was_compiling) progress.activity += " " + result.rows.at(*made.running).id;
       if (!message["left"].is_null()) progress.time_left = measure::Seconds(message["left"].get<double>());
@@ -153,10 +157,11 @@ std::optional<Error> supervise(const SupervisedRun& job, measure::Result& result
     }
     if (assignment.pending.empty() && !job.search) break;
     assignment.spent = job.spent();
-    const auto [failure, running, was_compiling, timed_out] = attempt(job, assignment, result);
+    const auto [failure, running, was_compiling, had_shaders_left, timed_out] = attempt(job, assignment, result);
+    // Any of the shaders that were being compiled beside other work may have crashed the compiler.
+    const bool crashed = failure && failure->code() == ErrorCode::device_lost && !timed_out;
+    if (crashed && had_shaders_left && job.go_on_after_crash && !std::exchange(assignment.compiles_one_at_a_time, true)) continue;
     if (!failure || !running || (was_compiling && !job.go_on_after_crash)) return first_failure ? first_failure : failure;
-    // Any of the shaders that were being compiled may have crashed the compiler.
-    if (was_compiling && !timed_out && !std::exchange(assignment.compiles_one_at_a_time, true)) continue;
 
     measure::Row& row = result.rows[*running];
     const bool compiled_slowly = was_compiling && timed_out;

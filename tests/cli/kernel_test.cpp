@@ -1,6 +1,7 @@
-#include <cstring>
+#include <thread>
 
-#include "command.hpp"
+#include "kernel_folder.hpp"
+#include "support/data_files.hpp"
 
 namespace gpuassay::test {
 namespace {
@@ -41,46 +42,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 )";
 
-std::string npy(const std::vector<float>& values) {
-  std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }";
-  header.resize(117, ' ');
-  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n" +
-         std::string(reinterpret_cast<const char*>(values.data()), 4 * values.size());
-}
-
-struct Edit {
-  std::string file;
-  std::string from;
-  std::string to;
-};
-
 /// Runs the doubling kernel after `edits`.
-Outcome doubling(const std::vector<Edit>& edits, std::vector<std::string> flags = {}) {
-  std::map<std::string, std::string> files{{"toml", doubling_spec},
-                                           {"wgsl", doubling_shader},
-                                           {"x", npy({1, -2, 3, 4, 5, 6})},
-                                           {"y", npy({2, -4, 6, 8, 10, 12})}};
-  for (const auto& [file, from, to] : edits)
-    files[file].replace(files[file].find(from), from.size(), to);
-  const Folder folder;
-  for (const auto& [key, text] : files)
-    std::ofstream(folder / (key.size() == 1 ? key + ".npy" : "double." + key)) << text;
-  flags.insert(flags.begin(),
-               {"kernel", folder / "double.toml", "--quick", "--memory-budget", "64MiB"});
-  return command(flags);
-}
-
-TEST(KernelCommand, TheExamplesAreRightInEveryConfiguration) {
-  for (const auto& [name, sizes, winners] :
-       {std::tuple{"saxpy", "n=5000", 1}, {"transpose", "n=33,100", 2}, {"matmul", "n=128", 1}}) {
-    const Outcome outcome =
-        command({"kernel", std::string(GPUASSAY_SOURCE_DIR "/examples/kernels/") + name + ".toml",
-                 "--axis", sizes, "--quick", "--memory-budget", "64MiB", "--json", "-"});
-    ASSERT_EQ(outcome.code, 0) << outcome.err;
-    const auto file = outcome.json();
-    EXPECT_EQ(file["winners"].size(), winners);
-    for (const auto& row : file["results"]) EXPECT_EQ(row["status"], "ok") << row;
-  }
+Outcome doubling(const std::vector<Edit>& edits, const std::vector<std::string>& flags = {}) {
+  return KernelFolder({{"k.toml", doubling_spec},
+                       {"double.wgsl", doubling_shader},
+                       {"x.npy", npy("<f4", "2, 3", bytes_of<float>({1, -2, 3, 4, 5, 6}))},
+                       {"y.npy", npy("<f4", "2, 3", bytes_of<float>({2, -4, 6, 8, 10, 12}))}},
+                      edits)
+      .tune(flags);
 }
 
 TEST(KernelCommand, NamesTheWinnerItsShareAndItsBound) {
@@ -93,7 +62,7 @@ TEST(KernelCommand, NamesTheWinnerItsShareAndItsBound) {
 
 TEST(KernelCommand, AConfigurationThatWritesNothingAfterARightOneNeverWins) {
   const Outcome outcome =
-      doubling({{"wgsl", "if id.x", "if threads == 2 && id.x"}}, {"--json", "-"});
+      doubling({{"double.wgsl", "if id.x", "if threads == 2 && id.x"}}, {"--json", "-"});
   expect_refusal(outcome, 3, "threads=4");
   const auto file = outcome.json();
   EXPECT_EQ(file["winners"][0]["params"]["threads"], 2);
@@ -102,13 +71,13 @@ TEST(KernelCommand, AConfigurationThatWritesNothingAfterARightOneNeverWins) {
 
 TEST(KernelCommand, InPlaceInputsAreRestored) {
   const Outcome outcome =
-      doubling({{"toml", R"(role = "output")", "role = \"inout\"\nfile = \"x.npy\""},
-                {"wgsl", "= 2 * x", "+= x"}});
+      doubling({{"k.toml", R"(role = "output")", "role = \"inout\"\nfile = \"x.npy\""},
+                {"double.wgsl", "= 2 * x", "+= x"}});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
 TEST(KernelCommand, PassesRunInOrderThroughScratch) {
-  const Outcome outcome = doubling({{"wgsl", "2 * x", "-1 * x"}, {"toml", "y.npy\"", R"(x.npy"
+  const Outcome outcome = doubling({{"double.wgsl", "2 * x", "-1 * x"}, {"k.toml", "y.npy\"", R"(x.npy"
 [[buffer]]
 name = "between"
 type = "f32"
@@ -122,7 +91,7 @@ bind = { x = "between" })"}});
 }
 
 TEST(KernelCommand, WithNoAnswerRowsAreUnverified) {
-  const Outcome outcome = doubling({{"toml", R"(expected = "y.npy")", ""}});
+  const Outcome outcome = doubling({{"k.toml", R"(expected = "y.npy")", ""}});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("UNVERIFIED: no right answer"));
   EXPECT_THAT(outcome.out, HasSubstr("2 unverified"));
@@ -130,41 +99,35 @@ TEST(KernelCommand, WithNoAnswerRowsAreUnverified) {
 
 TEST(KernelCommand, BrowserShadersCompileUnchanged) {
   const Outcome outcome = doubling(
-      {{"wgsl", "override", "enable subgroups;\noverride"},
-       {"wgsl", "  if id.x", "let two = subgroupMax(select(0.0, 2.0, subgroupElect()));\nif id.x"},
-       {"wgsl", "2 * x", "two * x"}});
+      {{"double.wgsl", "override", "enable subgroups;\noverride"},
+       {"double.wgsl", "  if id.x", "let two = subgroupMax(select(0.0, 2.0, subgroupElect()));\nif id.x"},
+       {"double.wgsl", "2 * x", "two * x"}});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
-}
-
-TEST(KernelCommand, AWrongAnswerWithWorkgroupMemoryGetsTheHint) {
-  expect_refusal(doubling({{"wgsl", "@compute", "var<workgroup> sum: f32;\n@compute"},
-                           {"wgsl", "2 * x[id.x]", "sum"}}),
-                 3, "wgpu-native does not");
 }
 
 TEST(KernelCommand, BadInputIsRefusedWithItsCause) {
   const std::vector<std::pair<Edit, std::string>> cases{
-      {{"wgsl", "2 * x", "2 * z"}, "double.wgsl:6:45"},
-      {{"toml", "role =", "rolle ="}, "rolle"},
-      {{"toml", "version = 1", "version = 2"}, "version 2"},
-      {{"toml", "binding = 1", "binding = 2"}, "`y` (group 0, binding 1)"},
-      {{"toml", "[overrides]", "[overrides]\nunroll = 2"}, "no `override unroll`"},
-      {{"toml", "[2, 4]", "[4096]"}, "4096"},
-      {{"toml", "8 * n", "8 * m"}, "double.toml:6"},
-      {{"wgsl", "x: array<f32>", "x: array<u32>"}, "holds u32"},
-      {{"wgsl", "x: array<f32>", "x: array<f32, 100>"}, "400"},
-      {{"x", "<f4", "<f8"}, "its type is '<f8'"},
-      {{"x", "False", "True "}, "Fortran order"},
-      {{"y", "(2, 3)", "(3, 2)"}, "its shape is (3, 2)"}};
+      {{"double.wgsl", "2 * x", "2 * z"}, "double.wgsl:6:45"},
+      {{"k.toml", "role =", "rolle ="}, "rolle"},
+      {{"k.toml", "version = 1", "version = 2"}, "version 2"},
+      {{"k.toml", "binding = 1", "binding = 2"}, "`y` (group 0, binding 1)"},
+      {{"k.toml", "[overrides]", "[overrides]\nunroll = 2"}, "no `override unroll`"},
+      {{"k.toml", "[2, 4]", "[4096]"}, "4096"},
+      {{"k.toml", "8 * n", "8 * m"}, "k.toml:6"},
+      {{"double.wgsl", "x: array<f32>", "x: array<u32>"}, "holds u32"},
+      {{"double.wgsl", "x: array<f32>", "x: array<f32, 100>"}, "400"},
+      {{"x.npy", "<f4", ">f4"}, "its type is '>f4'"},
+      {{"x.npy", "False", "True "}, "Fortran order"},
+      {{"y.npy", "(2, 3)", "(3, 2)"}, "its shape is (3, 2)"}};
   for (const auto& [edit, cause] : cases) expect_refusal(doubling({edit}), 2, cause);
 }
 
 TEST(KernelCommand, AKernelThatNeverReturnsIsReportedAndSparesTheOthers) {
   // Lavapipe ends a shader's loops after 65,535 turns, so the time goes to a vast grid instead.
   const Outcome outcome =
-      doubling({{"toml", "\"div_up(n, threads)\"",
+      doubling({{"k.toml", "\"div_up(n, threads)\"",
                  R"x(["threads == 4 ? 60000 : 3", "threads == 4 ? 60000 : 1"])x"},
-                {"toml", "[2, 4]", "[2, 4, 8]"}},
+                {"k.toml", "[2, 4]", "[2, 4, 8]"}},
                {"--timeout", "5s", "--json", "-"});
   expect_refusal(outcome, 4, "no answer for 5 s");
   const auto file = outcome.json();
@@ -172,6 +135,40 @@ TEST(KernelCommand, AKernelThatNeverReturnsIsReportedAndSparesTheOthers) {
   EXPECT_EQ(file["results"][0]["status"], "ok");
   EXPECT_EQ(file["results"][1]["status"], "error");
   EXPECT_EQ(file["results"][2]["status"], "ok");
+}
+
+/// Tunes five configurations, and calls `fault` while the second and the fourth are being compiled.
+Outcome with_faulty_compiler(const std::function<void()>& fault, std::vector<std::string> flags = {}) {
+  const SmallKernel kernel{"y[i] = x[i]; /* {{ k }} */", "y[i] = x[i];", "", "templates.k = '1..5'"};
+  flags.insert(flags.end(), {"--timeout", "5s", "--json", "-"});
+  return kernel.folder().tune(flags, {[=](std::string_view, std::string wgsl) {
+    if (wgsl.find("/* 2 */") != std::string::npos || wgsl.find("/* 4 */") != std::string::npos) fault();
+    return wgsl;
+  }});
+}
+
+void expect_only_the_faulty_to_be(const Outcome& outcome, const std::string& status) {
+  const auto result = outcome.json();
+  ASSERT_EQ(result["results"].size(), 5);
+  for (const auto& row : result["results"]) {
+    const bool has_run = row["verified"] || row["reason"] == measure::dropped_by_search;
+    EXPECT_TRUE(row["params"]["k"].get<int>() % 2 == 0 ? !has_run && row["status"] == status : has_run) << row;
+  }
+}
+
+TEST(KernelCommand, AConfigurationThatCompilesSlowlySparesTheOthers) {
+  for (const auto& flags : std::vector<std::vector<std::string>>{{}, {"--search-count", "5"}}) {
+    const Outcome outcome = with_faulty_compiler([] { std::this_thread::sleep_for(std::chrono::hours(1)); }, flags);
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("its shader takes over 5 s to compile"));
+    expect_only_the_faulty_to_be(outcome, "skipped");
+  }
+}
+
+TEST(KernelCommand, AConfigurationThatCrashesTheCompilerIsTheOneBlamed) {
+  const Outcome outcome = with_faulty_compiler([] { std::abort(); });
+  EXPECT_EQ(outcome.code, 4);
+  expect_only_the_faulty_to_be(outcome, "error");
 }
 
 }  // namespace

@@ -4,14 +4,16 @@
 #include <cmath>
 
 #include "bench/axes.hpp"
-#include "gpu/user_code.hpp"
+#include "gpu/user_slots.hpp"
 #include "gpu/wgpu/wgsl.hpp"
 #include "gpuassay/error.hpp"
 #include "gpuassay/graph_file.hpp"
 #include "measure/result_json.hpp"
 #include "support/folder.hpp"
-#include "tune/npy.hpp"
-#include "tune/spec.hpp"
+#include "tune/data/data_file.hpp"
+#include "tune/source/probes.hpp"
+#include "tune/spec_kernel.hpp"
+#include "tune/starter.hpp"
 
 namespace {
 
@@ -41,6 +43,54 @@ void graph_file(std::string_view bytes, const ReadOptions& options) {
     require(std::isfinite(weight) && (weight >= 0 || options.allow_negative_weights));
 }
 
+/// Each scalar lies inside its buffer, and after the one before it.
+void sound_layout(const tune::Layout& layout) {
+  for (const tune::Field& field : layout.fields) {
+    const std::size_t last = field.place(field.count - 1).offset;
+    require(field.offset <= last && last + field.scalar->size <= layout.bytes());
+    require(field.place(field.count - 1).ordinal < layout.scalars);
+    layout.label(last);
+  }
+}
+
+/// Goes on after a declaration that cannot be worked out, so that each is tried.
+void declarations(std::string_view wgsl) {
+  const reflect::Module module(reflect::Source::of({"k.wgsl", gpu::wgpu::adapted_wgsl(std::string(wgsl))}));
+  for (const reflect::Declaration& declared : module.declarations()) {
+    reflect::Constants constants(module, {{"n", 3}});
+    try {
+      if (declared.kind == reflect::Declaration::Kind::function) {
+        for (const auto& variable : bound_variables(constants, uses_of(module, declared))) gpu::slot_of(module, variable);
+      } else if (!declared.value.empty()) {
+        require(std::isfinite(constants.value({&declared.name, 1}).number));
+      } else {
+        const auto type = reflect::Types(constants).of(declared.type.empty() ? reflect::Tokens(&declared.name, 1) : declared.type);
+        sound_layout(tune::Layout(type->open_array() != nullptr ? with_length(type, 3) : type));
+      }
+    } catch (const Error& error) {
+      require(*error.what() != '\0');
+    }
+  }
+}
+
+/// A spec, and after a line of "====" its shader. Every probe must keep the shader's lines.
+void whole_kernel(std::string_view bytes) {
+  const std::size_t split = std::min(bytes.find("\n====\n"), bytes.size());
+  const base::Files files({{"k.toml", std::string(bytes.substr(0, split))},
+                           {"k.wgsl", std::string(bytes.substr(std::min(split + 6, bytes.size())))},
+                           {"more.wgsl", "#pragma once\n#define MORE 4\n"}});
+  const auto spec = std::make_shared<const tune::Spec>(tune::read_spec(files, "k.toml"));
+  measure::Fields point;
+  for (const measure::Axis& axis : spec->axes) point[axis.name] = axis.values.back();
+  const tune::ConfigurationPointer planned = tune::Planner(spec).plan({&point, 1}).front();
+  for (const tune::Data& data : planned->data) sound_layout(data.view.value_or(data.layout));
+  for (const tune::Program& program : planned->programs) {
+    for (const gpu::Shader& probe : {program.roomy_shader, tune::with_loop_alarm(program.shader, 9), tune::with_bounded_loops(program.shader), tune::with_zeroed_memory(program.shader)})
+      require(std::ranges::count(probe.render(), '\n') >= std::ranges::count(program.shader.render(), '\n'));
+    tune::with_overrides_set(program.shader.user.value_or(gpu::UserCode()));
+  }
+}
+
 void read(char reader, std::string_view bytes) {
   switch (reader) {
     case 'g': return graph_file(bytes, {});
@@ -52,8 +102,7 @@ void read(char reader, std::string_view bytes) {
     case 'p': return require(read_personalization(saved(bytes), NodeNames(3)).size() == 3);
     case 'P': return require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6);
     case 'n':
-      return require(tune::read_npy({}, saved(bytes), *tune::scalar_type("f32"), {2, 1}).size() ==
-                     8);
+      return require(tune::read_data_file({}, saved(bytes), tune::Layout::flat(*tune::scalar_type("f32"), {2, 1})).size() == 8);
     case 'a': return require(!bench::parse_axes({std::string(bytes)}).front().values.empty());
     case 'e':
       return require(
@@ -61,10 +110,9 @@ void read(char reader, std::string_view bytes) {
           0);
     case 's': return require(!tune::read_spec({}, saved(bytes)).passes.empty());
     case 'r': measure::parse_result(bytes, "input"); return;
-    case 'w':
-      return require(
-          gpu::declarations_of(gpu::wgpu::adapted_wgsl(std::string(bytes))).slots.size() <=
-          bytes.size());
+    case 'w': return declarations(bytes);
+    case 'k': return whole_kernel(bytes);
+    case 'i': return require(!tune::starter_spec(base::Files({{"k.wgsl", std::string(bytes)}}), "k.wgsl", "k.wgsl").empty());
     default: return;
   }
 }

@@ -46,6 +46,29 @@ TEST(UsersKernel, FromASpecInMemoryIsWrongIfRunsAreDropped) {
       workflow::KernelRequest{.spec = "folder/double.toml", .files = files, .options = many_runs});
 }
 
+TEST(UsersKernel, AnEndlessLoopCanBeStoppedBeforeItHangsTheDevice) {
+  const base::Files files({{"k.toml", R"(
+    version = 1
+    shader = "k.wgsl"
+    workgroups = 1
+    overrides.stride = [1, 0]
+    buffer = [{ name = "y", type = "u32", length = 64, role = "output" }])"},
+                           {"k.wgsl", R"(
+    @group(0) @binding(0) var<storage, read_write> y: array<u32>;
+    override stride: u32;
+    fn root(n: u32) -> u32 { var r = 0u; loop { if r * r >= n { return r; } r++; } return 0u; }
+    @compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) {
+      for (var k = 0u; k < 300; k += stride) {
+        for (var j = 0u; j < 2; j++) { y[i] = root(i + k); workgroupBarrier(); }
+      }
+    })"}});
+  workflow::KernelRequest request{.spec = "k.toml", .files = files, .options = many_runs, .tries_loops = true};
+  request.options.timeout = measure::Seconds(4);
+  const std::vector<measure::Row> rows = workflow::kernel(request, {}).result.rows;
+  EXPECT_EQ(name(rows.at(0).status), "unverified") << rows[0].reason;
+  EXPECT_THAT(rows.at(1).reason, testing::StartsWith("k.wgsl:6:7: this loop may never end"));
+}
+
 TEST(UsersKernel, FromAProgramIsWrongIfRunsAreDropped) {
   const auto make = [](const Context& gpu, const Point&) {
     const auto input = gpu.upload(std::vector<std::uint32_t>{1, 2, 3});

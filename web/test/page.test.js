@@ -3,49 +3,18 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { download, launch, serve } from "./support/browsers.js";
-import { dist, nativeCommand, skip, storedFile, temporaryFolder } from "./support/programs.js";
+import { download } from "./support/browsers.js";
+import { drop, folder, hostile, name, site, stubClipboard, visit } from "./support/page.js";
+import { dist, nativeCommand, storedFile } from "./support/programs.js";
 
-if (!fs.existsSync(path.join(dist, "web"))) skip("This needs `make web`.");
-const name = process.argv[2] ?? "chromium";
-const browser = await launch(name);
-after(() => browser.close());
-const folder = temporaryFolder();
-const site = await serve(path.join(dist, "web"));
 const native = (...words) => execFileSync(nativeCommand, words, { encoding: "utf8" });
-const hostile = "</script><img src=x onerror=alert(1)><!--";
 const few = "measure?benchmarks=f32-fma-scalar,read-linear";
 /** The f64 row is skipped at once, and the others take long. */
 const slow = "measure?length=full&benchmarks=multiply-add";
-
-/**
- * Opens the page in a new profile. `inPage` and `inWorker` are functions that run there first. No
- * address or setting of the page can plant a fault, so the tests change the browser around it.
- */
-async function visit(view, look, { inPage, inWorker, address = site.address, ...options } = {}) {
-  const page = await browser.newPage(options);
-  page.setDefaultTimeout(900_000);
-  const errors = [];
-  page.on("pageerror", (error) => errors.push(error.message));
-  if (inPage) await page.addInitScript(inPage);
-  if (inWorker) {
-    await page.addInitScript((prefix) => {
-      const original = URL.createObjectURL;
-      URL.createObjectURL = (blob) => original(blob.type === "text/javascript" ? new Blob([prefix, blob], blob) : blob);
-    }, `(${inWorker})();`);
-  }
-  try {
-    await page.goto(`${address}#${view}`);
-    await look(page);
-    assert.deepEqual(errors, []);
-  } finally {
-    await page.close();
-  }
-}
 
 async function runToTheEnd(page) {
   await page.click("#start");
@@ -55,18 +24,6 @@ async function runToTheEnd(page) {
 async function saved(page) {
   const file = await download(page, "#save-json", path.join(folder, "saved.json"));
   return { file, ...JSON.parse(fs.readFileSync(file, "utf8")) };
-}
-
-function drop(page, files) {
-  return page.evaluate((all) => {
-    const transfer = new DataTransfer();
-    for (const [fileName, bytes] of all) transfer.items.add(new File([new Uint8Array(bytes)], fileName));
-    dispatchEvent(Object.assign(new Event("drop"), { dataTransfer: transfer }));
-  }, Object.entries(files).map(([fileName, content]) => [fileName, [...Buffer.from(content)]]));
-}
-
-function stubClipboard() {
-  if (navigator.clipboard) navigator.clipboard.writeText = async (text) => (window.copied = text);
 }
 
 test("the page is one small file", () => {

@@ -67,7 +67,7 @@ base::Files files_in(const Value& files) {
 }
 
 Value tune_in_worker(const Value& arguments) {
-  workflow::KernelRequest request{.files = files_in(arguments.at("files"))};
+  workflow::KernelRequest request{.files = files_in(arguments.at("files")), .tries_loops = true};
   std::optional<double> search_seconds;
   double timeout_seconds = request.options.timeout.count();
   Options(arguments)

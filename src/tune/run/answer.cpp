@@ -65,6 +65,7 @@ Answer::Answer(const gpu::Device& device, const Spec& spec, DeviceData& data, co
   }
   if (!from_reference.empty()) {
     const Configuration& reference = *first.reference;
+    if (spec.patience_with_loops) require_ending_loops(device, data, reference, *spec.patience_with_loops);
     // The plain shader goes first, so that a mistake in it is reported at its own column.
     gpu::Commands commands = data.passes(reference);
     if (lacks_zeroed_memory(reference)) commands = passes_with_zeroed_memory(data, reference);

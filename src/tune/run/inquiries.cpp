@@ -84,6 +84,43 @@ std::optional<std::string> cut_loops(const gpu::Device& device, DeviceData& data
   return fmt::format("{}, and this device silently cuts loops short after {}", finding, limit);
 }
 
+void require_ending_loops(const gpu::Device& device, DeviceData& data,
+                          const Configuration& configuration, measure::Seconds patience) {
+  constexpr std::uint32_t growth = 4;
+  if (std::ranges::none_of(configuration.programs, &Program::has_loops)) return;
+  // A mistake in a shader is reported from its own text.
+  data.passes(configuration);
+  std::vector<gpu::Shader> bounded;
+  for (const Program& program : configuration.programs) bounded.push_back(with_bounded_loops(program.shader));
+  device.precompile(bounded);
+  // The shader may have no binding to spare.
+  if (!std::ranges::all_of(bounded, [&](const gpu::Shader& one) { return device.has_compiled(one); })) return;
+
+  const std::uint64_t pitch = device.adapter().limits.storage_offset_alignment;
+  measure::Seconds last = measure::Seconds::max();
+  for (std::uint32_t turns = 16;; turns *= growth) {
+    const gpu::Bytes marks = device.allocate(bounded.size(), pitch);
+    const gpu::Commands commands = data.passes(configuration, [&](const Step& step, std::vector<gpu::Resource>& resources) {
+      resources.insert(resources.end(), {device.uniform({&turns, 1}), marks.slice(step.pass * pitch, 4)});
+      return bounded[step.pass];
+    });
+    const auto start = std::chrono::steady_clock::now();
+    data.run_clean(configuration, commands);
+    const std::vector<std::uint32_t> words = device.download(marks);
+    const measure::Seconds time = std::chrono::steady_clock::now() - start;
+    const auto mark = std::ranges::find_if(words, [](std::uint32_t word) { return word != 0; });
+    if (mark == words.end()) return;
+    // The first run's time says nothing, since some drivers compile a shader only when it runs.
+    // Loops that call loops grow faster than their bounds do.
+    const bool is_first = last == measure::Seconds::max();
+    const measure::Seconds next = time * std::clamp<double>(time / std::exchange(last, time), growth, growth * growth);
+    if (is_first || (next < patience && turns < (1U << 30))) continue;
+    const Program& program = configuration.programs[static_cast<std::size_t>((mark - words.begin()) * 4 / pitch)];
+    refuse_loop(program.shader.user.value_or(gpu::UserCode()), *mark,
+                fmt::format("this loop may never end: it was stopped after {} turns, which took {:.1f} s", turns, time.count()));
+  }
+}
+
 bool lacks_zeroed_memory(const Configuration& configuration) {
   return configuration.cautions.empty() &&
          std::ranges::any_of(configuration.programs, [](const Program& program) { return program.workgroup_bytes > 0; }) &&

@@ -29,6 +29,12 @@ Problem::Problem(const bench::Workbench& bench, const Spec& spec, const Configur
       data_bytes_(bytes_of_data(spec, data_, first)),
       answer_(device_, spec, data_, first) {}
 
+gpu::Commands Problem::passes(const Configuration& configuration) {
+  if (spec_.patience_with_loops && tried_.insert(configuration.point).second)
+    require_ending_loops(device_, data_, configuration, *spec_.patience_with_loops);
+  return data_.passes(configuration);
+}
+
 std::optional<std::string> Problem::wrong_result(const Configuration& configuration) {
   for (const auto& [i, expected] : answer_.expected) {
     if (const auto difference = standard_of(spec_, configuration, i).first_difference(data_.download(configuration, i), expected))

@@ -10,7 +10,10 @@ class Problem {
   /// Runs the reference, if there is one. `bench` and `spec` must outlive the Problem.
   Problem(const bench::Workbench& bench, const Spec& spec, const Configuration& first);
 
-  DeviceData& data() { return data_; }
+  /// See DeviceData. A configuration's loops are first tried, if the spec asks for that.
+  gpu::Commands passes(const Configuration& configuration);
+  gpu::Commands restoring(const Configuration& configuration) { return data_.restoring(configuration); }
+
   bool has_answer() const { return !answer_.expected.empty(); }
   /// The total size of the buffers and textures that are not scratch.
   std::uint64_t data_bytes() const { return data_bytes_; }
@@ -37,6 +40,8 @@ class Problem {
   DeviceData data_;
   std::uint64_t data_bytes_;
   Answer answer_;
+  /// The points whose loops have been tried.
+  std::set<measure::Fields> tried_;
 };
 
 }  // namespace gpuassay::tune

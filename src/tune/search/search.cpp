@@ -16,6 +16,8 @@ using measure::Seconds;
 
 /// A configuration whose first runs take this many times as long as the best is dropped.
 constexpr double drop_ratio = 1.5;
+/// A single run that is shorter than this is too easily disturbed to judge by, and costs little.
+constexpr Seconds min_dropped_time{0.001};
 /// The finalists are the fastest few that are within this ratio of the best.
 constexpr double finalist_ratio = 1.1;
 constexpr std::size_t max_finalists = 6;
@@ -135,7 +137,7 @@ class Searcher {
       const bool in_doubt = !timed.empty() && std::ranges::any_of(timed.front()->notes, [](const std::string& note) {
         return note.starts_with(measure::doubt_prefix);
       });
-      if (timed.empty() || in_doubt || time.count() <= drop_ratio * analysis::seconds_per_run(*timed.front())) return true;
+      if (timed.empty() || in_doubt || time < min_dropped_time || time.count() <= drop_ratio * analysis::seconds_per_run(*timed.front())) return true;
       rough_speeds_[places[i]] = 1 / time.count();
       return false;
     };

@@ -1,6 +1,7 @@
 #include "tune/source/probes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -59,6 +60,25 @@ class Editor {
   /// By offset: how many bytes to take out, and what to put in.
   std::multimap<std::size_t, std::pair<std::size_t, std::string>> changes_;
 };
+
+/// Specs number their own bindings from 0, and 1,000 is WebGPU's default limit.
+constexpr std::uint32_t last_binding = 999;
+
+struct Loop {
+  std::string_view keyword;
+  /// The brace that opens its body.
+  std::string_view brace;
+};
+
+std::vector<Loop> loops_of(const reflect::Declaration& function) {
+  std::vector<Loop> loops;
+  std::string_view keyword;
+  for (const std::string_view token : function.value) {
+    if (token == "for" || token == "while" || token == "loop") keyword = token;
+    if (token == "{" && !keyword.empty()) loops.push_back({std::exchange(keyword, {}), token});
+  }
+  return loops;
+}
 
 /// `name` tells this edit from any other.
 gpu::Shader edited_shader(gpu::Shader shader, const std::string& name, std::function<void(Editor&)> edit) {
@@ -142,24 +162,49 @@ gpu::Shader with_zeroed_memory(const gpu::Shader& shader) {
 }
 
 gpu::Shader with_loop_alarm(const gpu::Shader& shader, std::uint32_t turns) {
-  // Specs number their own bindings from 0, and 1,000 is WebGPU's default limit.
-  constexpr std::uint32_t binding = 999;
   gpu::Shader made = edited_shader(shader, fmt::format("alarm {}", turns), [=](Editor& editor) {
     for (const reflect::Declaration* function : uses_of(editor.module, editor.entry()).functions) {
-      bool in_header = false;
-      for (const std::string_view token : function->value) {
-        in_header |= token == "for" || token == "while" || token == "loop";
-        if (token == "{" && std::exchange(in_header, false)) editor.after(token, "gpuassay_turn();");
-      }
+      for (const Loop& loop : loops_of(*function)) editor.after(loop.brace, "gpuassay_turn();");
     }
     editor.append(fmt::format(
         "@group(0) @binding({}) var<storage, read_write> gpuassay_alarm: u32;\n"
         "var<private> gpuassay_turns = 0u;\n"
         "fn gpuassay_turn() {{ gpuassay_turns++; if gpuassay_turns == {}u {{ gpuassay_alarm = 1u; }} }}",
-        binding, turns));
+        last_binding, turns));
   });
-  if (made.user) made.user->slots.push_back({.binding = binding, .access = gpu::Slot::Access::read_write});
+  if (made.user) made.user->slots.push_back({.binding = last_binding, .access = gpu::Slot::Access::read_write});
   return made;
+}
+
+gpu::Shader with_bounded_loops(const gpu::Shader& shader) {
+  gpu::Shader made = edited_shader(shader, "bounded", [](Editor& editor) {
+    for (const reflect::Declaration* function : uses_of(editor.module, editor.entry()).functions) {
+      const std::vector<Loop> loops = loops_of(*function);
+      for (const Loop& loop : loops) {
+        // Each loop has a local count of its own, so a loop that may hold a barrier still may. The
+        // highest mark is that of the outermost loop.
+        const auto offset = static_cast<std::uint32_t>(editor.module.offset_of(loop.keyword));
+        editor.after(function->value.front(), fmt::format("var gpuassay_{} = 0u;", offset));
+        editor.after(loop.brace, fmt::format("if gpuassay_{0} == gpuassay_turns {{ atomicMax(&gpuassay_mark, {1}u); break; }} gpuassay_{0}++;", offset, ~offset));
+      }
+      // A function that ended in a loop with no `break` now needs a value to return.
+      if (!loops.empty() && !function->type.empty())
+        editor.before(function->value.back(), fmt::format("return {}();", fmt::join(function->type, " ")));
+    }
+    editor.append(fmt::format("@group(0) @binding({}) var<uniform> gpuassay_turns: u32;\n"
+                              "@group(0) @binding({}) var<storage, read_write> gpuassay_mark: atomic<u32>;",
+                              last_binding - 1, last_binding));
+  });
+  if (!made.user) return made;
+  made.user->slots.push_back({.binding = last_binding - 1, .kind = gpu::Slot::Kind::uniform});
+  made.user->slots.push_back({.binding = last_binding, .access = gpu::Slot::Access::read_write});
+  return made;
+}
+
+void refuse_loop(const gpu::UserCode& code, std::uint32_t mark, std::string_view cause) {
+  const reflect::Module module(code.source());
+  const std::string_view wgsl = module.source().wgsl;
+  module.refuse(wgsl.substr(std::min<std::size_t>(~mark, wgsl.size())), cause);
 }
 
 std::string with_overrides_set(const gpu::UserCode& code) {

@@ -1,6 +1,7 @@
 // A kernel spec as it is written. docs/kernel-spec.md describes the file.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -121,6 +122,8 @@ struct Spec {
   /// Repeats all the passes, and likewise all those of the reference.
   Repetition repeat{};
   Tolerance tolerance{};
+  /// Set by the front and not by the file. See require_ending_loops.
+  std::optional<std::chrono::duration<double>> patience_with_loops{};
 };
 
 /// Reads a spec and the shaders that it names. Throws invalid_argument with the line and the cause,

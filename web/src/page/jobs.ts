@@ -83,7 +83,7 @@ export async function startJob(request: JobRequest): Promise<void> {
       changeKernel({ winners });
       showMistakes(mistakes);
       // A kernel that does not compile is not worth a place among the results.
-      if (rows.length > 0 && mistakes.length === rows.length) return await forget(id);
+      if (mistakes.length > 0 && rows.every(({ status }) => status === "error" || status === "skipped")) return await forget(id);
     }
     await save(result);
     update({ latest: { ...state.latest, [request.kind]: id } });

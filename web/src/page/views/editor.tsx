@@ -33,7 +33,7 @@ export function Editor({ name, text, mistakes }: { name: string; text: string; m
       parent: parent.current ?? undefined,
       doc: text,
       extensions: [
-        lineNumbers(), lintGutter(), history(), indentOnInput(), bracketMatching(), languageOf(name),
+        lineNumbers(), lintGutter(), history(), indentOnInput(), bracketMatching(), EditorView.lineWrapping, languageOf(name),
         keymap.of([{ key: "Mod-Enter", run: submit }, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": name }),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {

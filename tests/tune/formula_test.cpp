@@ -1,4 +1,4 @@
-#include "tune/formula.hpp"
+#include "tune/spec/formula.hpp"
 
 #include <gmock/gmock.h>
 
