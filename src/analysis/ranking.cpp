@@ -45,7 +45,8 @@ std::vector<Ranking> rank(const measure::Result& result) {
   const Noise noise(rows);
   for (Ranking& ranking : rankings) {
     if (ranking.timed.empty()) continue;
-    std::ranges::stable_sort(ranking.timed, {}, [&](std::size_t i) { return standing_of(rows[i]); });
+    std::ranges::stable_sort(ranking.timed, {},
+                             [&](std::size_t i) { return standing_of(rows[i]); });
     const Row& winner = rows[ranking.timed.front()];
     const double reach = min_gap * per_run(winner, noise.sample_ns(winner).high);
     for (std::size_t place = 0; place < ranking.timed.size(); ++place) {

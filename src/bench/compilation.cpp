@@ -5,12 +5,14 @@
 
 namespace gpuassay::bench {
 
-Compilation::Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages, bool one_at_a_time)
+Compilation::Compilation(gpu::Device device, const std::vector<std::vector<gpu::Shader>>& stages,
+                         bool one_at_a_time)
     : device_(std::move(device)), one_at_a_time_(one_at_a_time) {
   std::set<std::string> keys;
   for (const std::vector<gpu::Shader>& stage : stages) {
     for (const gpu::Shader& shader : stage) {
-      if (keys.insert(shader.key()).second && !device_.has_compiled(shader)) shaders_.push_back(shader);
+      if (keys.insert(shader.key()).second && !device_.has_compiled(shader))
+        shaders_.push_back(shader);
     }
     stage_ends_.push_back(shaders_.size());
   }
@@ -32,7 +34,8 @@ std::size_t Compilation::remaining() const {
 std::size_t Compilation::current_stage() const {
   const std::scoped_lock lock(mutex_);
   const auto first = static_cast<std::size_t>(std::ranges::find(done_, false) - done_.begin());
-  return static_cast<std::size_t>(std::ranges::upper_bound(stage_ends_, first) - stage_ends_.begin());
+  return static_cast<std::size_t>(std::ranges::upper_bound(stage_ends_, first) -
+                                  stage_ends_.begin());
 }
 
 void Compilation::wait_for(std::size_t stage, const std::function<void()>& on_compiled) {

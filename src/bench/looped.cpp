@@ -16,11 +16,12 @@ gpu::Bytes output_of(const Workbench& bench, const LoopedBenchmark& looped, Grid
 gpu::Dispatch dispatch_of(Workbench& bench, const LoopedBenchmark& looped, Grid grid) {
   std::vector buffers{output_of(bench, looped, grid)};
   if (looped.input) buffers.push_back(bench.device().upload(looped.input(bench.seed())));
-  return bench.device().prepare(looped.shader,
-                                {static_cast<std::uint32_t>(grid.trips),
-                                 static_cast<std::uint32_t>(grid.workgroups), bench.seed(), 0},
-                                buffers, grid.workgroups,
-                                looped.textures ? looped.textures(bench) : std::vector<gpu::Resource>());
+  return bench.device().prepare(
+      looped.shader,
+      {static_cast<std::uint32_t>(grid.trips), static_cast<std::uint32_t>(grid.workgroups),
+       bench.seed(), 0},
+      buffers, grid.workgroups,
+      looped.textures ? looped.textures(bench) : std::vector<gpu::Resource>());
 }
 
 void verify_run(Workbench& bench, Verifier& verifier, const LoopedBenchmark& looped, Grid grid) {

@@ -74,7 +74,8 @@ class Session::Run {
     };
     if (runnable_.empty()) return check_device();
     report(std::string(compiling));
-    Compilation& compilation = compilation_.emplace(device_, shaders_by_stage(), session_.compiles_one_at_a_time_);
+    Compilation& compilation =
+        compilation_.emplace(device_, shaders_by_stage(), session_.compiles_one_at_a_time_);
     const auto count = static_cast<double>(runnable_.size());
     const Seconds sample = settings_.sample_time;
     forecast_.expect(Forecast::calibrate, count, sample * (settings_.tune_shapes ? 6 : 4));
@@ -132,7 +133,8 @@ class Session::Run {
   };
 
   void report(std::string activity, std::optional<std::size_t> benchmark = {}) const {
-    events_.progress({std::move(activity), benchmark, forecast_.left(), !compilation_ || compilation_->remaining() > 0});
+    events_.progress({std::move(activity), benchmark, forecast_.left(),
+                      !compilation_ || compilation_->remaining() > 0});
   }
 
   bool may_be_discrete() const {
@@ -178,7 +180,8 @@ class Session::Run {
     const auto report_compiling = [&] {
       const std::size_t current = compilation.current_stage();
       const bool is_a_benchmark = current > 0 && current <= runnable_.size();
-      report(std::string(compiling), is_a_benchmark ? std::optional(runnable_[current - 1]) : std::nullopt);
+      report(std::string(compiling),
+             is_a_benchmark ? std::optional(runnable_[current - 1]) : std::nullopt);
     };
     if (compilation.current_stage() <= stage) report_compiling();
     compilation.wait_for(stage, [&] {
@@ -355,7 +358,7 @@ class Session::Run {
 };
 
 void Session::run(std::span<const Definition> benchmarks, const measure::Settings& settings,
-                 const RunEvents& events) {
+                  const RunEvents& events) {
   Run(*this, benchmarks, settings, events).execute();
 }
 

@@ -33,14 +33,16 @@ Floats seeded(std::size_t count, std::uint32_t seed, double low, Storage storage
 /// copy is the same bit for bit.
 gpu::Bytes through_texture(const gpu::Device& device, const gpu::Bytes& floats,
                            std::optional<Check>& failure) {
-  const gpu::Texture texture = device.make_texture(
-      {.format = gpu::texel_format("rgba8unorm"), .size = {texture_side, texture_side, 1}, .writable = true},
-      poisoned(device, std::uint64_t{texture_side} * texture_side));
+  const gpu::Texture texture =
+      device.make_texture({.format = gpu::texel_format("rgba8unorm"),
+                           .size = {texture_side, texture_side, 1},
+                           .writable = true},
+                          poisoned(device, std::uint64_t{texture_side} * texture_side));
   const gpu::Bytes copy = poisoned(device, floats.size / 4);
   for (const bool stores : {true, false}) {
-    device.submit(
-        {device.prepare({wgsl::rgba8, {{"stores", stores}, {"side", texture_side}}}, {},
-                        {stores ? floats : copy}, base::divide_up(floats.size / 4, 64), {texture})});
+    device.submit({device.prepare({wgsl::rgba8, {{"stores", stores}, {"side", texture_side}}}, {},
+                                  {stores ? floats : copy}, base::divide_up(floats.size / 4, 64),
+                                  {texture})});
   }
   if (!failure)
     failure = difference("a matrix that went through the texture", device.download(copy),

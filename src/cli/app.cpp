@@ -52,9 +52,10 @@ void define(CLI::App& command, KernelArguments& arguments) {
                   "A TOML file that describes the kernel, its buffers and the values to try")
       ->type_name("");
   command
-      .add_option("--init", arguments.init,
-                  "Write a SPEC to start from for this WGSL file, and measure nothing [the shader's "
-                  "name with .toml]")
+      .add_option(
+          "--init", arguments.init,
+          "Write a SPEC to start from for this WGSL file, and measure nothing [the shader's "
+          "name with .toml]")
       ->type_name("SHADER");
   add_axis_flag(command, arguments.axes);
   add_search_flags(command, arguments);

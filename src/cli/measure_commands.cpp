@@ -97,7 +97,8 @@ std::optional<measure::ResultFile> file_to_resume(const SweepArguments& argument
 }  // namespace
 
 int measure_and_report(const FileTargets& files, const Hooks& hooks,
-                       const std::function<workflow::JobResult(const workflow::Front&)>& job, Forms more) {
+                       const std::function<workflow::JobResult(const workflow::Front&)>& job,
+                       Forms more) {
   const Output output(files);
   const auto checkpoint = [&](const measure::Result& so_far) {
     if (so_far.kind == "sweep") output.checkpoint(so_far);

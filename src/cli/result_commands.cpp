@@ -36,10 +36,12 @@ int compare_command(const CompareArguments& arguments) {
   const analysis::Comparison comparison =
       workflow::compare(before, after, arguments.threshold, arguments.globs);
   std::ranges::for_each(comparison.warnings, warn);
-  return answer(comparison.regressions() == 0,
-                output.try_deliver(report::comparison_table(comparison, style_for(stdout)),
-                                   {{"--json", [&] { return to_text(comparison); }},
-                                    {"--junit", [&] { return report::comparison_junit(comparison, after.host); }}}));
+  return answer(
+      comparison.regressions() == 0,
+      output.try_deliver(
+          report::comparison_table(comparison, style_for(stdout)),
+          {{"--json", [&] { return to_text(comparison); }},
+           {"--junit", [&] { return report::comparison_junit(comparison, after.host); }}}));
 }
 
 int fleet_command(const FleetArguments& arguments) {

@@ -102,7 +102,8 @@ Dispatch Device::prepare_with(const Shader& shader, const Bytes& parameters,
   for (std::uint32_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].allocation || buffers[i].size > 0) binder.bind(0, i + 1, buffers[i]);
   }
-  for (std::size_t i = 0; i < more.size(); ++i) binder.bind(0, word(buffers.size() + 1 + i), more[i]);
+  for (std::size_t i = 0; i < more.size(); ++i)
+    binder.bind(0, word(buffers.size() + 1 + i), more[i]);
   if (parameters.size > 0) binder.bind(0, 0, parameters);
   return binder.finish(grid);
 }

@@ -36,7 +36,8 @@ std::shared_ptr<const Pipeline> add_to_cache(DeviceState& device, const Shader& 
                                              const backend::PipelineSource& source,
                                              std::unique_ptr<backend::Pipeline> handle) {
   const std::string key = shader.key();
-  const auto pipeline = std::make_shared<Pipeline>(Pipeline{hash_text(source.wgsl), std::move(handle)});
+  const auto pipeline =
+      std::make_shared<Pipeline>(Pipeline{hash_text(source.wgsl), std::move(handle)});
   // Declared before the lock, because freeing a pipeline calls the back end.
   std::shared_ptr<const Pipeline> evicted;
   const std::scoped_lock lock(device.mutex);

@@ -25,26 +25,17 @@ struct TexelFormat {
 
 inline constexpr auto texel_formats = [] {
   using enum TexelFormat::Sample;
-  return std::to_array<TexelFormat>({{"rgba8unorm", "u8", 4, 4, filterable},
-                                     {"rgba8snorm", "i8", 4, 4, filterable},
-                                     {"rgba8uint", "u8", 4, 4, uint},
-                                     {"rgba8sint", "i8", 4, 4, sint},
-                                     {"rgba16float", "f16", 4, 8, filterable},
-                                     {"rgba16uint", "u16", 4, 8, uint},
-                                     {"rgba16sint", "i16", 4, 8, sint},
-                                     {"rgba32float", "f32", 4, 16, unfilterable},
-                                     {"rgba32uint", "u32", 4, 16, uint},
-                                     {"rgba32sint", "i32", 4, 16, sint},
-                                     {"rg8unorm", "u8", 2, 2, filterable},
-                                     {"rg16float", "f16", 2, 4, filterable},
-                                     {"rg32float", "f32", 2, 8, unfilterable},
-                                     {"rg32uint", "u32", 2, 8, uint},
-                                     {"rg32sint", "i32", 2, 8, sint},
-                                     {"r8unorm", "u8", 1, 1, filterable},
-                                     {"r16float", "f16", 1, 2, filterable},
-                                     {"r32float", "f32", 1, 4, unfilterable},
-                                     {"r32uint", "u32", 1, 4, uint},
-                                     {"r32sint", "i32", 1, 4, sint}});
+  return std::to_array<TexelFormat>(
+      {{"rgba8unorm", "u8", 4, 4, filterable},   {"rgba8snorm", "i8", 4, 4, filterable},
+       {"rgba8uint", "u8", 4, 4, uint},          {"rgba8sint", "i8", 4, 4, sint},
+       {"rgba16float", "f16", 4, 8, filterable}, {"rgba16uint", "u16", 4, 8, uint},
+       {"rgba16sint", "i16", 4, 8, sint},        {"rgba32float", "f32", 4, 16, unfilterable},
+       {"rgba32uint", "u32", 4, 16, uint},       {"rgba32sint", "i32", 4, 16, sint},
+       {"rg8unorm", "u8", 2, 2, filterable},     {"rg16float", "f16", 2, 4, filterable},
+       {"rg32float", "f32", 2, 8, unfilterable}, {"rg32uint", "u32", 2, 8, uint},
+       {"rg32sint", "i32", 2, 8, sint},          {"r8unorm", "u8", 1, 1, filterable},
+       {"r16float", "f16", 1, 2, filterable},    {"r32float", "f32", 1, 4, unfilterable},
+       {"r32uint", "u32", 1, 4, uint},           {"r32sint", "i32", 1, 4, sint}});
 }();
 
 /// Null for an unknown name.

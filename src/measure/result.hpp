@@ -40,7 +40,8 @@ inline constexpr std::string_view may_fit_in_cache = "working set may fit in cac
 
 /// A search gives the first as the reason of a row that it skips, and the second as a note on a row
 /// that is not one of its finalists.
-inline constexpr std::string_view dropped_by_search = "dropped by the search as too slow, unchecked";
+inline constexpr std::string_view dropped_by_search =
+    "dropped by the search as too slow, unchecked";
 inline constexpr std::string_view measured_briefly = "measured only briefly by the search";
 /// Starts each note that says why a row of a user's kernel is unverified although it matched.
 inline constexpr std::string_view doubt_prefix = "unverified: ";

@@ -11,9 +11,24 @@ namespace {
 constexpr int max_expression_depth = 200;
 
 // An operator comes before any that it starts with.
-constexpr auto precedences = std::to_array<std::pair<std::string_view, int>>(
-    {{"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4}, {"&", 5}, {"==", 6}, {"!=", 6}, {"<<", 8}, {">>", 8},
-     {"<=", 7}, {">=", 7}, {"<", 7}, {">", 7}, {"+", 9}, {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}});
+constexpr auto precedences = std::to_array<std::pair<std::string_view, int>>({{"||", 1},
+                                                                              {"&&", 2},
+                                                                              {"|", 3},
+                                                                              {"^", 4},
+                                                                              {"&", 5},
+                                                                              {"==", 6},
+                                                                              {"!=", 6},
+                                                                              {"<<", 8},
+                                                                              {">>", 8},
+                                                                              {"<=", 7},
+                                                                              {">=", 7},
+                                                                              {"<", 7},
+                                                                              {">", 7},
+                                                                              {"+", 9},
+                                                                              {"-", 9},
+                                                                              {"*", 10},
+                                                                              {"/", 10},
+                                                                              {"%", 10}});
 
 bool is_vector_name(std::string_view name) {
   return name.size() >= 4 && name.starts_with("vec") && name[3] >= '2' && name[3] <= '4' &&
@@ -134,7 +149,8 @@ class Constants::Reader {
       if (argument.parts && argument.parts->size() <= size)
         components.insert(components.end(), argument.parts->begin(), argument.parts->end());
     }
-    if (components.size() <= 1) components.resize(size, arguments.empty() ? Constant() : arguments[0]);
+    if (components.size() <= 1)
+      components.resize(size, arguments.empty() ? Constant() : arguments[0]);
     if (components.size() != size) cannot_work_out(place);
     return converted(Constant::of(std::move(components)), callee);
   }

@@ -40,9 +40,9 @@ class DeclarationReader {
 
   [[noreturn]] void expected(const std::string& what) const {
     const bool ended = at_ >= tokens_.size();
-    module_.refuse(ended ? tokens_.back() : peek(),
-                   "expected " + what +
-                       (ended ? " after this" : ", found `" + std::string(peek()) + "`"));
+    module_.refuse(
+        ended ? tokens_.back() : peek(),
+        "expected " + what + (ended ? " after this" : ", found `" + std::string(peek()) + "`"));
   }
 
   void require(std::string_view token) {

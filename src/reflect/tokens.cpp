@@ -9,7 +9,8 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-/// The length of the blank that `text` starts with. WGSL counts five characters past ASCII as blank.
+/// The length of the blank that `text` starts with. WGSL counts five characters past ASCII as
+/// blank.
 std::size_t blank_length(std::string_view text) {
   if (std::isspace(static_cast<unsigned char>(text[0])) != 0) return 1;
   if (static_cast<unsigned char>(text[0]) < 128) return 0;

@@ -86,8 +86,7 @@ TypePointer with_length(const TypePointer& type, std::uint64_t count) {
 std::string path_to(const Type& type, std::uint64_t offset) {
   if (type.kind == Type::Kind::scalar) return {};
   if (type.kind == Type::Kind::structure) {
-    const Member& member =
-        std::ranges::upper_bound(type.members, offset, {}, &Member::offset)[-1];
+    const Member& member = std::ranges::upper_bound(type.members, offset, {}, &Member::offset)[-1];
     return "." + member.name + path_to(*member.type, offset - member.offset);
   }
   const std::uint64_t index = offset / type.stride();

@@ -18,8 +18,8 @@ struct Type {
   enum class Kind { scalar, vector, matrix, array, structure };
 
   Kind kind = Kind::scalar;
-  /// As WGSL writes it, with no aliases: "f32", "vec3<f32>" or "Particle". An atomic has the name of
-  /// its scalar.
+  /// As WGSL writes it, with no aliases: "f32", "vec3<f32>" or "Particle". An atomic has the name
+  /// of its scalar.
   std::string name;
   /// An array without a length counts as 0 bytes.
   std::uint64_t size = 0;

@@ -41,7 +41,9 @@ struct TestCase {
 class JunitDocument {
  public:
   JunitDocument(std::string_view command, const std::string& host)
-      : data_{{"command", command}, {"host", base::xml_text(host)}, {"suites", inja::json::array()}} {}
+      : data_{
+            {"command", command}, {"host", base::xml_text(host)}, {"suites", inja::json::array()}} {
+  }
 
   void add_suite(const std::string& title) {
     data_["suites"].push_back({{"name", base::xml_text(title)},
@@ -54,11 +56,13 @@ class JunitDocument {
   void add_case(const TestCase& test) {
     inja::json& suite = data_["suites"].back();
     if (!test.tag.empty()) suite[test.tag] = suite[test.tag].get<int>() + 1;
-    suite["cases"].push_back({{"id", base::xml_text(test.id)},
-                              {"time", fmt::format("{:.{}f}", test.seconds, test.seconds > 0 && test.seconds < 1 ? 6 : 3)},
-                              {"tag", test.tag},
-                              {"message", base::xml_text(test.message)},
-                              {"text", base::xml_text(test.text.empty() ? test.message : test.text)}});
+    suite["cases"].push_back(
+        {{"id", base::xml_text(test.id)},
+         {"time",
+          fmt::format("{:.{}f}", test.seconds, test.seconds > 0 && test.seconds < 1 ? 6 : 3)},
+         {"tag", test.tag},
+         {"message", base::xml_text(test.message)},
+         {"text", base::xml_text(test.text.empty() ? test.message : test.text)}});
   }
 
   /// Adds an error if `result` was cut short.
@@ -84,7 +88,8 @@ TestCase test_of(const measure::Row& row) {
   if (!row.figures()) return test;
   if (row.status == Status::ok) test.tag.clear();
   test.seconds = analysis::seconds_per_run(row);
-  test.message = fmt::format("{}, in {}", row.status == Status::ok ? "verified" : "unverified", base::si(test.seconds, "s"));
+  test.message = fmt::format("{}, in {}", row.status == Status::ok ? "verified" : "unverified",
+                             base::si(test.seconds, "s"));
   test.text = fmt::format("{}\n{}", test.message, fmt::join(row.notes, "\n"));
   return test;
 }
@@ -101,9 +106,11 @@ std::string check_junit(const measure::Result& result, bool strict) {
     for (const measure::Check& check : result.checks) {
       if (check.adapter != info.index) continue;
       const bool fails = check.status >= (strict ? Verdict::deviation : Verdict::fail);
-      const std::string text = fmt::format("{}\n{}", name(check.status), fmt::join(explanation_of(check), "\n"));
-      made.add_case({check.id, fails ? "failure" : (check.status == Verdict::skipped ? "skipped" : ""), check.found,
-                     check.expected.empty() ? "" : text, check.seconds});
+      const std::string text =
+          fmt::format("{}\n{}", name(check.status), fmt::join(explanation_of(check), "\n"));
+      made.add_case({check.id,
+                     fails ? "failure" : (check.status == Verdict::skipped ? "skipped" : ""),
+                     check.found, check.expected.empty() ? "" : text, check.seconds});
     }
   }
   return made.finish(result);
@@ -124,13 +131,18 @@ std::string comparison_junit(const analysis::Comparison& comparison, const std::
   JunitDocument made("compare", host);
   made.add_suite("compare");
   for (const analysis::Difference& row : comparison.rows) {
-    const bool is_undecided = row.verdict == "too_noisy" || row.verdict == "unmeasured" || row.verdict == "lost";
+    const bool is_undecided =
+        row.verdict == "too_noisy" || row.verdict == "unmeasured" || row.verdict == "lost";
     // A row that was wrong before is no regression, and no pass either.
-    const std::string tag = row.regression ? "failure" : (is_undecided || row.verdict == "wrong" ? "skipped" : "");
-    made.add_case({row.label, tag,
-                   fmt::format("{}: was {}, is {}{}", row.verdict, row.before.empty() ? "absent" : row.before,
-                               row.after.empty() ? "absent" : row.after,
-                               row.best_ratio ? fmt::format(" ({:+.1f}% in time)", 100 * (*row.best_ratio - 1)) : "")});
+    const std::string tag =
+        row.regression ? "failure" : (is_undecided || row.verdict == "wrong" ? "skipped" : "");
+    made.add_case(
+        {row.label, tag,
+         fmt::format("{}: was {}, is {}{}", row.verdict, row.before.empty() ? "absent" : row.before,
+                     row.after.empty() ? "absent" : row.after,
+                     row.best_ratio
+                         ? fmt::format(" ({:+.1f}% in time)", 100 * (*row.best_ratio - 1))
+                         : "")});
   }
   return made.finish();
 }

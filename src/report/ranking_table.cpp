@@ -50,8 +50,9 @@ std::string doubts(const Result& result, const Ranking& ranking, const Style& st
   }
   std::string text;
   for (const auto& [note, rows] : rows_by_note) {
-    text += fmt::format("  {}{}\n", style(Tone::bad, printable(note)),
-                        rows.size() < ranking.timed.size() ? fmt::format(" (in {})", base::some_of(rows)) : "");
+    text += fmt::format(
+        "  {}{}\n", style(Tone::bad, printable(note)),
+        rows.size() < ranking.timed.size() ? fmt::format(" (in {})", base::some_of(rows)) : "");
   }
   return text;
 }
@@ -99,7 +100,8 @@ std::string section(const Result& result, const Ranking& ranking, const Style& s
                     fmt::format("{:.2f}×", seconds / analysis::seconds_per_run(
                                                          result.rows[ranking.timed.front()])),
                     (row.status == Status::ok ? style(Tone::good, "verified")
-                                              : style(Tone::bad, "UNVERIFIED")) + (is_brief ? ", timed briefly" : "")});
+                                              : style(Tone::bad, "UNVERIFIED")) +
+                        (is_brief ? ", timed briefly" : "")});
   }
   std::string text = fmt::format(
       "\n{}\n",

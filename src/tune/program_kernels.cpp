@@ -11,7 +11,8 @@
 namespace gpuassay::tune {
 namespace {
 
-bench::KernelVariant kernel_of(const gpuassay::Benchmark& benchmark, const Point& point, Work work) {
+bench::KernelVariant kernel_of(const gpuassay::Benchmark& benchmark, const Point& point,
+                               Work work) {
   const auto job = [=](bench::Workbench& bench, std::uint64_t runs) {
     const Context context = bench.context();
     const auto made = bench.latest(benchmark.name + " " + measure::to_string(point.values()), [&] {
@@ -39,21 +40,26 @@ bench::KernelVariant kernel_of(const gpuassay::Benchmark& benchmark, const Point
     repeated.check = made->check && runs > 1 ? check_of(passes) : repeated.first_check;
     return repeated;
   };
-  return {.sizes = [](const bench::Workbench&) { return measure::SizeRange{.max_size = max_runs_in_a_sample}; }, .job = job};
+  return {.sizes =
+              [](const bench::Workbench&) {
+                return measure::SizeRange{.max_size = max_runs_in_a_sample};
+              },
+          .job = job};
 }
 
 std::vector<measure::Axis> axes_of(const gpuassay::Benchmark& benchmark) {
   std::vector<measure::Axis> axes;
   for (const auto& [name, values] : benchmark.sizes)
     axes.push_back({name, bench::parse_values(values), true});
-  for (const auto& [name, values] : benchmark.axes) axes.push_back({name, bench::parse_values(values)});
+  for (const auto& [name, values] : benchmark.axes)
+    axes.push_back({name, bench::parse_values(values)});
   return axes;
 }
 
 }  // namespace
 
 bench::Sweep sweep_of(const std::vector<gpuassay::Benchmark>& benchmarks,
-               const std::vector<measure::Axis>& chosen) {
+                      const std::vector<measure::Axis>& chosen) {
   bench::Sweep sweep;
   for (const gpuassay::Benchmark& benchmark : benchmarks) {
     std::vector<measure::Axis> axes = axes_of(benchmark);

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "gpu/user_slots.hpp"
 #include "tune/data/layout.hpp"
-#include "tune/source/shader_files.hpp"
+#include "tune/source/guessed_macros.hpp"
 #include "tune/spec/table.hpp"
 
 namespace gpuassay::tune {
@@ -17,10 +17,14 @@ namespace {
 
 using reflect::Declaration;
 
+/// The guess for a macro that stands for a number.
+constexpr int guessed_number = 64;
+
 /// Text as a TOML string.
 std::string in_quotes(std::string_view text) {
   std::ostringstream stream;
-  stream << toml::toml_formatter(toml::value(std::string(text)), toml::format_flags::allow_unicode_strings);
+  stream << toml::toml_formatter(toml::value(std::string(text)),
+                                 toml::format_flags::allow_unicode_strings);
   return stream.str();
 }
 
@@ -30,80 +34,67 @@ std::string as_key(std::string_view name) {
 }
 
 bool mentions(std::string_view name, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return base::lower_case(name).find(word) != std::string::npos; });
-}
-
-/// Gives a value to each name that the shader needs from outside: one that it never declares, and
-/// that is in capitals or stands where only a macro could.
-Macros guessed_macros(const reflect::Module& module) {
-  const reflect::Tokens tokens = module.tokens();
-  std::set<std::string_view> declared;
-  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
-    if (tokens[i + 1] == ":" || tokens[i - 1] == "let" || tokens[i - 1] == "var" || tokens[i - 1] == "const")
-      declared.insert(tokens[i]);
-  }
-  Macros macros;
-  for (std::size_t i = 1; i < tokens.size(); ++i) {
-    const std::string_view name = tokens[i];
-    if (name[0] < 'A' || name[0] > 'Z' || tokens[i - 1] == "." || declared.contains(name) || module.find(name) != nullptr)
-      continue;
-    const bool is_type = mentions(name, {"type"}) || tokens[i - 1] == ":" || (i > 1 && tokens[i - 2] == "array");
-    if (is_type || !macros.contains(name)) macros[std::string(name)] = is_type ? "f32" : "64";
-  }
-  return macros;
-}
-
-/// The macros that the files test and never define.
-std::set<std::string> flags_in(const ShaderFiles& files) {
-  std::set<std::string> tested;
-  std::set<std::string> defined;
-  for (const auto& file : files.all()) {
-    const std::vector<std::string_view> tokens = reflect::tokens_of(file->text);
-    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-      if (tokens[i] == "ifdef" || tokens[i] == "ifndef" || tokens[i] == "defined")
-        tested.emplace(tokens[tokens[i + 1] == "(" ? i + 2 : i + 1]);
-      if (tokens[i] == "define") defined.emplace(tokens[i + 1]);
-    }
-  }
-  std::erase_if(tested, [&](const std::string& name) { return defined.contains(name); });
-  return tested;
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return base::lower_case(name).find(word) != std::string::npos;
+  });
 }
 
 class StarterWriter {
  public:
-  StarterWriter(const reflect::Module& module, const Declaration& entry, const Declaration* reference)
-      : module_(module), entry_(entry), reference_(reference), constants_(module, overrides_of(module)), types_(constants_) {
-    for (const Declaration* function : {&entry, reference}) {
-      if (function == nullptr) continue;
-      for (const reflect::BoundVariable& variable : bound_variables(constants_, uses_of(module, *function))) {
-        if (std::ranges::count(variables_, variable.declared, &reflect::BoundVariable::declared) == 0)
-          variables_.push_back(variable);
-      }
-    }
-    is_square_ = sides_of(entry).size() > 1 || std::ranges::any_of(variables_, [](const auto& variable) { return variable.declared->space.empty(); });
+  StarterWriter(const reflect::Module& module, const Declaration& entry,
+                const Declaration* reference)
+      : module_(module),
+        entry_(entry),
+        reference_(reference),
+        constants_(module, overrides_of(module)),
+        types_(constants_) {
+    variables_ = bound_variables(constants_, uses_of(module, entry));
+    // A reference is of use only if the resources of the entry point are all that it needs.
+    const auto theirs =
+        bound_variables(constants_, uses_of(module, reference != nullptr ? *reference : entry));
+    const auto is_ours = [&](const reflect::BoundVariable& one) {
+      return std::ranges::count(variables_, one.declared, &reflect::BoundVariable::declared) > 0;
+    };
+    if (!std::ranges::all_of(theirs, is_ours)) reference_ = nullptr;
+    is_square_ =
+        sides_of(entry).size() > 1 || std::ranges::any_of(variables_, [](const auto& variable) {
+          return variable.declared->space.empty();
+        });
   }
 
   std::string grid_of(const Declaration& function) {
     std::vector<std::string> sides = sides_of(function);
     sides.resize(is_square_ ? 2 : 1, "1");
-    for (std::string& side : sides) side = in_quotes(fmt::format("div_up({}, {})", is_square_ ? "side" : "n", side));
+    for (std::string& side : sides)
+      side = in_quotes(fmt::format("div_up({}, {})", is_square_ ? "side" : "n", side));
     return is_square_ ? fmt::format("[{}]", fmt::join(sides, ", ")) : sides.front();
   }
 
+  /// The expression for the number of elements, in quotes.
+  std::string length() const { return is_square_ ? "\"side * side\"" : "\"n\""; }
+
   std::string axes() {
     std::string text = fmt::format(
-        "\n# Each combination of sizes is one problem, and gets its own winner.\n[sizes]\n{} = {}\n", is_square_ ? "side" : "n", is_square_ ? 512 : 65536);
+        "\n# Each combination of sizes is one problem, and gets its own winner.\n[sizes]\n{} = "
+        "{}\n",
+        is_square_ ? "side" : "n", is_square_ ? 512 : 65536);
     std::string overrides;
     for (const Declaration& declared : module_.declarations()) {
-      if (declared.kind != Declaration::Kind::override_constant || declared.name == (is_square_ ? "side" : "n")) continue;
+      if (declared.kind != Declaration::Kind::override_constant ||
+          declared.name == (is_square_ ? "side" : "n"))
+        continue;
       const reflect::Constant value = constants_.value({&declared.name, 1});
       const bool is_flag = value.kind == reflect::Constant::Kind::boolean;
       // An override whose default is an expression follows the others by itself.
-      overrides += fmt::format("{}{} = [{}]\n", declared.value.size() > 1 ? "# " : "", as_key(declared.name),
-                               is_flag ? fmt::to_string(value.number != 0) : fmt::to_string(value.number));
+      overrides +=
+          fmt::format("{}{} = [{}]\n", declared.value.size() > 1 ? "# " : "", as_key(declared.name),
+                      is_flag ? fmt::to_string(value.number != 0) : fmt::to_string(value.number));
     }
     if (overrides.empty()) return text;
-    return text + "\n# The shader's override constants. List more values to have them all tried.\n[overrides]\n" + overrides;
+    return text +
+           "\n# The shader's override constants. List more values to have them all "
+           "tried.\n[overrides]\n" +
+           overrides;
   }
 
   std::string resources() {
@@ -111,14 +102,18 @@ class StarterWriter {
     for (const reflect::BoundVariable& variable : variables_) {
       const gpu::Slot slot = gpu::slot_of(module_, variable);
       constexpr std::array tables{"uniform", "buffer", "texture", "texture", "sampler"};
-      text += fmt::format("\n[[{}]]\nname = {}\n", tables.at(static_cast<std::size_t>(slot.kind)), in_quotes(variable.declared->name));
-      // Variables that share a binding are told apart by their names.
-      if (std::ranges::count(variables_, std::pair(slot.group, slot.binding), [](const auto& one) { return std::pair(one.group, one.binding); }) == 1)
-        text += fmt::format("{}binding = {}\n", slot.group > 0 ? fmt::format("group = {}\n", slot.group) : "", slot.binding);
+      text += fmt::format("\n[[{}]]\nname = {}\n", tables.at(static_cast<std::size_t>(slot.kind)),
+                          in_quotes(variable.declared->name));
+      if (slot.group > 0) text += fmt::format("group = {}\n", slot.group);
+      text += fmt::format("binding = {}\n", slot.binding);
       if (slot.kind == gpu::Slot::Kind::uniform) text += uniform(*variable.declared);
       if (slot.kind == gpu::Slot::Kind::storage) text += buffer(variable, slot);
-      if (slot.kind == gpu::Slot::Kind::sampler) text += "filter = \"linear\"  # or \"nearest\"\naddress = \"clamp-to-edge\"  # or \"repeat\", \"mirror-repeat\"\n";
-      if (slot.kind == gpu::Slot::Kind::texture || slot.kind == gpu::Slot::Kind::storage_texture) text += texture(*variable.declared, slot);
+      if (slot.kind == gpu::Slot::Kind::sampler)
+        text +=
+            "filter = \"linear\"  # or \"nearest\"\naddress = \"clamp-to-edge\"  # or \"repeat\", "
+            "\"mirror-repeat\"\n";
+      if (slot.kind == gpu::Slot::Kind::texture || slot.kind == gpu::Slot::Kind::storage_texture)
+        text += texture(*variable.declared, slot);
     }
     return text;
   }
@@ -126,11 +121,14 @@ class StarterWriter {
   std::string answer() {
     const std::string mark = reference_ != nullptr ? "" : "# ";
     return fmt::format(
-        "\n# A simple entry point whose outputs are the right answer. Without one, or an `expected` file\n"
-        "# for each output, every result is unverified.\n{0}[reference]\n{0}entry = {1}\n{0}workgroups = {2}\n"
+        "\n# A simple entry point whose outputs are the right answer. Without one, or an "
+        "`expected` file\n"
+        "# for each output, every result is unverified.\n{0}[reference]\n{0}entry = "
+        "{1}\n{0}workgroups = {2}\n"
         "\n# How far a float may be from the right answer. Without this table, it must be equal.\n"
         "# [tolerance]\n# ulps = 4\n",
-        mark, in_quotes(reference_ != nullptr ? reference_->name : "plain"), grid_of(reference_ != nullptr ? *reference_ : entry_));
+        mark, in_quotes(reference_ != nullptr ? reference_->name : "plain"),
+        grid_of(reference_ != nullptr ? *reference_ : entry_));
   }
 
  private:
@@ -138,75 +136,96 @@ class StarterWriter {
     reflect::Overrides guesses;
     for (const Declaration& declared : module.declarations()) {
       if (declared.kind == Declaration::Kind::override_constant && declared.value.empty())
-        guesses.emplace(declared.name, reflect::holds(declared.type, "u32") || reflect::holds(declared.type, "i32") ? 16 : 1);
+        guesses.emplace(
+            declared.name,
+            reflect::holds(declared.type, "u32") || reflect::holds(declared.type, "i32") ? 16 : 1);
     }
     return guesses;
   }
 
-  /// The sides of a function's workgroups, without those of 1 at the end. A side that is an override,
-  /// or a macro from outside, is given by its name.
+  /// The sides of a function's workgroups, without those of 1 at the end. A side that is an
+  /// override, or a macro from outside, is given by its name.
   std::vector<std::string> sides_of(const Declaration& function) {
     const reflect::Attribute* const size = function.attribute("workgroup_size");
     if (size == nullptr) module_.refuse(function.name, "this entry point has no @workgroup_size");
     const std::vector<std::uint32_t> counts = constants_.counts(*size);
     std::vector<std::string> sides;
     for (std::size_t i = 0; i < counts.size(); ++i) {
-      const Declaration* const named = size->arguments.size() == 2 * counts.size() - 1 ? module_.find(size->arguments[2 * i]) : nullptr;
+      const Declaration* const named = size->arguments.size() == 2 * counts.size() - 1
+                                           ? module_.find(size->arguments[2 * i])
+                                           : nullptr;
       const bool is_axis = named != nullptr && named->value.size() <= 1 &&
-                           (named->kind == Declaration::Kind::override_constant || named->attribute("macro") != nullptr);
+                           (named->kind == Declaration::Kind::override_constant ||
+                            named->attribute("macro") != nullptr);
       sides.push_back(is_axis ? std::string(named->name) : std::to_string(counts[i]));
     }
     while (sides.size() > 1 && sides.back() == "1") sides.pop_back();
     return sides;
   }
 
-  std::string length() const { return is_square_ ? "\"side * side\"" : "\"n\""; }
-
   std::string value_for(std::string_view name, const reflect::Type& type) const {
     if (!type.members.empty()) {
       std::vector<std::string> fields;
-      for (const reflect::Member& member : type.members) fields.push_back(as_key(member.name) + " = " + value_for(member.name, *member.type));
+      for (const reflect::Member& member : type.members)
+        fields.push_back(as_key(member.name) + " = " + value_for(member.name, *member.type));
       return fmt::format("{{ {} }}", fmt::join(fields, ", "));
     }
     if (type.kind == reflect::Type::Kind::vector)
-      return fmt::format("[{}]", fmt::join(std::vector(static_cast<std::size_t>(type.count), value_for(name, *type.element)), ", "));
+      return fmt::format("[{}]", fmt::join(std::vector(static_cast<std::size_t>(type.count),
+                                                       value_for(name, *type.element)),
+                                           ", "));
     if (type.element) return "1";
     if (type.name.starts_with('f')) return "1.0";
     if (mentions(name, {"offset", "pad"})) return "0";
-    if (is_square_ && (name.size() == 1 || mentions(name, {"width", "height", "rows", "col", "dim", "size"}))) return "\"side\"";
-    return name == "n" || name == "ne" || mentions(name, {"count", "len", "num", "size"}) ? length() : "1";
+    if (is_square_ &&
+        (name.size() == 1 || mentions(name, {"width", "height", "rows", "col", "dim", "size"})))
+      return "\"side\"";
+    return name == "n" || name == "ne" || mentions(name, {"count", "len", "num", "size"}) ? length()
+                                                                                          : "1";
   }
 
   std::string uniform(const Declaration& declared) {
     const reflect::TypePointer type = types_.of(declared.type);
-    if (type->members.empty()) return fmt::format("values = {}  # {}\n", value_for(declared.name, *type), type->name);
+    if (type->members.empty())
+      return fmt::format("values = {}  # {}\n", value_for(declared.name, *type), type->name);
     std::string text = "# These values are guesses. The padding is worked out for you.\n";
     for (const reflect::Member& member : type->members)
-      text += fmt::format("values.{} = {}  # {}\n", as_key(member.name), value_for(member.name, *member.type), member.type->name);
+      text += fmt::format("values.{} = {}  # {}\n", as_key(member.name),
+                          value_for(member.name, *member.type), member.type->name);
     return text;
   }
 
   std::string buffer(const reflect::BoundVariable& variable, const gpu::Slot& slot) {
     reflect::TypePointer type = types_.of(variable.declared->type);
-    while (type->members.size() == 1 && type->members[0].type->kind == reflect::Type::Kind::array) type = type->members[0].type;
+    while (type->members.size() == 1 && type->members[0].type->kind == reflect::Type::Kind::array)
+      type = type->members[0].type;
     const bool is_array = type->kind == reflect::Type::Kind::array;
     const bool is_open = type->open_array() != nullptr;
-    std::string text = fmt::format("type = {}\nlength = {}\n", in_quotes(is_array ? type->element->name : type->name),
+    std::string text = fmt::format("type = {}\nlength = {}\n",
+                                   in_quotes(is_array ? type->element->name : type->name),
                                    is_open ? length() : std::to_string(is_array ? type->count : 1));
     if (slot.access == gpu::Slot::Access::read || !variable.may_write)
-      return text + "# It gets random numbers. Give it a range = [low, high], a fill or a file instead.\n";
+      return text +
+             "# It gets random numbers. Give it a range = [low, high], a fill or a file instead.\n";
     if (!variable.may_read) return text + "role = \"output\"\n";
-    const bool counts = Layout(is_open ? with_length(type, 1) : type).fields[0].scalar->is_integer();
-    return text + "role = \"inout\"  # It is read and written, so it is restored before each run.\n" + (counts ? "fill = 0\n" : "");
+    const bool counts =
+        Layout(is_open ? with_length(type, 1) : type).fields[0].scalar->is_integer();
+    return text +
+           "role = \"inout\"  # It is read and written, so it is restored before each run.\n" +
+           (counts ? "fill = 0\n" : "");
   }
 
   std::string texture(const Declaration& declared, const gpu::Slot& slot) const {
     const reflect::Tokens type = without_alias(module_, declared.type);
-    std::string_view format = reflect::holds(type, "u32") ? "rgba8uint" : (reflect::holds(type, "i32") ? "rgba8sint" : "rgba8unorm");
+    std::string_view format = reflect::holds(type, "u32")
+                                  ? "rgba8uint"
+                                  : (reflect::holds(type, "i32") ? "rgba8sint" : "rgba8unorm");
     if (slot.format != nullptr) format = slot.format->name;
-    constexpr std::array sizes{R"(["side"])", R"(["side", "side"])", R"(["side", "side", 4])", R"(["side", "side", 4])"};
+    constexpr std::array sizes{R"(["side"])", R"(["side", "side"])", R"(["side", "side", 4])",
+                               R"(["side", "side", 4])"};
     constexpr std::array roles{"input", "output", "inout"};
-    return fmt::format("format = \"{}\"\nsize = {}\nrole = \"{}\"\n", format, sizes.at(static_cast<std::size_t>(slot.dimension)),
+    return fmt::format("format = \"{}\"\nsize = {}\nrole = \"{}\"\n", format,
+                       sizes.at(static_cast<std::size_t>(slot.dimension)),
                        roles.at(static_cast<std::size_t>(slot.access)));
   }
 
@@ -220,22 +239,27 @@ class StarterWriter {
   bool is_square_ = false;
 };
 
-std::string defines_table(const Macros& macros, const std::set<std::string>& flags) {
+std::string defines_table(const GuessedMacros& guess) {
   std::string lines;
-  for (const auto& [name, text] : macros) lines += fmt::format("{} = [{}]\n", as_key(name), text == "f32" ? "\"f32\"" : text.value_or(""));
-  for (const std::string& name : flags) lines += macros.contains(name) ? "" : as_key(name) + " = [false]\n";
+  for (const std::string& name : guess.numbers)
+    lines += fmt::format("{} = [{}]\n", as_key(name), guessed_number);
+  for (const std::string& name : guess.types) lines += as_key(name) + " = [\"f32\"]\n";
+  for (const auto& [name, is_set] : guess.flags)
+    lines += fmt::format("{} = [{}]\n", as_key(name), is_set);
   if (lines.empty()) return {};
-  return "\n# The shader's macros, with guessed values. true defines a macro, and false leaves it undefined.\n[defines]\n" + lines;
+  return "\n# The shader's macros, with guessed values. true defines a macro, and false leaves it "
+         "undefined.\n[defines]\n" +
+         lines;
 }
 
-std::string write_starter(const base::Files& files, const std::filesystem::path& shader, const std::string& name_in_spec) {
+std::string write_starter(const base::Files& files, const std::filesystem::path& shader,
+                          const std::string& name_in_spec) {
   const ShaderFiles shaders(files);
-  const Macros macros = guessed_macros(reflect::Module(shaders.source(shader, {}, {})));
+  const GuessedMacros guess = guess_macros(shaders, shader);
+  reflect::Source source = shaders.source(shader, guess.macros(), {});
   // Macros for numbers are declared as marked constants, so that the spec can name them.
-  Macros types = macros;
-  std::erase_if(types, [](const auto& macro) { return macro.second != "f32"; });
-  reflect::Source source = shaders.source(shader, types, {});
-  for (const auto& [name, text] : macros) source.wgsl += types.contains(name) ? "" : fmt::format("\n@macro const {} = {};", name, text.value_or(""));
+  for (const std::string& name : guess.numbers)
+    source.wgsl += fmt::format("\n@macro const {} = {};", name, guessed_number);
   const reflect::Module module(std::move(source));
 
   std::vector<const Declaration*> entries;
@@ -249,34 +273,45 @@ std::string write_starter(const base::Files& files, const std::filesystem::path&
     }
   }
   if (entries.empty() && reference != nullptr) entries.push_back(std::exchange(reference, nullptr));
-  if (entries.empty()) throw Error(ErrorCode::invalid_argument, shader.string() + " has no @compute entry point");
+  if (entries.empty())
+    throw Error(ErrorCode::invalid_argument, shader.string() + " has no @compute entry point");
   std::vector<std::string> others;
   for (const Declaration* other : std::span(entries).subspan(1)) others.emplace_back(other->name);
 
   StarterWriter writer(module, *entries.front(), reference);
   return fmt::format(
-             "# A spec for `gpuassay kernel`. The types and the bindings come from the shader. The sizes, the\n"
+             "# A spec for `gpuassay kernel`. The types and the bindings come from the shader. The "
+             "sizes, the\n"
              "# grid and the values are guesses, so check them.\n"
-             "version = 1\nshader = {}\nentry = {}{}\n\n# How many workgroups to dispatch. This is enough for one thread to each element.\n"
-             "workgroups = {}\n\n# Give the work of one run, to see the winner's share of the device's ceilings.\n"
-             "# operations = \"2 * n\"\n# bytes = \"8 * n\"\n",
+             "version = 1\nshader = {0}\nentry = {1}{2}\n\n# How many workgroups to dispatch. This "
+             "is enough for one thread to each element.\n"
+             "workgroups = {3}\n\n# Give the work of one run, to see the winner's share of the "
+             "device's ceilings.\n"
+             "# operations = {4}\n# bytes = {4}\n",
              in_quotes(name_in_spec), in_quotes(entries.front()->name),
-             others.empty() ? "" : "  # It also has " + base::some_of(others) + ". For several, write a [[pass]] each.",
-             writer.grid_of(*entries.front())) +
-         writer.axes() + defines_table(macros, flags_in(shaders)) + writer.resources() + writer.answer();
+             others.empty() ? ""
+                            : "  # It also has " + base::some_of(others) +
+                                  ". For several, write a [[pass]] each.",
+             writer.grid_of(*entries.front()), "\"8 * " + writer.length().substr(1)) +
+         writer.axes() + defines_table(guess) + writer.resources() + writer.answer();
 }
 
 }  // namespace
 
-std::string starter_spec(const base::Files& files, const std::filesystem::path& shader, const std::string& name_in_spec) {
+std::string starter_spec(const base::Files& files, const std::filesystem::path& shader,
+                         const std::string& name_in_spec) {
   try {
     return write_starter(files, shader, name_in_spec);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::io) throw;
     const std::string text = files.read_text(shader, max_text_bytes);
-    const bool is_template = text.find("{{") != std::string::npos || text.find("{%") != std::string::npos;
+    const bool is_template =
+        text.find("{{") != std::string::npos || text.find("{%") != std::string::npos;
     throw Error(ErrorCode::invalid_argument,
-                fmt::format("{}{}", error.what(), is_template ? "\nA template cannot be read without its values; start from a copy that has them filled in" : ""));
+                fmt::format("{}{}", error.what(),
+                            is_template ? "\nA template cannot be read without its values; start "
+                                          "from a copy that has them filled in"
+                                        : ""));
   }
 }
 

@@ -13,7 +13,7 @@ std::string probe_of(const std::string& arithmetic) {
 }  // namespace
 
 bench::Definition benchmark_for(const std::string& name, const measure::Fields& point, Work work,
-                     const std::string& arithmetic) {
+                                const std::string& arithmetic) {
   bench::Definition benchmark{
       .id = name, .params = point, .group = "kernels", .unit = work.bytes > 0 ? "B/s" : "s"};
   if (work.bytes > 0) benchmark.ceiling = {"copy-linear"};
@@ -26,11 +26,12 @@ bench::Definition benchmark_for(const std::string& name, const measure::Fields& 
   return benchmark;
 }
 
-bench::Job job_of(const bench::Workbench& bench, const bench::RepeatedPasses& passes, std::uint64_t runs, Work work) {
+bench::Job job_of(const bench::Workbench& bench, const bench::RepeatedPasses& passes,
+                  std::uint64_t runs, Work work) {
   const double counted = work.operations > 0 ? work.operations : work.bytes;
   bench::Job job{.work = (counted > 0 ? counted : 1) * static_cast<double>(runs),
-          .tuned = {{"runs", static_cast<std::int64_t>(runs)}},
-          .run = [=, &bench] { return passes.time(bench); }};
+                 .tuned = {{"runs", static_cast<std::int64_t>(runs)}},
+                 .run = [=, &bench] { return passes.time(bench); }};
   if (work.operations > 0 && work.bytes > 0) job.demand = {1, work.bytes / work.operations};
   return job;
 }

@@ -107,10 +107,10 @@ KernelResult kernel(const KernelRequest& request, const Front& front) {
   const auto axes = bench::parse_axes(request.axes);
   tune::Spec spec = tune::read_spec(request.files, request.spec);
   if (request.tries_loops) spec.patience_with_loops = request.options.timeout / 2;
-  const tune::SpecKernel tuned(std::move(spec), axes,
-                               {request.search_time, request.search_count});
+  const tune::SpecKernel tuned(std::move(spec), axes, {request.search_time, request.search_count});
   request.on_inputs(tuned.inputs());
-  KernelResult done{measure_all({.kind = "kernel", .sweep = tuned.sweep(), .start = start}, request.options, front)};
+  KernelResult done{measure_all({.kind = "kernel", .sweep = tuned.sweep(), .start = start},
+                                request.options, front)};
   for (tune::ReadyShader& shader : tuned.winners_of(done.result))
     done.winning_shaders.emplace_back(std::move(shader.label), std::move(shader.wgsl));
   return done;

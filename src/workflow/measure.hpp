@@ -51,8 +51,8 @@ struct KernelRequest {
   /// Each axis is written as NAME=VALUES, and replaces the spec's own values.
   std::vector<std::string> axes{};
   MeasureOptions options{};
-  /// With either of these, the configurations are searched and not all measured. The time is for the
-  /// whole job, and the count for each problem size.
+  /// With either of these, the configurations are searched and not all measured. The time is for
+  /// the whole job, and the count for each problem size.
   std::optional<measure::Seconds> search_time{};
   std::optional<std::uint64_t> search_count{};
   /// Tries each configuration with bounded loops before it is let run freely, which costs one more
@@ -63,8 +63,8 @@ struct KernelRequest {
 };
 
 struct KernelResult : JobResult {
-  /// The WGSL of each winner's passes, each after a label such as "n=1024.pass2". The label is empty
-  /// if the spec has only one problem size and one pass.
+  /// The WGSL of each winner's passes, each after a label such as "n=1024.pass2". The label is
+  /// empty if the spec has only one problem size and one pass.
   std::vector<std::pair<std::string, std::string>> winning_shaders{};
 };
 KernelResult kernel(const KernelRequest& request, const Front& front);

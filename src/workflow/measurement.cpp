@@ -47,7 +47,9 @@ void conclude(measure::Result& result, const std::optional<Error>& failure, bool
 }  // namespace
 
 JobResult measure_all(MeasurementPlan plan, const MeasureOptions& options, const Front& front) {
-  const auto spent = [&] { return measure::Seconds(std::chrono::steady_clock::now() - plan.start); };
+  const auto spent = [&] {
+    return measure::Seconds(std::chrono::steady_clock::now() - plan.start);
+  };
   const std::optional<measure::Result>& earlier = plan.earlier;
   const bool is_run = plan.kind == "run";
   std::vector<bench::Definition>& benchmarks = plan.sweep.points;
@@ -74,7 +76,8 @@ JobResult measure_all(MeasurementPlan plan, const MeasureOptions& options, const
   const auto concluded = [&](const std::optional<Error>& failure) {
     measure::Result whole = result;
     whole.seconds = spent().count() + (earlier ? earlier->seconds : 0);
-    std::ranges::stable_partition(whole.rows, [](const measure::Row& row) { return !row.auxiliary; });
+    std::ranges::stable_partition(whole.rows,
+                                  [](const measure::Row& row) { return !row.auxiliary; });
     conclude(whole, failure, is_searching);
     return whole;
   };

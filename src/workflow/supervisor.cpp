@@ -24,8 +24,13 @@ class RowMeasurer {
  public:
   /// `so_far` is the result, which the task completes with facts about the device and sends back
   /// without its rows.
-  RowMeasurer(const SupervisedRun& job, const Assignment& assignment, measure::Result so_far, const Channel& channel)
-      : job_(job), assignment_(assignment), channel_(channel), header_(std::move(so_far)), rows_(std::exchange(header_.rows, {})) {}
+  RowMeasurer(const SupervisedRun& job, const Assignment& assignment, measure::Result so_far,
+              const Channel& channel)
+      : job_(job),
+        assignment_(assignment),
+        channel_(channel),
+        header_(std::move(so_far)),
+        rows_(std::exchange(header_.rows, {})) {}
 
   void measure_all() {
     header_.adapter = context_.adapter();
@@ -37,8 +42,10 @@ class RowMeasurer {
     for (const std::size_t i : assignment_.pending) benchmarks.push_back(job_.benchmarks[i]);
     if (!benchmarks.empty()) measure_stage({benchmarks}, assignment_.pending);
     while (job_.search) {
-      const measure::Seconds spent = assignment_.spent + (std::chrono::steady_clock::now() - began_);
-      const bench::SearchStage stage = job_.search({rows_, header_.settings, spent, assignment_.must_finish});
+      const measure::Seconds spent =
+          assignment_.spent + (std::chrono::steady_clock::now() - began_);
+      const bench::SearchStage stage =
+          job_.search({rows_, header_.settings, spent, assignment_.must_finish});
       if (stage.points.empty()) break;
       RowIndices indices;
       for (const bench::Definition& point : stage.points) indices.push_back(row_for(point));
@@ -50,7 +57,9 @@ class RowMeasurer {
  private:
   /// Adds a blank row unless the point has been measured before.
   std::size_t row_for(const bench::Definition& point) {
-    const auto row = std::ranges::find_if(rows_, [&](const measure::Row& one) { return !one.auxiliary && one.params == point.params; });
+    const auto row = std::ranges::find_if(rows_, [&](const measure::Row& one) {
+      return !one.auxiliary && one.params == point.params;
+    });
     if (row != rows_.end()) return static_cast<std::size_t>(row - rows_.begin());
     channel_.send({{"added", rows_.emplace_back(bench::blank_row(point))}});
     return rows_.size() - 1;
@@ -67,15 +76,18 @@ class RowMeasurer {
     const auto finished = [&](std::size_t index, const measure::Row& measured) {
       measure::Row& row = rows_[indices[index]] = measured;
       if (is_brief && row.figures()) row.notes.emplace_back(measure::measured_briefly);
-      channel_.send({{"row", row}, {"index", indices[index]}, {"peak", context_.engine().device().peak_bytes()}});
+      channel_.send({{"row", row},
+                     {"index", indices[index]},
+                     {"peak", context_.engine().device().peak_bytes()}});
       host_.after_row(row);
     };
     const auto self_checked = [&](const SelfCheck& verdict) {
       header_.self_check = verdict;
       channel_.send({{"header", header_}});
     };
-    session_.run(stage.points, is_brief ? bench::brief_settings(header_.settings) : header_.settings,
-                {progress, finished, self_checked, stage.is_worth_measuring});
+    session_.run(stage.points,
+                 is_brief ? bench::brief_settings(header_.settings) : header_.settings,
+                 {progress, finished, self_checked, stage.is_worth_measuring});
   }
 
   const SupervisedRun& job_;
@@ -125,13 +137,18 @@ Attempt attempt(const SupervisedRun& job, const Assignment& assignment, measure:
       made.was_compiling = progress.activity == bench::compiling;
       made.had_shaders_left = message["has_shaders_left"];
       if (!message["index"].is_null()) made.running = message["index"].get<std::size_t>();
-      if (made.running && !made.was_compiling) progress.activity += " " + result.rows.at(*made.running).id;
-      if (!message["left"].is_null()) progress.time_left = measure::Seconds(message["left"].get<double>());
+      if (made.running && !made.was_compiling)
+        progress.activity += " " + result.rows.at(*made.running).id;
+      if (!message["left"].is_null())
+        progress.time_left = measure::Seconds(message["left"].get<double>());
       events.on_progress(progress);
     }
     job.checkpoints.note(!message.contains("activity"));
   };
-  auto failure = job.front.run({.work = [&](const Channel& channel) { RowMeasurer(job, assignment, result, channel).measure_all(); },
+  auto failure = job.front.run({.work =
+                                    [&](const Channel& channel) {
+                                      RowMeasurer(job, assignment, result, channel).measure_all();
+                                    },
                                 .receive = receive,
                                 .timeout = [&] { return job.options.timeout; }});
   made.failure = std::move(failure);
@@ -152,27 +169,35 @@ std::optional<Error> supervise(const SupervisedRun& job, measure::Result& result
     });
     assignment.pending.clear();
     for (std::size_t i = 0; i < job.benchmarks.size(); ++i) {
-      if (result.rows[i].status == measure::Status::not_run && (i < end || result.rows[i].auxiliary))
+      if (result.rows[i].status == measure::Status::not_run &&
+          (i < end || result.rows[i].auxiliary))
         assignment.pending.push_back(i);
     }
     if (assignment.pending.empty() && !job.search) break;
     assignment.spent = job.spent();
-    const auto [failure, running, was_compiling, had_shaders_left, timed_out] = attempt(job, assignment, result);
+    const auto [failure, running, was_compiling, had_shaders_left, timed_out] =
+        attempt(job, assignment, result);
     // Any of the shaders that were being compiled beside other work may have crashed the compiler.
     const bool crashed = failure && failure->code() == ErrorCode::device_lost && !timed_out;
-    if (crashed && had_shaders_left && job.go_on_after_crash && !std::exchange(assignment.compiles_one_at_a_time, true)) continue;
-    if (!failure || !running || (was_compiling && !job.go_on_after_crash)) return first_failure ? first_failure : failure;
+    if (crashed && had_shaders_left && job.go_on_after_crash &&
+        !std::exchange(assignment.compiles_one_at_a_time, true))
+      continue;
+    if (!failure || !running || (was_compiling && !job.go_on_after_crash))
+      return first_failure ? first_failure : failure;
 
     measure::Row& row = result.rows[*running];
     const bool compiled_slowly = was_compiling && timed_out;
     row.status = compiled_slowly ? measure::Status::skipped : measure::Status::error;
     row.error = compiled_slowly ? ErrorCode::unsupported : failure->code();
-    row.reason = compiled_slowly ? fmt::format("its shader takes over {:g} s to compile (see --timeout)", job.options.timeout.count()) : failure->what();
+    row.reason = compiled_slowly
+                     ? fmt::format("its shader takes over {:g} s to compile (see --timeout)",
+                                   job.options.timeout.count())
+                     : failure->what();
     row.series = {};
     row.notes.clear();
     job.front.events.on_row(row);
-    if (compiled_slowly) continue;
-    if (!first_failure) first_failure = failure;
+    if (!first_failure && !compiled_slowly) first_failure = failure;
+    if (was_compiling) continue;
     if (!job.go_on_after_crash || ++failures == 3) break;
     // After two failures, every later row might hang too, at the cost of a timeout each. So only
     // the rows before this one, which are known not to hang, and the ceilings are tried again.

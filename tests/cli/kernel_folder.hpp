@@ -15,26 +15,32 @@ struct Edit {
 /// A spec called k.toml with its files, in a folder of their own.
 class KernelFolder {
  public:
-  explicit KernelFolder(std::map<std::string, std::string> files, const std::vector<Edit>& edits = {}) {
-    for (const auto& [file, from, to] : edits) files.at(file).replace(files[file].find(from), from.size(), to);
+  explicit KernelFolder(std::map<std::string, std::string> files,
+                        const std::vector<Edit>& edits = {}) {
+    for (const auto& [file, from, to] : edits)
+      files.at(file).replace(files[file].find(from), from.size(), to);
     for (const auto& [name, text] : files) std::ofstream(folder_ / name) << text;
   }
 
   /// One of examples/kernels/.
   static std::map<std::string, std::string> example(const std::string& name) {
     std::map<std::string, std::string> files;
-    for (const auto& file : std::filesystem::directory_iterator(GPUASSAY_SOURCE_DIR "/examples/kernels")) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(GPUASSAY_SOURCE_DIR "/examples/kernels")) {
       const std::string file_name = file.path().filename();
-      if (file_name.starts_with(name)) files[file_name == name + ".toml" ? "k.toml" : file_name] = read_file(file.path());
+      if (file_name.starts_with(name))
+        files[file_name == name + ".toml" ? "k.toml" : file_name] = read_file(file.path());
     }
     return files;
   }
 
   std::string operator/(const std::string& name) const { return folder_ / name; }
 
-  Outcome tune(std::vector<std::string> flags = {}, const cli::Hooks& hooks = {},
-               const std::function<void()>& set_up = [] {}) const {
-    flags.insert(flags.begin(), {"kernel", folder_ / "k.toml", "--quick", "--memory-budget", "64MiB"});
+  Outcome tune(
+      std::vector<std::string> flags = {}, const cli::Hooks& hooks = {},
+      const std::function<void()>& set_up = [] {}) const {
+    flags.insert(flags.begin(),
+                 {"kernel", folder_ / "k.toml", "--quick", "--memory-budget", "64MiB"});
     return command(flags, hooks, set_up);
   }
 
@@ -42,8 +48,8 @@ class KernelFolder {
   Folder folder_;
 };
 
-/// A kernel of 64 threads from x to y, with the entry points `main` and `plain`, in which `i` is the
-/// thread's index.
+/// A kernel of 64 threads from x to y, with the entry points `main` and `plain`, in which `i` is
+/// the thread's index.
 struct SmallKernel {
   std::string main;
   std::string plain;
@@ -58,14 +64,18 @@ struct SmallKernel {
 
   KernelFolder folder() const {
     const auto entry = [](const std::string& name, const std::string& body) {
-      return body.empty() ? "" : "@compute @workgroup_size(64) fn " + name + "(@builtin(global_invocation_id) id: vec3u) { let i = id.x; " + body + " }\n";
+      return body.empty() ? ""
+                          : "@compute @workgroup_size(64) fn " + name +
+                                "(@builtin(global_invocation_id) id: vec3u) { let i = id.x; " +
+                                body + " }\n";
     };
     return KernelFolder(
-        {{"k.wgsl", declarations + "\n@group(0) @binding(0) var<storage, read_write> x: array<" + x_element +
-                        ">;\n@group(0) @binding(1) var<storage, read_write> y: array<" + y_element + ">;\n" +
-                        entry("main", main) + entry("plain", plain)},
-         {"k.toml", "version = 1\nshader = 'k.wgsl'\nworkgroups = 1\n" + spec + "\n[[buffer]]\nname = 'x'\n" + x +
-                        "\n[[buffer]]\nname = 'y'\n" + y + (plain.empty() ? "" : "\n[reference]\nentry = 'plain'")}});
+        {{"k.wgsl", declarations + "\n@group(0) @binding(0) var<storage, read_write> x: array<" +
+                        x_element + ">;\n@group(0) @binding(1) var<storage, read_write> y: array<" +
+                        y_element + ">;\n" + entry("main", main) + entry("plain", plain)},
+         {"k.toml", "version = 1\nshader = 'k.wgsl'\nworkgroups = 1\n" + spec +
+                        "\n[[buffer]]\nname = 'x'\n" + x + "\n[[buffer]]\nname = 'y'\n" + y +
+                        (plain.empty() ? "" : "\n[reference]\nentry = 'plain'")}});
   }
 
   Outcome tune(const std::vector<std::string>& flags = {}) const { return folder().tune(flags); }

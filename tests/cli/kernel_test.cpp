@@ -77,7 +77,8 @@ TEST(KernelCommand, InPlaceInputsAreRestored) {
 }
 
 TEST(KernelCommand, PassesRunInOrderThroughScratch) {
-  const Outcome outcome = doubling({{"double.wgsl", "2 * x", "-1 * x"}, {"k.toml", "y.npy\"", R"(x.npy"
+  const Outcome outcome =
+      doubling({{"double.wgsl", "2 * x", "-1 * x"}, {"k.toml", "y.npy\"", R"(x.npy"
 [[buffer]]
 name = "between"
 type = "f32"
@@ -98,10 +99,11 @@ TEST(KernelCommand, WithNoAnswerRowsAreUnverified) {
 }
 
 TEST(KernelCommand, BrowserShadersCompileUnchanged) {
-  const Outcome outcome = doubling(
-      {{"double.wgsl", "override", "enable subgroups;\noverride"},
-       {"double.wgsl", "  if id.x", "let two = subgroupMax(select(0.0, 2.0, subgroupElect()));\nif id.x"},
-       {"double.wgsl", "2 * x", "two * x"}});
+  const Outcome outcome =
+      doubling({{"double.wgsl", "override", "enable subgroups;\noverride"},
+                {"double.wgsl", "  if id.x",
+                 "let two = subgroupMax(select(0.0, 2.0, subgroupElect()));\nif id.x"},
+                {"double.wgsl", "2 * x", "two * x"}});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
@@ -138,13 +140,17 @@ TEST(KernelCommand, AKernelThatNeverReturnsIsReportedAndSparesTheOthers) {
 }
 
 /// Tunes five configurations, and calls `fault` while the second and the fourth are being compiled.
-Outcome with_faulty_compiler(const std::function<void()>& fault, std::vector<std::string> flags = {}) {
-  const SmallKernel kernel{"y[i] = x[i]; /* {{ k }} */", "y[i] = x[i];", "", "templates.k = '1..5'"};
+Outcome with_faulty_compiler(const std::function<void()>& fault,
+                             std::vector<std::string> flags = {}) {
+  const SmallKernel kernel{"y[i] = x[i]; /* {{ k }} */", "y[i] = x[i];", "",
+                           "templates.k = '1..5'"};
   flags.insert(flags.end(), {"--timeout", "5s", "--json", "-"});
-  return kernel.folder().tune(flags, {[=](std::string_view, std::string wgsl) {
-    if (wgsl.find("/* 2 */") != std::string::npos || wgsl.find("/* 4 */") != std::string::npos) fault();
-    return wgsl;
-  }});
+  return kernel.folder().tune(
+      flags, {[=](std::string_view, std::string wgsl) {
+        if (wgsl.find("/* 2 */") != std::string::npos || wgsl.find("/* 4 */") != std::string::npos)
+          fault();
+        return wgsl;
+      }});
 }
 
 void expect_only_the_faulty_to_be(const Outcome& outcome, const std::string& status) {
@@ -152,13 +158,16 @@ void expect_only_the_faulty_to_be(const Outcome& outcome, const std::string& sta
   ASSERT_EQ(result["results"].size(), 5);
   for (const auto& row : result["results"]) {
     const bool has_run = row["verified"] || row["reason"] == measure::dropped_by_search;
-    EXPECT_TRUE(row["params"]["k"].get<int>() % 2 == 0 ? !has_run && row["status"] == status : has_run) << row;
+    EXPECT_TRUE(row["params"]["k"].get<int>() % 2 == 0 ? !has_run && row["status"] == status
+                                                       : has_run)
+        << row;
   }
 }
 
 TEST(KernelCommand, AConfigurationThatCompilesSlowlySparesTheOthers) {
   for (const auto& flags : std::vector<std::vector<std::string>>{{}, {"--search-count", "5"}}) {
-    const Outcome outcome = with_faulty_compiler([] { std::this_thread::sleep_for(std::chrono::hours(1)); }, flags);
+    const Outcome outcome =
+        with_faulty_compiler([] { std::this_thread::sleep_for(std::chrono::hours(1)); }, flags);
     EXPECT_EQ(outcome.code, 0) << outcome.err;
     EXPECT_THAT(outcome.out, HasSubstr("its shader takes over 5 s to compile"));
     expect_only_the_faulty_to_be(outcome, "skipped");

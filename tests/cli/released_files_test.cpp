@@ -21,7 +21,8 @@ TEST(ReleasedFiles, ResultsOfEachKindOpenInEveryCommandThatReadsThem) {
 
 TEST(ReleasedFiles, KernelSpecsStillRun) {
   const std::string folder = GPUASSAY_SOURCE_DIR "/tests/compatibility/examples-0.1.0/kernels/";
-  for (const auto& [spec, size] : {std::pair{"saxpy.toml", "n=5000"}, {"transpose.toml", "n=33"}}) {
+  for (const auto& [spec, size] :
+       {std::pair{"saxpy.toml", "n=5000"}, {"transpose.toml", "n=33"}, {"matmul.toml", "n=128"}}) {
     const Outcome outcome = command({"kernel", folder + spec, "--axis", size, "--quick",
                                      "--memory-budget", "64MiB", "--json", "-"});
     ASSERT_EQ(outcome.code, 0) << outcome.err;

@@ -55,16 +55,19 @@ void sound_layout(const tune::Layout& layout) {
 
 /// Goes on after a declaration that cannot be worked out, so that each is tried.
 void declarations(std::string_view wgsl) {
-  const reflect::Module module(reflect::Source::of({"k.wgsl", gpu::wgpu::adapted_wgsl(std::string(wgsl))}));
+  const reflect::Module module(
+      reflect::Source::of({"k.wgsl", gpu::wgpu::adapted_wgsl(std::string(wgsl))}));
   for (const reflect::Declaration& declared : module.declarations()) {
     reflect::Constants constants(module, {{"n", 3}});
     try {
       if (declared.kind == reflect::Declaration::Kind::function) {
-        for (const auto& variable : bound_variables(constants, uses_of(module, declared))) gpu::slot_of(module, variable);
+        for (const auto& variable : bound_variables(constants, uses_of(module, declared)))
+          gpu::slot_of(module, variable);
       } else if (!declared.value.empty()) {
         require(std::isfinite(constants.value({&declared.name, 1}).number));
       } else {
-        const auto type = reflect::Types(constants).of(declared.type.empty() ? reflect::Tokens(&declared.name, 1) : declared.type);
+        const auto type = reflect::Types(constants).of(
+            declared.type.empty() ? reflect::Tokens(&declared.name, 1) : declared.type);
         sound_layout(tune::Layout(type->open_array() != nullptr ? with_length(type, 3) : type));
       }
     } catch (const Error& error) {
@@ -85,8 +88,11 @@ void whole_kernel(std::string_view bytes) {
   const tune::ConfigurationPointer planned = tune::Planner(spec).plan({&point, 1}).front();
   for (const tune::Data& data : planned->data) sound_layout(data.view.value_or(data.layout));
   for (const tune::Program& program : planned->programs) {
-    for (const gpu::Shader& probe : {program.roomy_shader, tune::with_loop_alarm(program.shader, 9), tune::with_bounded_loops(program.shader), tune::with_zeroed_memory(program.shader)})
-      require(std::ranges::count(probe.render(), '\n') >= std::ranges::count(program.shader.render(), '\n'));
+    for (const gpu::Shader& probe :
+         {program.roomy_shader, tune::with_loop_alarm(program.shader, 9),
+          tune::with_bounded_loops(program.shader), tune::with_zeroed_memory(program.shader)})
+      require(std::ranges::count(probe.render(), '\n') >=
+              std::ranges::count(program.shader.render(), '\n'));
     tune::with_overrides_set(program.shader.user.value_or(gpu::UserCode()));
   }
 }
@@ -102,7 +108,9 @@ void read(char reader, std::string_view bytes) {
     case 'p': return require(read_personalization(saved(bytes), NodeNames(3)).size() == 3);
     case 'P': return require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6);
     case 'n':
-      return require(tune::read_data_file({}, saved(bytes), tune::Layout::flat(*tune::scalar_type("f32"), {2, 1})).size() == 8);
+      return require(tune::read_data_file({}, saved(bytes),
+                                          tune::Layout::flat(*tune::scalar_type("f32"), {2, 1}))
+                         .size() == 8);
     case 'a': return require(!bench::parse_axes({std::string(bytes)}).front().values.empty());
     case 'e':
       return require(
@@ -112,7 +120,10 @@ void read(char reader, std::string_view bytes) {
     case 'r': measure::parse_result(bytes, "input"); return;
     case 'w': return declarations(bytes);
     case 'k': return whole_kernel(bytes);
-    case 'i': return require(!tune::starter_spec(base::Files({{"k.wgsl", std::string(bytes)}}), "k.wgsl", "k.wgsl").empty());
+    case 'i':
+      return require(
+          !tune::starter_spec(base::Files({{"k.wgsl", std::string(bytes)}}), "k.wgsl", "k.wgsl")
+               .empty());
     default: return;
   }
 }

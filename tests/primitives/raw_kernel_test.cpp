@@ -71,6 +71,18 @@ TEST_P(RawKernels, ReadTheirGridWhenTheyRunAndMayChangeIt) {
   EXPECT_EQ(context.download(grid), (Words{7 + 7 * 6, 2, 3}));
 }
 
+TEST_P(RawKernels, NeedOnlyTheBindingsThatTheirEntryPointUses) {
+  const Context context(options());
+  const auto words = context.allocate<std::uint32_t>(1);
+  const RawKernel kernel({R"(
+    const first = 2;
+    @group(0) @binding(first + 1) var unused: texture_2d<f32>;
+    @group(0) @binding(first + 1) var<storage, read_write> out: u32;
+    @compute @workgroup_size(1) fn main() { out = 7u; })"});
+  kernel.dispatch(context, {{"out", words}}, {});
+  EXPECT_EQ(context.download(words), Words{7});
+}
+
 TEST_P(RawKernels, NameEachMistake) {
   const Context context(options());
   const auto words = context.allocate<std::uint32_t>(8);

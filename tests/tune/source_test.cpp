@@ -29,7 +29,8 @@ std::string words_from(const std::string& text, const Macros& macros = {}) {
 }
 
 TEST(Preprocessor, ReplacesWholeNamesAgainAndAgain) {
-  EXPECT_EQ(words_from("#define V vec4<T> // why\n#define T f16\nV T1 1T\n#undef T\nV"), "vec4 < f16 > T1 1T vec4 < T > ");
+  EXPECT_EQ(words_from("#define V vec4<T> // why\n#define T f16\nV T1 1T\n#undef T\nV"),
+            "vec4 < f16 > T1 1T vec4 < T > ");
   EXPECT_EQ(words_from("#define A B + A\n#define B A\nA"), "A + A ");
   EXPECT_EQ(words_from("  #  define LONG 1 \\\r\n + 2\r\nLONG"), "1 + 2 ");
   EXPECT_EQ(words_from("/* A title:\n# Notes\n*/ x #define"), "x # define ");
@@ -56,7 +57,8 @@ three
   #endif
 four
 #endif)";
-  EXPECT_THAT([&] { words_from(text); }, ThrowsMessage<Error>(HasSubstr("k.wgsl:11: cannot work out")));
+  EXPECT_THAT([&] { words_from(text); },
+              ThrowsMessage<Error>(HasSubstr("k.wgsl:11: cannot work out")));
   EXPECT_EQ(words_from(text, {{"A", "1"}}), "one ");
   EXPECT_EQ(words_from(text, {{"A", "1"}, {"C", ""}, {"N", "4"}}), "two ");
   EXPECT_EQ(words_from(text, {{"A", "1"}, {"B", "1"}, {"N", "4u"}}), "three ");
@@ -70,16 +72,20 @@ TEST(Preprocessor, MistakesPointToTheOriginalFileAndLine) {
   const auto read = [](const std::string& text, const std::optional<measure::Fields>& values = {}) {
     return [=] { reflect::Module(source_from(text, {{"SIZE", "size_of_a_tile"}}, values)); };
   };
-  EXPECT_THAT(read("#if 0\n\n#endif\n#include \"lib/bad.tmpl\""), ThrowsMessage<Error>(HasSubstr("in/lib/bad.tmpl:3:")));
-  EXPECT_THAT(read("#include \"lib/b.tmpl\"\n/*\n*/ const SIZE = 1; wrong"), ThrowsMessage<Error>(HasSubstr("in/k.wgsl:3:20:")));
-  EXPECT_THAT(read("{% for i in range(n) %}\n#define X{{ i }}\n{% endfor %}\nwrong", measure::Fields{{"n", std::int64_t{3}}}),
+  EXPECT_THAT(read("#if 0\n\n#endif\n#include \"lib/bad.tmpl\""),
+              ThrowsMessage<Error>(HasSubstr("in/lib/bad.tmpl:3:")));
+  EXPECT_THAT(read("#include \"lib/b.tmpl\"\n/*\n*/ const SIZE = 1; wrong"),
+              ThrowsMessage<Error>(HasSubstr("in/k.wgsl:3:20:")));
+  EXPECT_THAT(read("{% for i in range(n) %}\n#define X{{ i }}\n{% endfor %}\nwrong",
+                   measure::Fields{{"n", std::int64_t{3}}}),
               ThrowsMessage<Error>(HasSubstr("in/k.wgsl:4:1:")));
 }
 
 TEST(Preprocessor, RefusesWhatItCannotDo) {
   std::string doubling = "#define M0\n";
   for (int i = 1; i < 50; ++i)
-    doubling += "#define M" + std::to_string(i) + " M" + std::to_string(i - 1) + " M" + std::to_string(i - 1) + "\n";
+    doubling += "#define M" + std::to_string(i) + " M" + std::to_string(i - 1) + " M" +
+                std::to_string(i - 1) + "\n";
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"\n#include \"none.wgsl\"", "k.wgsl:2: cannot read in/none.wgsl"},
            {"#include \"k.wgsl\"", "may include itself"},
@@ -102,15 +108,20 @@ TEST(Template, IsRefusedBeforeItCrashesOrFillsTheMemory) {
            {"{{ max(range(zero)) }}", "at least one item"},
            {"{{ int(\"x\") }}", "not such a number"},
            {"{{ range(2000000000) }}", "1,000,000 turns"},
-           {"{% for i in range(2000) %}{% for j in range(600) %}{% endfor %}{% endfor %}", "1,000,000 turns"},
+           {"{% for i in range(2000) %}{% for j in range(600) %}{% endfor %}{% endfor %}",
+            "1,000,000 turns"},
            {"{% for i in range(999999) %}" + text + "{% endfor %}", "16 MiB"},
-           {"{% set s = \"x\" %}{% for i in range(60) %}{% set s = s + s %}{% endfor %}", "128 MiB"},
+           {"{% set s = \"x\" %}{% for i in range(60) %}{% set s = s + s %}{% endfor %}",
+            "128 MiB"},
            {"{{ length(join(range(999999), \"" + text + "\")) }}", "128 MiB"},
            {"{{ " + std::string(100000, '(') + "1 }}", "500 brackets"}}) {
     EXPECT_THAT([&] { source_from(tags, {}, measure::Fields{{"zero", std::int64_t{0}}}); },
                 ThrowsMessage<Error>(HasSubstr(message)));
   }
-  EXPECT_EQ(source_from("{{ 7 % -1 }} {{ 7 % 4 }} {{ join(range(3), \"+\") }}", {}, measure::Fields()).wgsl, "0 3 0+1+2\n\n");
+  EXPECT_EQ(
+      source_from("{{ 7 % -1 }} {{ 7 % 4 }} {{ join(range(3), \"+\") }}", {}, measure::Fields())
+          .wgsl,
+      "0 3 0+1+2\n\n");
 }
 
 }  // namespace

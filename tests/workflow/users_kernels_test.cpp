@@ -62,7 +62,8 @@ TEST(UsersKernel, AnEndlessLoopCanBeStoppedBeforeItHangsTheDevice) {
         for (var j = 0u; j < 2; j++) { y[i] = root(i + k); workgroupBarrier(); }
       }
     })"}});
-  workflow::KernelRequest request{.spec = "k.toml", .files = files, .options = many_runs, .tries_loops = true};
+  workflow::KernelRequest request{
+      .spec = "k.toml", .files = files, .options = many_runs, .tries_loops = true};
   request.options.timeout = measure::Seconds(4);
   const std::vector<measure::Row> rows = workflow::kernel(request, {}).result.rows;
   EXPECT_EQ(name(rows.at(0).status), "unverified") << rows[0].reason;

@@ -86,8 +86,8 @@ std::uint64_t large_side(const Workbench& bench) {
 Pass texel_pass(Workbench& bench, const gpu::Shader& shader, std::uint64_t bytes) {
   constexpr std::uint64_t tile = 32;
   const std::uint64_t width = large_side(bench);
-  const gpu::Texture texture =
-      bench.device().make_texture({gpu::texel_format("rgba32uint"), {word(width), word(width), 1}}, bench.source());
+  const gpu::Texture texture = bench.device().make_texture(
+      {gpu::texel_format("rgba32uint"), {word(width), word(width), 1}}, bench.source());
   const std::uint64_t across = width / tile;
   const std::uint64_t tiles = bytes / (tile * tile * 16);
   const gpu::Bytes sums = bench.target().slice(0, tiles, 4);

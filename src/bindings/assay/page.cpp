@@ -80,7 +80,8 @@ Value tune_in_worker(const Value& arguments) {
   if (search_seconds) request.search_time = measure::Seconds(*search_seconds);
   const workflow::KernelResult done = workflow::kernel(request, page_front());
   Value winners = Value::array();
-  for (const auto& [label, wgsl] : done.winning_shaders) winners.push_back(Value::array({label, wgsl}));
+  for (const auto& [label, wgsl] : done.winning_shaders)
+    winners.push_back(Value::array({label, wgsl}));
   return {{"result", compact(done.result)}, {"winners", winners}};
 }
 

@@ -53,7 +53,8 @@ Value encoded(const Slot& slot) {
       entry["storageTexture"]["format"] = slot.format->name;
       entry["storageTexture"]["viewDimension"] = name_of(slot.dimension);
       break;
-    case Slot::Kind::sampler: entry["sampler"]["type"] = slot.linear ? "filtering" : "non-filtering";
+    case Slot::Kind::sampler:
+      entry["sampler"]["type"] = slot.linear ? "filtering" : "non-filtering";
   }
   return entry;
 }

@@ -24,7 +24,8 @@ class ComputePass {
       bound_ = bindings;
     }
     if (const backend::Range& grid = dispatch.grid; grid.buffer != nullptr) {
-      wgpuComputePassEncoderDispatchWorkgroupsIndirect(handle_.get(), handle_of(grid.buffer), grid.offset);
+      wgpuComputePassEncoderDispatchWorkgroupsIndirect(handle_.get(), handle_of(grid.buffer),
+                                                       grid.offset);
       return;
     }
     const auto [x, y, z] = dispatch.workgroups;

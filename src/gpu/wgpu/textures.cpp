@@ -5,7 +5,14 @@ namespace gpuassay::gpu::wgpu {
 
 WGPUTextureFormat native_format(const TexelFormat& format) {
   // In the order of texel_formats.
-  constexpr std::array names{WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_RGBA8Snorm, WGPUTextureFormat_RGBA8Uint, WGPUTextureFormat_RGBA8Sint, WGPUTextureFormat_RGBA16Float, WGPUTextureFormat_RGBA16Uint, WGPUTextureFormat_RGBA16Sint, WGPUTextureFormat_RGBA32Float, WGPUTextureFormat_RGBA32Uint, WGPUTextureFormat_RGBA32Sint, WGPUTextureFormat_RG8Unorm, WGPUTextureFormat_RG16Float, WGPUTextureFormat_RG32Float, WGPUTextureFormat_RG32Uint, WGPUTextureFormat_RG32Sint, WGPUTextureFormat_R8Unorm, WGPUTextureFormat_R16Float, WGPUTextureFormat_R32Float, WGPUTextureFormat_R32Uint, WGPUTextureFormat_R32Sint};
+  constexpr std::array names{
+      WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_RGBA8Snorm,  WGPUTextureFormat_RGBA8Uint,
+      WGPUTextureFormat_RGBA8Sint,  WGPUTextureFormat_RGBA16Float, WGPUTextureFormat_RGBA16Uint,
+      WGPUTextureFormat_RGBA16Sint, WGPUTextureFormat_RGBA32Float, WGPUTextureFormat_RGBA32Uint,
+      WGPUTextureFormat_RGBA32Sint, WGPUTextureFormat_RG8Unorm,    WGPUTextureFormat_RG16Float,
+      WGPUTextureFormat_RG32Float,  WGPUTextureFormat_RG32Uint,    WGPUTextureFormat_RG32Sint,
+      WGPUTextureFormat_R8Unorm,    WGPUTextureFormat_R16Float,    WGPUTextureFormat_R32Float,
+      WGPUTextureFormat_R32Uint,    WGPUTextureFormat_R32Sint};
   static_assert(names.size() == texel_formats.size());
   return names.at(std::ranges::find(texel_formats, format.name, &TexelFormat::name) -
                   texel_formats.begin());

@@ -21,18 +21,24 @@ bool casts_bits_to_halves(std::string_view wgsl) {
 }
 
 /// Names the valid WGSL that wgpu-native 27 has refused, if that is what `error` is about.
-std::string_view known_gap(const CompileError& error, std::string_view line, std::string_view wgsl) {
-  const auto says = [&](std::string_view words) { return error.message.find(words) != std::string::npos; };
+std::string_view known_gap(const CompileError& error, std::string_view line,
+                           std::string_view wgsl) {
+  const auto says = [&](std::string_view words) {
+    return error.message.find(words) != std::string::npos;
+  };
   static const std::regex bare_lane(R"(subgroup(Shuffle|Broadcast)\w*\(.*, *\d+ *\))");
-  if (says("can't be passed into functions")) return "A pointer to a buffer or to workgroup memory as a parameter";
+  if (says("can't be passed into functions"))
+    return "A pointer to a buffer or to workgroup memory as a parameter";
   if (says("language extension is not yet supported")) return "This language extension";
-  if (says("Subgroup operation is invalid") && std::regex_search(std::string(line.substr(0, 1000)), bare_lane))
+  if (says("Subgroup operation is invalid") &&
+      std::regex_search(std::string(line.substr(0, 1000)), bare_lane))
     return "A lane given as a number with no `u`";
   if (says("atomic<") && line.find("workgroupUniformLoad") != std::string_view::npos)
     return "workgroupUniformLoad of an atomic";
   // Its compiler casts each component by itself, and then trips over the type of the result.
   const bool is_about_a_type = !says("no definition in scope") && !says(", found \"");
-  if (says("Uint, width: 2") || says("Sint, width: 2") || (is_about_a_type && casts_bits_to_halves(wgsl)))
+  if (says("Uint, width: 2") || says("Sint, width: 2") ||
+      (is_about_a_type && casts_bits_to_halves(wgsl)))
     return "A bitcast between words and vectors of f16, as this shader has,";
   return {};
 }
@@ -75,7 +81,8 @@ CompileError diagnose(const std::string& message, std::string_view wgsl) {
     }
   }
   const bool has_line = found.position && found.position->line < code.size();
-  if (const auto gap = known_gap(found, has_line ? code[found.position->line] : "", wgsl); !gap.empty()) {
+  if (const auto gap = known_gap(found, has_line ? code[found.position->line] : "", wgsl);
+      !gap.empty()) {
     const std::string hint = " (" + std::string(gap) +
                              " is valid WGSL, so the limit is this runtime's: wgpu-native cannot "
                              "compile it. gpuassay's Node command can.)";

@@ -5,11 +5,11 @@
 
 #include <cmath>
 
-#include "reflect/tokens.hpp"
 #include "primitives/algorithms.hpp"
 #include "primitives/call.hpp"
 #include "primitives/scalars.hpp"
 #include "primitives/user/cells.wgsl.hpp"
+#include "reflect/tokens.hpp"
 
 namespace gpuassay {
 namespace {
@@ -26,8 +26,8 @@ gpu::Shader cell_shader(const KernelOptions& options, detail::ElementType type,
   std::vector<gpu::Slot> slots;
   const auto declare = [&](std::string_view name, bool written, detail::ElementType element) {
     declarations.push_back(fmt::format("@group(0) @binding({}) var<storage, {}> {}: array<{}>;",
-                                       slots.size(), written ? "read_write" : "read",
-                                       name, wgsl_name(element)));
+                                       slots.size(), written ? "read_write" : "read", name,
+                                       wgsl_name(element)));
     slots.push_back({.binding = gpu::word(slots.size()),
                      .access = written ? gpu::Slot::Access::read_write : gpu::Slot::Access::read});
   };

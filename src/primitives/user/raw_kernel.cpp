@@ -54,7 +54,8 @@ RawShader read_raw_shader(const primitives::Call& call, const RawKernelOptions& 
 }
 
 /// Returns the buffer for a slot that the shader only reads.
-gpu::Bytes bind_input(primitives::Call& call, const Slot& slot, const std::string& name, const Binding& binding) {
+gpu::Bytes bind_input(primitives::Call& call, const Slot& slot, const std::string& name,
+                      const Binding& binding) {
   const gpu::Bytes* const buffer = buffer_of(binding);
   std::vector<std::uint32_t> words;
   if (buffer == nullptr) {
@@ -70,8 +71,8 @@ gpu::Bytes bind_input(primitives::Call& call, const Slot& slot, const std::strin
 
   const std::uint64_t size = buffer != nullptr ? buffer->size : words.size() * 4;
   call.require(size > 0 && size <= max_uniform_bytes,
-               fmt::format("the uniform {} has {} bytes, and must have from 1 to {}", name,
-                           size, max_uniform_bytes));
+               fmt::format("the uniform {} has {} bytes, and must have from 1 to {}", name, size,
+                           max_uniform_bytes));
   words.resize(base::host_size(base::divide_up(size, 4)));
   gpu::Bytes uniform = call.uniform(words);
   if (buffer != nullptr) call.copy(*buffer, uniform.slice(0, size));
@@ -94,9 +95,9 @@ gpu::Dispatch prepare_raw(primitives::Call& call, const RawKernelOptions& option
                    name + " must be whole 4-byte words");
       call.require(buffer != nullptr || !written,
                    name + " is read_write, so it needs a buffer and not a value");
-      buffers[i] =
-          written ? call.from_zero(call.separate_output(name, *buffer, buffer->size / 4, true))
-                  : bind_input(call, slot, name, binding);
+      buffers[i] = written
+                       ? call.from_zero(call.separate_output(name, *buffer, buffer->size / 4, true))
+                       : bind_input(call, slot, name, binding);
     }
   }
   const gpu::Shader shader{.label = "raw-kernel", .user = code, .evictable = true};

@@ -71,13 +71,16 @@ class Elements {
     std::vector<std::size_t> spare_places;
     auto next = from.begin();
     for (const std::size_t place : to) {
-      const auto fits = [&](std::size_t element) { return are_close(found, element, expected, place); };
+      const auto fits = [&](std::size_t element) {
+        return are_close(found, element, expected, place);
+      };
       const auto window = [&] {
         return next + std::min<std::ptrdiff_t>(max_displacement, from.end() - next);
       };
       auto partner = std::find_if(next, window(), fits);
       // Elements that sort before this place and fit none so far are left over.
-      while (partner == window() && next != from.end() && order(found, *next, expected, place) < 0) {
+      while (partner == window() && next != from.end() &&
+             order(found, *next, expected, place) < 0) {
         spare_elements.push_back(*next++);
         partner = std::find_if(std::max(next, window() - 1), window(), fits);
       }
@@ -115,14 +118,16 @@ class Elements {
   bool are_close(std::string_view found, std::size_t a, std::string_view expected,
                  std::size_t b) const {
     return std::ranges::all_of(parts_, [&](const Part& part) {
-      return is_close(*part.type, *part.tolerance, found, part.offset + a, expected, part.offset + b);
+      return is_close(*part.type, *part.tolerance, found, part.offset + a, expected,
+                      part.offset + b);
     });
   }
 
   std::vector<std::size_t> sorted(std::string_view bytes) const {
     std::vector<std::size_t> all(list_.count);
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = i * list_.stride;
-    std::ranges::sort(all, [&](std::size_t a, std::size_t b) { return order(bytes, a, bytes, b) < 0; });
+    std::ranges::sort(all,
+                      [&](std::size_t a, std::size_t b) { return order(bytes, a, bytes, b) < 0; });
     return all;
   }
 
@@ -138,8 +143,10 @@ std::string described(const ScalarType& type, std::string_view found, std::strin
   if (type.size > 1 && is_poison(type, expected, at))
     return fmt::format(" is {:.10g}, where the reference writes nothing", value);
   std::string text = fmt::format(" is {:.10g}, not {:.10g}", value, right);
-  if (const double error = std::abs(value - right); !type.is_integer() && error < 0.01 * std::abs(right))
-    text += fmt::format(", which is {:.3g} ULPs off and past the tolerance", error / type.spacing_at(right));
+  if (const double error = std::abs(value - right);
+      !type.is_integer() && error < 0.01 * std::abs(right))
+    text += fmt::format(", which is {:.3g} ULPs off and past the tolerance",
+                        error / type.spacing_at(right));
   return text;
 }
 
@@ -150,8 +157,9 @@ std::optional<std::string> excess_nmse(const Standard& standard, std::string_vie
     const std::optional<double> limit = standard.tolerances[f].nmse;
     const double nmse = limit ? nmse_of(field, found, expected) : 0;
     if (!limit || nmse <= *limit) continue;
-    return fmt::format("{}{} has a normalised mean squared error of {:.3g}, over the tolerance of {:g}",
-                       field.name.empty() ? "" : ".", field.name, nmse, *limit);
+    return fmt::format(
+        "{}{} has a normalised mean squared error of {:.3g}, over the tolerance of {:g}",
+        field.name.empty() ? "" : ".", field.name, nmse, *limit);
   }
   return std::nullopt;
 }

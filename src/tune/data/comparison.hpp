@@ -13,8 +13,8 @@ struct Tolerance {
   double absolute = 0;
   double relative = 0;
   double ulps = 0;
-  /// The limit on a field's normalised mean squared error: the sum of its squared errors, divided by
-  /// the sum of the squares of its right values. If nothing else is set, it is the only limit.
+  /// The limit on a field's normalised mean squared error: the sum of its squared errors, divided
+  /// by the sum of the squares of its right values. If nothing else is set, it is the only limit.
   std::optional<double> nmse{};
 };
 

@@ -51,7 +51,8 @@ class DataFile {
     }
     if (std::max(data_bytes_, layout.bytes()) > max_data_bytes)
       fail("its data is over the limit of 4 GiB");
-    if (const auto size = stream_.size()) require_size(*size - stream_.bytes_read() + start_.size());
+    if (const auto size = stream_.size())
+      require_size(*size - stream_.bytes_read() + start_.size());
   }
 
   std::string read() {
@@ -61,7 +62,8 @@ class DataFile {
     data.resize(std::max(had, base::host_size(data_bytes_ + 1)));
     data.resize(had + stream_.read(std::span(data).subspan(had)));
     require_size(data.size());
-    if (scalar_ == nullptr || (layout_.is_flat() && layout_.fields[0].scalar == scalar_)) return data;
+    if (scalar_ == nullptr || (layout_.is_flat() && layout_.fields[0].scalar == scalar_))
+      return data;
     return converted(data);
   }
 
@@ -114,15 +116,16 @@ class DataFile {
     const ScalarType& wanted = *layout_.fields[0].scalar;
     const auto found = std::ranges::find(scalar_types, dtype.substr(1), &ScalarType::dtype);
     if (found == scalar_types.end() || dtype[0] == '>') {
-      fail(fmt::format("its type is '{}'{}, which cannot be read; save it with .astype('<{}')", dtype,
-                       dtype[0] == '>' ? " (big-endian)" : "", wanted.dtype));
+      fail(fmt::format("its type is '{}'{}, which cannot be read; save it with .astype('<{}')",
+                       dtype, dtype[0] == '>' ? " (big-endian)" : "", wanted.dtype));
     }
     scalar_ = &*found;
     if (!layout_.is_flat() || scalar_ == &wanted) return;
-    const auto same_bytes = count * static_cast<double>(scalar_->size) ==
-                            static_cast<double>(layout_.bytes());
+    const auto same_bytes =
+        count * static_cast<double>(scalar_->size) == static_cast<double>(layout_.bytes());
     // Integers and floats of one size may be meant as values or as bits.
-    if (!same_bytes || (scalar_->size == wanted.size && scalar_->is_integer() == wanted.is_integer()))
+    if (!same_bytes ||
+        (scalar_->size == wanted.size && scalar_->is_integer() == wanted.is_integer()))
       return;
     fail(fmt::format(
         "its type is '{0}', and the buffer holds {1} in as many bytes; to keep the bits, save it "
@@ -139,13 +142,16 @@ class DataFile {
     std::vector<std::uint64_t> wanted = layout_.shape;
     // A grey image has no dimension for its one channel.
     if (wanted.size() == found.size() + 1 && wanted.back() == 1) wanted.pop_back();
-    const bool same_sides = wanted.size() < 2 || (found.size() >= wanted.size() &&
-                                                  std::equal(wanted.begin(), wanted.end(), found.begin()));
+    const bool same_sides =
+        wanted.size() < 2 ||
+        (found.size() >= wanted.size() && std::equal(wanted.begin(), wanted.end(), found.begin()));
     if (same_sides && product(found) == static_cast<double>(layout_.scalars)) return;
     const bool counts_scalars = product(wanted) == static_cast<double>(layout_.scalars);
     fail(fmt::format("its shape is ({}), and the spec asks for ({}){}", fmt::join(found, ", "),
                      fmt::join(wanted, ", "),
-                     counts_scalars ? "" : fmt::format(" elements, which are {} numbers in all", layout_.scalars)));
+                     counts_scalars
+                         ? ""
+                         : fmt::format(" elements, which are {} numbers in all", layout_.scalars)));
   }
 
   std::string converted(std::string_view data) const {

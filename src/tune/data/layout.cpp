@@ -68,13 +68,15 @@ Layout::Layout(reflect::TypePointer whole, std::vector<std::uint64_t> sides)
 }
 
 Layout Layout::flat(const ScalarType& scalar, const std::vector<std::uint64_t>& shape) {
-  return Layout(
-      reflect::array_of(reflect::scalar_of(std::string(scalar.name), scalar.size),
-                        std::reduce(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies())),
-      shape);
+  return Layout(reflect::array_of(
+                    reflect::scalar_of(std::string(scalar.name), scalar.size),
+                    std::reduce(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies())),
+                shape);
 }
 
-bool Layout::is_flat() const { return fields.size() == 1 && scalars * fields[0].scalar->size == bytes(); }
+bool Layout::is_flat() const {
+  return fields.size() == 1 && scalars * fields[0].scalar->size == bytes();
+}
 
 std::string Layout::label(std::uint64_t offset) const {
   if (shape.size() < 2 || type->kind != reflect::Type::Kind::array) return path_to(*type, offset);

@@ -16,7 +16,8 @@ constexpr std::uint64_t max_room_elements = 1024;
 
 gpu::Extent extent_of(const std::vector<Expression>& sides, const Evaluator& at) {
   gpu::Extent extent{1, 1, 1};
-  std::ranges::transform(sides, extent.begin(), [&](const Expression& side) { return at.count(side); });
+  std::ranges::transform(sides, extent.begin(),
+                         [&](const Expression& side) { return at.count(side); });
   return extent;
 }
 
@@ -34,14 +35,17 @@ std::vector<std::size_t> resources_for(const Spec& spec, const PassSpec& pass,
   const std::string name(variable.declared->name);
   if (const auto named = pass.bind.find(name); named != pass.bind.end())
     return all([&](const Resource& one) { return one.name == named->second; });
-  const std::vector<std::size_t> placed =
-      all([&](const Resource& one) { return one.group == variable.group && one.binding == variable.binding; });
-  return placed.empty() ? all([&](const Resource& one) { return !one.binding && one.name == name; }) : placed;
+  const std::vector<std::size_t> placed = all([&](const Resource& one) {
+    return one.group == variable.group && one.binding == variable.binding;
+  });
+  return placed.empty() ? all([&](const Resource& one) { return !one.binding && one.name == name; })
+                        : placed;
 }
 
 Resource::Kind kind_for(const gpu::Slot& slot) {
   using enum Resource::Kind;
-  return std::array{uniform, buffer, texture, texture, sampler}.at(static_cast<std::size_t>(slot.kind));
+  return std::array{uniform, buffer, texture, texture, sampler}.at(
+      static_cast<std::size_t>(slot.kind));
 }
 
 std::size_t swapped(std::size_t resource, const Repetition& repetition, std::uint64_t repeat) {
@@ -59,7 +63,8 @@ class Configurer {
     for (const PassSpec& pass : passes) shaders_.emplace_back(spec_, pass, made_.point);
     for (std::size_t i = made_.data.size(); i < spec_.resources.size(); ++i) {
       const Resource& resource = spec_.resources[i];
-      made_.data.push_back(resource.holds_data() ? data_of(spec_, resource, at_, shaders_) : Data());
+      made_.data.push_back(resource.holds_data() ? data_of(spec_, resource, at_, shaders_)
+                                                 : Data());
     }
     for (PassShader& shader : shaders_) add_program(shader);
     const std::uint64_t repeats = count_of(spec_.repeat, at_);
@@ -70,8 +75,9 @@ class Configurer {
       const Resource& resource = spec_.resources[i];
       if (resource.is_result() && !writable_.contains(i) && !made_.written.contains(i) &&
           (&passes == &spec_.passes || resource.expected.empty())) {
-        refuse_at(resource.origin, fmt::format("{} is an output, and {} binds no variable to it that can be written",
-                                               resource.title(), passes.back().file));
+        refuse_at(resource.origin,
+                  fmt::format("{} is an output, and {} binds no variable to it that can be written",
+                              resource.title(), passes.back().file));
       }
     }
     made_.operations = amount(spec_.operations);
@@ -88,7 +94,8 @@ class Configurer {
   double amount(const std::optional<Expression>& expression) const {
     if (!expression) return 0;
     const double value = at_.number(*expression);
-    if (value <= 0) at_.refuse(*expression, "must be over 0; leave it out if there are none to count");
+    if (value <= 0)
+      at_.refuse(*expression, "must be over 0; leave it out if there are none to count");
     return value;
   }
 
@@ -106,11 +113,13 @@ class Configurer {
     }
     for (const auto& named : shader.pass.bind) {
       if (shader.module.find(named.first, reflect::Declaration::Kind::variable) == nullptr)
-        refuse_at(shader.pass.origin, fmt::format("bind: {} has no variable `{}`", shader.pass.file, named.first));
+        refuse_at(shader.pass.origin,
+                  fmt::format("bind: {} has no variable `{}`", shader.pass.file, named.first));
     }
     for (const reflect::Declaration& declared : shader.module.declarations()) {
       if (declared.kind != reflect::Declaration::Kind::variable) continue;
-      for (const reflect::BoundVariable& variable : bound_variables(shader.constants, {.variables = {{&declared}}})) {
+      for (const reflect::BoundVariable& variable :
+           bound_variables(shader.constants, {.variables = {{&declared}}})) {
         for (const std::size_t i : resources_for(spec_, shader.pass, variable)) {
           made_.declared.insert(i);
           if (reflect::holds(declared.space, "read_write")) writable_.insert(i);
@@ -125,33 +134,43 @@ class Configurer {
     const Resource& resource = spec_.resources[i];
     if (resource.kind != kind_for(slot)) {
       const std::string wanted = Resource{kind_for(slot)}.title();
-      refuse_at(resource.origin, fmt::format("{} needs a [[{}]], and is bound to {}", shader.title_of(variable),
-                                             wanted.substr(0, wanted.size() - 1), resource.title()));
+      refuse_at(resource.origin,
+                fmt::format("{} needs a [[{}]], and is bound to {}", shader.title_of(variable),
+                            wanted.substr(0, wanted.size() - 1), resource.title()));
     }
-    if (resource.kind == Resource::Kind::buffer) bind_buffer(resource, made_.data[i], shader, variable, type);
-    if (resource.kind == Resource::Kind::texture) bind_texture(resource, made_.data[i], shader, variable, slot);
+    if (resource.kind == Resource::Kind::buffer)
+      bind_buffer(resource, made_.data[i], shader, variable, type);
+    if (resource.kind == Resource::Kind::texture)
+      bind_texture(resource, made_.data[i], shader, variable, slot);
     slot.linear = resource.sampler.linear;
     made_.declared.insert(i);
-    if (type && reflect::holds(reflect::tokens_of(type->name), "f64")) made_.needs.insert(Feature::f64);
+    if (type && reflect::holds(reflect::tokens_of(type->name), "f64"))
+      made_.needs.insert(Feature::f64);
   }
 
   void add_program(PassShader& shader) {
     note_declarations(shader);
     const PassSpec& pass = shader.pass;
     const std::string& wgsl = shader.module.source().wgsl;
-    gpu::UserCode code{shader.source, fmt::format("{:x} {}", gpu::hash_text(wgsl), wgsl.size()), pass.entry};
+    gpu::UserCode code{shader.source, fmt::format("{:x} {}", gpu::hash_text(wgsl), wgsl.size()),
+                       pass.entry};
     for (const auto& [name, value] : shader.overrides)
-      code.constants.emplace_back(key_of_override(shader.constants, *shader.module.find(name)), value);
+      code.constants.emplace_back(key_of_override(shader.constants, *shader.module.find(name)),
+                                  value);
     std::vector<Variable>& variables = variables_.emplace_back();
     for (const reflect::BoundVariable& variable : shader.bound) {
       const std::vector<std::size_t> matches = resources_for(spec_, pass, variable);
       gpu::Slot& slot = code.slots.emplace_back(gpu::slot_of(shader.module, variable));
       if (matches.size() != 1) {
         const std::string wanted = Resource{kind_for(slot)}.title();
-        refuse_at(pass.origin, fmt::format("the spec has {} [[{}]] for {}", matches.empty() ? "no" : "more than one",
-                                           wanted.substr(0, wanted.size() - 1), shader.title_of(variable)));
+        refuse_at(
+            pass.origin,
+            fmt::format("the spec has {} [[{}]] for {}", matches.empty() ? "no" : "more than one",
+                        wanted.substr(0, wanted.size() - 1), shader.title_of(variable)));
       }
-      variables.push_back({matches[0], variable.declared->space.empty() ? nullptr : shader.type_of(*variable.declared)});
+      variables.push_back({matches[0], variable.declared->space.empty()
+                                           ? nullptr
+                                           : shader.type_of(*variable.declared)});
       bind(matches[0], shader, variable, variables.back().type, slot);
     }
 
@@ -159,19 +178,22 @@ class Configurer {
     Program& program = made_.programs.emplace_back(Program{
         .shader = {.label = pass.file, .user = std::move(code)},
         .workgroup_size = shader.workgroup_size().value_or(extent_of(pass.workgroup_size, at_)),
-        .workgroup_bytes = shader.workgroup_bytes().value_or(static_cast<std::uint64_t>(std::clamp(stated_bytes, 0.0, 0x1p40))),
-        .has_loops = std::ranges::any_of(shader.uses.functions, [](const reflect::Declaration* function) {
-          return std::ranges::any_of(function->value, [](std::string_view token) {
-            return token == "for" || token == "while" || token == "loop";
-          });
-        })});
+        .workgroup_bytes = shader.workgroup_bytes().value_or(
+            static_cast<std::uint64_t>(std::clamp(stated_bytes, 0.0, 0x1p40))),
+        .has_loops =
+            std::ranges::any_of(shader.uses.functions, [](const reflect::Declaration* function) {
+              return std::ranges::any_of(function->value, [](std::string_view token) {
+                return token == "for" || token == "while" || token == "loop";
+              });
+            })});
     add_room(program, shader, variables);
     made_.cautions.insert(made_.cautions.end(), shader.cautions.begin(), shader.cautions.end());
   }
 
   /// Every array without a length gets room for the same number of elements, so that one correction
   /// fits each `arrayLength`, whichever array it is called on.
-  static void add_room(Program& program, const PassShader& shader, const std::vector<Variable>& variables) {
+  static void add_room(Program& program, const PassShader& shader,
+                       const std::vector<Variable>& variables) {
     std::uint64_t elements = shader.cautions.empty() ? max_room_elements : 0;
     for (const Variable& variable : variables) {
       const reflect::Type* const open = variable.type ? variable.type->open_array() : nullptr;
@@ -182,7 +204,8 @@ class Configurer {
     elements -= elements % 2;
     for (std::uint64_t& bytes : program.room) bytes *= elements;
     const bool asks_lengths = elements > 0 && reflect::holds(shader.module.tokens(), "arrayLength");
-    program.roomy_shader = asks_lengths ? with_hidden_room(program.shader, elements) : program.shader;
+    program.roomy_shader =
+        asks_lengths ? with_hidden_room(program.shader, elements) : program.shader;
   }
 
   /// Adds all the turns of one pass. An axis named `step` or `turn` hides these counters.
@@ -197,17 +220,21 @@ class Configurer {
     };
     const std::uint64_t turns = count_of(pass.repeat, evaluator(0));
     for (std::uint64_t turn = 0; turn < turns; ++turn) {
-      if (made_.steps.size() == max_steps) refuse_at(pass.origin, "the repeats are over the limit of 4,096 dispatches");
+      if (made_.steps.size() == max_steps)
+        refuse_at(pass.origin, "the repeats are over the limit of 4,096 dispatches");
       const Evaluator at = evaluator(turn);
-      Step& made = made_.steps.emplace_back(Step{index, {}, extent_of(pass.workgroups, at), pass.indirect, pass.indirect_offset});
+      Step& made = made_.steps.emplace_back(
+          Step{index, {}, extent_of(pass.workgroups, at), pass.indirect, pass.indirect_offset});
       for (std::size_t v = 0; v < shader.bound.size(); ++v) {
-        const std::size_t i = swapped(swapped(variables_[index][v].resource, pass.repeat, turn), spec_.repeat, step);
+        const std::size_t i =
+            swapped(swapped(variables_[index][v].resource, pass.repeat, turn), spec_.repeat, step);
         made.bound.push_back(bound_to(i, index, v, at));
       }
       if (!pass.indirect) continue;
       made_.declared.insert(*pass.indirect);
       if (made_.data[*pass.indirect].layout.bytes() < pass.indirect_offset + 12)
-        refuse_at(pass.origin, fmt::format("{} is too short to hold the three counts of a grid", spec_.resources[*pass.indirect].title()));
+        refuse_at(pass.origin, fmt::format("{} is too short to hold the three counts of a grid",
+                                           spec_.resources[*pass.indirect].title()));
     }
   }
 
@@ -218,9 +245,11 @@ class Configurer {
     const auto& [usual, type] = variables_[pass][v];
     gpu::Slot slot = gpu::slot_of(shader.module, variable);
     if (i != usual) bind(i, shader, variable, type, slot);
-    Step::Bound bound{i, slot.access != gpu::Slot::Access::read && (slot.kind != gpu::Slot::Kind::storage || variable.may_write)};
+    Step::Bound bound{i, slot.access != gpu::Slot::Access::read &&
+                             (slot.kind != gpu::Slot::Kind::storage || variable.may_write)};
     if (bound.may_write) made_.written.insert(i);
-    if (slot.kind == gpu::Slot::Kind::uniform) bound.uniform = uniform_words(spec_.resources[i], shader, variable, type, at);
+    if (slot.kind == gpu::Slot::Kind::uniform)
+      bound.uniform = uniform_words(spec_.resources[i], shader, variable, type, at);
     return bound;
   }
 
@@ -238,7 +267,8 @@ class Configurer {
 
 bool meets_constraints(const Spec& spec, const measure::Fields& point) {
   const Evaluator at(point);
-  return std::ranges::all_of(spec.constraints, [&](const Expression& constraint) { return at.number(constraint) != 0; });
+  return std::ranges::all_of(
+      spec.constraints, [&](const Expression& constraint) { return at.number(constraint) != 0; });
 }
 
 Configuration configure(const Spec& spec, const measure::Fields& point) {
@@ -260,7 +290,8 @@ Configuration configure_reference(const Spec& spec, const Configuration& kernel)
   try {
     Configurer(spec, made).configure(spec.reference);
   } catch (const Error& error) {
-    throw Error(error.code() == ErrorCode::io ? ErrorCode::io : ErrorCode::invalid_argument, error.what());
+    throw Error(error.code() == ErrorCode::io ? ErrorCode::io : ErrorCode::invalid_argument,
+                error.what());
   }
   return made;
 }

@@ -25,8 +25,10 @@ reflect::TypePointer type_named(const std::string& name, const Resource& buffer,
     return reflect::Types(constants).of(module.declarations()[0].type);
   } catch (const Error&) {
     refuse_at(buffer.origin,
-              fmt::format("the type \"{}\" is no struct or alias of the shader, no vector or matrix, and none of: {}",
-                          name, fmt::join(scalar_types | std::views::transform(&ScalarType::name), ", ")));
+              fmt::format(
+                  "the type \"{}\" is no struct or alias of the shader, no vector or matrix, and "
+                  "none of: {}",
+                  name, fmt::join(scalar_types | std::views::transform(&ScalarType::name), ", ")));
   }
 }
 
@@ -34,7 +36,8 @@ Layout layout_of(const Resource& resource, const Evaluator& at, std::deque<PassS
   std::vector<std::uint64_t> shape;
   std::uint64_t count = 1;
   for (const Expression& side : resource.shape) {
-    if (shape.emplace_back(at.count(side)) > max_elements / count) at.refuse(side, "makes over 2^40 elements");
+    if (shape.emplace_back(at.count(side)) > max_elements / count)
+      at.refuse(side, "makes over 2^40 elements");
     count *= shape.back();
   }
   if (resource.format != nullptr) {
@@ -48,12 +51,14 @@ Layout layout_of(const Resource& resource, const Evaluator& at, std::deque<PassS
   if (type->open_array() == nullptr)
     return Layout(shape.empty() ? type : array_of(type, count), shape);
   if (shape.empty())
-    refuse_at(resource.origin, fmt::format("{} needs a length, for the array that {} ends with", resource.title(), name));
+    refuse_at(resource.origin, fmt::format("{} needs a length, for the array that {} ends with",
+                                           resource.title(), name));
   return Layout(with_length(type, count), type->element ? shape : std::vector<std::uint64_t>());
 }
 
 /// The entry under `fields` with the longest name that fits `field` and passes `test`, or null.
-const FieldSpec* spec_of(const Resource& resource, const Field& field, bool (*test)(const FieldSpec&)) {
+const FieldSpec* spec_of(const Resource& resource, const Field& field,
+                         bool (*test)(const FieldSpec&)) {
   const FieldSpec* best = nullptr;
   std::size_t longest = 0;
   for (const auto& [name, one] : resource.fields) {
@@ -64,19 +69,23 @@ const FieldSpec* spec_of(const Resource& resource, const Field& field, bool (*te
 }
 
 bool has_floats(const Layout& layout) {
-  return std::ranges::any_of(layout.fields, [](const Field& field) { return !field.scalar->is_integer(); });
+  return std::ranges::any_of(layout.fields,
+                             [](const Field& field) { return !field.scalar->is_integer(); });
 }
 
-Range range_of(const Resource& resource, const Layout& layout, const Field& field, const Evaluator& at) {
+Range range_of(const Resource& resource, const Layout& layout, const Field& field,
+               const Evaluator& at) {
   const ScalarType& scalar = *field.scalar;
-  const FieldSpec* given = spec_of(resource, field, [](const FieldSpec& one) { return one.fill || !one.range.empty(); });
+  const FieldSpec* given =
+      spec_of(resource, field, [](const FieldSpec& one) { return one.fill || !one.range.empty(); });
   if (given == nullptr) given = &resource.whole;
   if (given->fill) {
     const double value = scalar_at(at, scalar, *given->fill);
     return {value, value};
   }
   // Where integers stand beside floats, the range of the whole buffer is meant for the floats.
-  if (given->range.empty() || (given == &resource.whole && scalar.is_integer() && has_floats(layout))) {
+  if (given->range.empty() ||
+      (given == &resource.whole && scalar.is_integer() && has_floats(layout))) {
     if (!scalar.is_integer()) return {-1, 1};
     return {scalar.size == 1 ? scalar.min_value : 0, std::min(255.0, scalar.max_value)};
   }
@@ -88,13 +97,17 @@ Range range_of(const Resource& resource, const Layout& layout, const Field& fiel
 
 void require_known_fields(const Resource& resource, const Layout& layout) {
   for (const auto& entry : resource.fields) {
-    if (std::ranges::any_of(layout.fields, [&](const Field& field) { return field.is_named(entry.first); }))
+    if (std::ranges::any_of(layout.fields,
+                            [&](const Field& field) { return field.is_named(entry.first); }))
       continue;
-    refuse_at(resource.origin,
-              fmt::format("{} has no field {}; {}", resource.title(), entry.first,
-                          layout.fields[0].name.empty()
-                              ? "give it the name of the shader's struct as its type"
-                              : fmt::format("its fields are: {}", fmt::join(layout.fields | std::views::transform(&Field::name), ", "))));
+    refuse_at(
+        resource.origin,
+        fmt::format("{} has no field {}; {}", resource.title(), entry.first,
+                    layout.fields[0].name.empty()
+                        ? "give it the name of the shader's struct as its type"
+                        : fmt::format("its fields are: {}",
+                                      fmt::join(layout.fields | std::views::transform(&Field::name),
+                                                ", "))));
   }
 }
 
@@ -109,7 +122,9 @@ bool is_made_of(const reflect::Type& outer, const reflect::Type& inner) {
 std::optional<Layout> view_of(const reflect::TypePointer& type, std::uint64_t bytes) {
   const reflect::Type* const open = type->open_array();
   if (open == nullptr)
-    return base::round_up(type->size, 16) >= bytes && type->size <= bytes ? std::optional(Layout(type)) : std::nullopt;
+    return base::round_up(type->size, 16) >= bytes && type->size <= bytes
+               ? std::optional(Layout(type))
+               : std::nullopt;
   if (bytes < type->size + open->stride()) return std::nullopt;
   return Layout(with_length(type, (bytes - type->size) / open->stride()));
 }
@@ -125,10 +140,12 @@ Data data_of(const Spec& spec, const Resource& resource, const Evaluator& at,
             .file = path_of(resource.file),
             .expected = path_of(resource.expected)};
   require_known_fields(resource, data.layout);
-  for (const Field& field : data.layout.fields) data.ranges.push_back(range_of(resource, data.layout, field, at));
+  for (const Field& field : data.layout.fields)
+    data.ranges.push_back(range_of(resource, data.layout, field, at));
   if (resource.values) {
     std::set<std::string_view> used;
-    for (const PassShader& shader : shaders) used.insert(shader.uses.members.begin(), shader.uses.members.end());
+    for (const PassShader& shader : shaders)
+      used.insert(shader.uses.members.begin(), shader.uses.members.end());
     data.bytes = packed(*resource.values, *data.layout.type, resource.name, used, at);
   }
   if (resource.format == nullptr) return data;
@@ -146,16 +163,19 @@ void bind_buffer(const Resource& buffer, Data& data, const PassShader& shader,
   if (!type) return;
   const reflect::Type* const open = type->open_array();
   const std::uint64_t bytes = data.layout.bytes();
-  if (const std::uint64_t least = type->size + (open != nullptr ? open->stride() : 0); base::round_up(bytes, 4) < least) {
-    refuse_at(buffer.origin, fmt::format("{} has {} bytes, and {} needs {}{}", buffer.title(), bytes,
-                                         shader.title_of(variable), open != nullptr ? "at least " : "", least));
+  if (const std::uint64_t least = type->size + (open != nullptr ? open->stride() : 0);
+      base::round_up(bytes, 4) < least) {
+    refuse_at(buffer.origin,
+              fmt::format("{} has {} bytes, and {} needs {}{}", buffer.title(), bytes,
+                          shader.title_of(variable), open != nullptr ? "at least " : "", least));
   }
   if (buffer.reinterpret) return;
   const reflect::Type& whole = *data.layout.type;
   const reflect::Type& element = whole.kind == reflect::Type::Kind::array ? *whole.element : whole;
   const auto refuse_type = [&](const std::string& theirs) {
-    refuse_at(buffer.origin, fmt::format("{} holds {}, and {} holds {}; if that is meant, add reinterpret = true",
-                                         buffer.title(), element.name, shader.title_of(variable), theirs));
+    refuse_at(buffer.origin,
+              fmt::format("{} holds {}, and {} holds {}; if that is meant, add reinterpret = true",
+                          buffer.title(), element.name, shader.title_of(variable), theirs));
   };
   const Layout declared(open != nullptr ? with_length(type, 1) : type);
   if (element.kind != reflect::Type::Kind::scalar) {
@@ -172,19 +192,23 @@ void bind_buffer(const Resource& buffer, Data& data, const PassShader& shader,
     return;
   }
   // Specs have always been free to give any scalar type for a struct or an alias.
-  const bool is_spelt_out = reflect::holds(variable.declared->type, theirs.name) ||
-                            std::ranges::any_of(variable.declared->type, [](std::string_view token) {
-                              return !reflect::scalar_of_shorthand(token).empty();
-                            });
-  if (is_spelt_out && declared.fields[0].name.empty() && &ours != &theirs) refuse_type(std::string(theirs.name));
-  if (!data.view && (buffer.any_order || !declared.is_flat() || &ours != &theirs)) data.view = view_of(type, bytes);
+  const bool is_spelt_out =
+      reflect::holds(variable.declared->type, theirs.name) ||
+      std::ranges::any_of(variable.declared->type, [](std::string_view token) {
+        return !reflect::scalar_of_shorthand(token).empty();
+      });
+  if (is_spelt_out && declared.fields[0].name.empty() && &ours != &theirs)
+    refuse_type(std::string(theirs.name));
+  if (!data.view && (buffer.any_order || !declared.is_flat() || &ours != &theirs))
+    data.view = view_of(type, bytes);
 }
 
 void bind_texture(const Resource& texture, Data& data, const PassShader& shader,
                   const reflect::BoundVariable& variable, gpu::Slot& slot) {
   const auto require = [&](bool holds, const std::string& ours, std::string_view theirs) {
     if (holds) return;
-    refuse_at(texture.origin, fmt::format("{} {}, and {} needs {}", texture.title(), ours, shader.title_of(variable), theirs));
+    refuse_at(texture.origin, fmt::format("{} {}, and {} needs {}", texture.title(), ours,
+                                          shader.title_of(variable), theirs));
   };
   const gpu::TexelFormat& format = *texture.format;
   const std::string has_format = fmt::format("is {}", format.name);
@@ -198,7 +222,8 @@ void bind_texture(const Resource& texture, Data& data, const PassShader& shader,
             fmt::format("a format that is read as {}", wanted));
   }
   const std::size_t sides = std::min<std::size_t>(static_cast<std::size_t>(slot.dimension) + 1, 3);
-  require(texture.shape.size() == sides, fmt::format("has {} numbers in its size", texture.shape.size()), std::to_string(sides));
+  require(texture.shape.size() == sides,
+          fmt::format("has {} numbers in its size", texture.shape.size()), std::to_string(sides));
   slot.format = &format;
   gpu::TextureOptions options = data.texture.value_or(gpu::TextureOptions());
   options.dimension = slot.dimension;
@@ -221,12 +246,14 @@ Standard standard_of(const Spec& spec, const Configuration& configuration, std::
   const Resource& resource = spec.resources[index];
   Standard standard{.layout = layout_at(index), .any_order = resource.any_order};
   for (const Field& field : standard.layout.fields) {
-    const FieldSpec* const own = spec_of(resource, field, [](const FieldSpec& one) { return one.tolerance.has_value(); });
+    const FieldSpec* const own =
+        spec_of(resource, field, [](const FieldSpec& one) { return one.tolerance.has_value(); });
     // An integer gets a tolerance only if that cannot have been meant for something else.
     const bool is_exact = field.scalar->is_integer() && own == nullptr &&
                           (field.has_siblings || (!resource.whole.tolerance && spec_has_floats));
     standard.tolerances.push_back(
-        is_exact ? Tolerance() : (own != nullptr ? *own : resource.whole).tolerance.value_or(spec.tolerance));
+        is_exact ? Tolerance()
+                 : (own != nullptr ? *own : resource.whole).tolerance.value_or(spec.tolerance));
   }
   return standard;
 }

@@ -50,7 +50,8 @@ reflect::Overrides overrides_of(const Spec& spec, const PassSpec& pass,
 const reflect::Declaration& entry_of(const PassSpec& pass, const reflect::Module& module) {
   const reflect::Declaration* const entry = module.find(pass.entry, DeclarationKind::function);
   if (entry == nullptr)
-    refuse_at(pass.origin, fmt::format("{} has no function `{}` to be the entry", pass.file, pass.entry));
+    refuse_at(pass.origin,
+              fmt::format("{} has no function `{}` to be the entry", pass.file, pass.entry));
   return *entry;
 }
 
@@ -87,7 +88,8 @@ auto PassShader::if_known(std::string_view what, const Find& find) -> decltype(f
 }
 
 reflect::TypePointer PassShader::type_of(const reflect::Declaration& variable) {
-  return if_known(fmt::format("the type of `{}`", variable.name), [&] { return types.of(variable.type); });
+  return if_known(fmt::format("the type of `{}`", variable.name),
+                  [&] { return types.of(variable.type); });
 }
 
 std::optional<std::array<std::uint64_t, 3>> PassShader::workgroup_size() {

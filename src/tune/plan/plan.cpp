@@ -15,20 +15,26 @@ namespace {
 bool is_same_data(const Data& a, const Data& b) {
   return a.layout.type->name == b.layout.type->name && a.layout.bytes() == b.layout.bytes() &&
          a.layout.shape == b.layout.shape &&
-         std::tie(a.file, a.bytes, a.ranges, a.expected) == std::tie(b.file, b.bytes, b.ranges, b.expected);
+         std::tie(a.file, a.bytes, a.ranges, a.expected) ==
+             std::tie(b.file, b.bytes, b.ranges, b.expected);
 }
 
 bool is_named_anywhere(const Spec& spec, const std::string& macro) {
   const auto names_it = [&](const PassSpec& pass) {
-    return std::ranges::any_of(pass.define, [&](const std::string& text) { return text.find("{" + macro + "}") != std::string::npos; });
+    return std::ranges::any_of(pass.define, [&](const std::string& text) {
+      return text.find("{" + macro + "}") != std::string::npos;
+    });
   };
   return std::ranges::any_of(spec.passes, names_it) ||
-         std::ranges::any_of(spec.shaders->all(), [&](const auto& file) { return reflect::holds(reflect::tokens_of(file->text), macro); });
+         std::ranges::any_of(spec.shaders->all(), [&](const auto& file) {
+           return reflect::holds(reflect::tokens_of(file->text), macro);
+         });
 }
 
 }  // namespace
 
-std::vector<ConfigurationPointer> Planner::plan(std::span<const measure::Fields> points, Mistakes mistakes) {
+std::vector<ConfigurationPointer> Planner::plan(std::span<const measure::Fields> points,
+                                                Mistakes mistakes) {
   std::vector<Configuration> made(points.size());
   // Whichever thread is fastest, the mistake that is reported is that of the first point with one.
   std::vector<std::exception_ptr> errors(points.size());
@@ -72,7 +78,10 @@ void Planner::join_problem(Configuration& configuration) {
         if (!file.empty()) require_data_file(spec.files, file, data.layout);
       }
     } else if (resource.role != Role::scratch && !is_same_data(data, first->second.data[i])) {
-      refuse_at(resource.origin, resource.title() + " depends on an axis that is not under [sizes], which only scratch buffers may do");
+      refuse_at(
+          resource.origin,
+          resource.title() +
+              " depends on an axis that is not under [sizes], which only scratch buffers may do");
     }
   }
   if (first != first_of_problem_.end()) {
@@ -80,35 +89,41 @@ void Planner::join_problem(Configuration& configuration) {
     return;
   }
   if (!spec.reference.empty())
-    configuration.reference = std::make_shared<const Configuration>(configure_reference(spec, configuration));
+    configuration.reference =
+        std::make_shared<const Configuration>(configure_reference(spec, configuration));
   first_of_problem_.emplace(configuration.problem, configuration);
 }
 
 void Planner::require_all_used(const std::vector<ConfigurationPointer>& all) const {
   const Spec& spec = *spec_;
   if (all.empty()) refuse_at(spec.path.string(), "no configuration meets the constraints");
-  if (const std::optional<Error>& mistake = all.front()->mistake; mistake && first_of_problem_.empty())
-    throw Error(ErrorCode::invalid_argument, mistake->what());
+  if (first_of_problem_.empty()) return;
   std::set<std::string> overrides = spec.overrides;
   std::set<std::size_t> declared;
   for (const ConfigurationPointer& one : all) {
     for (const std::string& name : one->overrides) overrides.erase(name);
     declared.insert(one->declared.begin(), one->declared.end());
-    if (one->reference) declared.insert(one->reference->declared.begin(), one->reference->declared.end());
+    if (one->reference)
+      declared.insert(one->reference->declared.begin(), one->reference->declared.end());
   }
   const std::string& shader = spec.passes.front().file;
   if (!overrides.empty())
-    refuse_at(spec.path.string(), fmt::format("[overrides] has {0}, and {1} declares no `override {0}`", *overrides.begin(), shader));
+    refuse_at(spec.path.string(),
+              fmt::format("[overrides] has {0}, and {1} declares no `override {0}`",
+                          *overrides.begin(), shader));
   for (const std::string& name : spec.defines) {
     if (!is_named_anywhere(spec, name))
-      refuse_at(spec.path.string(), fmt::format("[defines] has {}, and {} never names it", name, shader));
+      refuse_at(spec.path.string(),
+                fmt::format("[defines] has {}, and {} never names it", name, shader));
   }
   for (std::size_t i = 0; i < spec.resources.size(); ++i) {
     const Resource& resource = spec.resources[i];
     if (declared.contains(i)) continue;
-    refuse_at(resource.origin, resource.binding
-                                   ? "no shader has a variable at the group and binding of " + resource.name
-                                   : fmt::format("no shader has a variable named {}; give it a binding", resource.name));
+    refuse_at(
+        resource.origin,
+        resource.binding
+            ? "no shader has a variable at the group and binding of " + resource.name
+            : fmt::format("no shader has a variable named {}; give it a binding", resource.name));
   }
 }
 

@@ -18,10 +18,11 @@ class Planner {
 
   /// The configurations at points that meet the constraints. A problem's reference and data are
   /// those of its first sound point in any call. Throws invalid_argument or io.
-  std::vector<ConfigurationPointer> plan(std::span<const measure::Fields> points, Mistakes mistakes = Mistakes::thrown);
+  std::vector<ConfigurationPointer> plan(std::span<const measure::Fields> points,
+                                         Mistakes mistakes = Mistakes::thrown);
 
-  /// Throws invalid_argument if none of `all` is sound, or if the spec has an axis or a resource
-  /// that none of them uses.
+  /// Throws invalid_argument if `all` is empty, or if the spec has an axis or a resource that none
+  /// of its sound configurations uses.
   void require_all_used(const std::vector<ConfigurationPointer>& all) const;
 
   /// The spec, and every shader and data file of the points that have been planned.

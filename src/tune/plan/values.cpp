@@ -18,13 +18,15 @@ class Packer {
   Packer(const std::set<std::string_view>& used_members, const Evaluator& at)
       : used_members_(used_members), at_(at) {}
 
-  void pack(const Value& value, const reflect::TypePointer& type, const std::string& name, char* to) const {
+  void pack(const Value& value, const reflect::TypePointer& type, const std::string& name,
+            char* to) const {
     if (type->kind == reflect::Type::Kind::structure) return pack_fields(value, *type, name, to);
     const auto is_number = [](const Value& item) { return item.kind == Value::Kind::number; };
     const Layout layout(type);
     // Numbers may stand in one flat list, and a single number fills a whole vector or array.
-    if (is_number(value) || (value.kind == Value::Kind::list && value.items.size() == layout.scalars &&
-                             std::ranges::all_of(value.items, is_number))) {
+    if (is_number(value) ||
+        (value.kind == Value::Kind::list && value.items.size() == layout.scalars &&
+         std::ranges::all_of(value.items, is_number))) {
       for (const Field& field : layout.fields) {
         for (std::uint64_t i = 0; i < field.count; ++i) {
           const auto [offset, ordinal] = field.place(i);
@@ -44,11 +46,13 @@ class Packer {
   }
 
  private:
-  void pack_fields(const Value& value, const reflect::Type& type, const std::string& name, char* to) const {
+  void pack_fields(const Value& value, const reflect::Type& type, const std::string& name,
+                   char* to) const {
     const auto refuse_with_names = [&](const Value& where, const std::string& cause) {
       refuse_at(where.number.origin,
-                fmt::format("{}; the fields of {} are: {}", cause, type.name,
-                            fmt::join(type.members | std::views::transform(&reflect::Member::name), ", ")));
+                fmt::format(
+                    "{}; the fields of {} are: {}", cause, type.name,
+                    fmt::join(type.members | std::views::transform(&reflect::Member::name), ", ")));
     };
     if (value.kind != Value::Kind::fields)
       refuse_with_names(value, name + " is a struct, so it takes { field = value, … }");
@@ -61,8 +65,9 @@ class Packer {
       if (item != value.items.end()) {
         pack(*item, member.type, name + "." + member.name, to + member.offset);
       } else if (used_members_.contains(member.name)) {
-        refuse_at(value.number.origin, fmt::format("no value is given for {}.{} ({}), which the shader reads",
-                                                   name, member.name, member.type->name));
+        refuse_at(value.number.origin,
+                  fmt::format("no value is given for {}.{} ({}), which the shader reads", name,
+                              member.name, member.type->name));
       }
     }
   }
@@ -94,7 +99,8 @@ bool may_read(const PassShader& shader, const Field& field, std::string_view pat
 
 /// Checks a uniform that is given word by word against the type that the shader declares.
 void require_fitting_words(const Resource& uniform, const std::vector<std::uint32_t>& words,
-                           const PassShader& shader, const std::string& name, const Layout& layout) {
+                           const PassShader& shader, const std::string& name,
+                           const Layout& layout) {
   const bool casts_bits = reflect::holds(shader.module.tokens(), "bitcast");
   for (const Field& field : layout.fields) {
     for (std::uint64_t i = 0; i < field.count; ++i) {
@@ -112,10 +118,11 @@ void require_fitting_words(const Resource& uniform, const std::vector<std::uint3
       if (cause.empty()) continue;
       const std::string path = name + layout.label(field.place(i).offset);
       if (!may_read(shader, field, path)) continue;
-      refuse_at(uniform.origin,
-                fmt::format("the shader reads {} ({}, word {} of the uniform), which {}; with values = "
-                            "{{ field = value, … }} the types and the padding are worked out",
-                            path, field.scalar->name, word + 1, cause));
+      refuse_at(
+          uniform.origin,
+          fmt::format("the shader reads {} ({}, word {} of the uniform), which {}; with values = "
+                      "{{ field = value, … }} the types and the padding are worked out",
+                      path, field.scalar->name, word + 1, cause));
     }
   }
 }
@@ -134,7 +141,8 @@ std::string packed(const Value& value, const reflect::Type& type, const std::str
   if (type.size > max_value_bytes || type.open_array() != nullptr)
     refuse_at(value.number.origin, fmt::format("{} is over the limit of 64 KiB for values", name));
   std::string bytes(static_cast<std::size_t>(type.size), '\0');
-  Packer(used_members, at).pack(value, std::make_shared<const reflect::Type>(type), name, bytes.data());
+  Packer(used_members, at)
+      .pack(value, std::make_shared<const reflect::Type>(type), name, bytes.data());
   return bytes;
 }
 

@@ -23,7 +23,8 @@ std::string random_contents(const Data& data, std::uint64_t seed) {
     const double width = high - low + (whole ? 1 : 0);
     for (std::uint64_t i = 0; i < field.count; ++i) {
       const double offset = static_cast<double>(random() >> 11) * 0x1p-53 * width;
-      field.scalar->store(&bytes[field.place(i).offset], low + (whole ? std::floor(offset) : offset));
+      field.scalar->store(&bytes[field.place(i).offset],
+                          low + (whole ? std::floor(offset) : offset));
     }
   }
   return bytes;
@@ -40,10 +41,12 @@ std::string with_rows_of(std::string_view bytes, std::uint64_t rows, std::uint64
 }
 
 std::string key_of(const Data& data, std::size_t resource) {
-  std::string key = fmt::format("{} {} {} {} {} {}", resource, data.layout.type->name, data.layout.bytes(),
-                                data.layout.shape, data.file.string(), data.bytes);
+  std::string key =
+      fmt::format("{} {} {} {} {} {}", resource, data.layout.type->name, data.layout.bytes(),
+                  data.layout.shape, data.file.string(), data.bytes);
   for (const auto& [low, high] : data.ranges) key += fmt::format(" {} {}", low, high);
-  if (data.texture) key += fmt::format(" {} {}", static_cast<int>(data.texture->dimension), data.texture->writable);
+  if (data.texture)
+    key += fmt::format(" {} {}", static_cast<int>(data.texture->dimension), data.texture->writable);
   return key;
 }
 
@@ -62,19 +65,23 @@ DeviceData::Held& DeviceData::held(const Configuration& configuration, std::size
 
   const Resource& spec = spec_.resources[resource];
   const gpu::Device& device = bench_.device();
-  const std::uint64_t size = data.texture ? data.texture->rows() * data.texture->row_bytes() : base::round_up(data.layout.bytes(), 4);
+  const std::uint64_t size = data.texture ? data.texture->rows() * data.texture->row_bytes()
+                                          : base::round_up(data.layout.bytes(), 4);
   const Limits& limits = device.adapter().limits;
   const std::uint64_t max_bytes = std::min(limits.storage_binding_bytes, limits.buffer_bytes);
   if (size > max_bytes) {
-    throw Error(ErrorCode::too_large, fmt::format("{} takes {} bytes, and this device can bind {}", spec.title(), size, max_bytes));
+    throw Error(ErrorCode::too_large, fmt::format("{} takes {} bytes, and this device can bind {}",
+                                                  spec.title(), size, max_bytes));
   }
   const std::uint64_t room = !data.texture && size + room_bytes <= max_bytes ? room_bytes : 0;
-  const gpu::Bytes all = spec.indirect ? device.allocate_indirect(size + room) : device.allocate(size + room);
+  const gpu::Bytes all =
+      spec.indirect ? device.allocate_indirect(size + room) : device.allocate(size + room);
   Held made{.bytes = all.slice(0, size), .room = {all.slice(size, room)}};
   std::string contents(reinterpret_cast<const char*>(&poison), sizeof poison);
   if (spec.has_contents()) {
     contents = contents_of(data, resource);
-    if (data.texture) contents = with_rows_of(contents, data.texture->rows(), data.texture->row_bytes());
+    if (data.texture)
+      contents = with_rows_of(contents, data.texture->rows(), data.texture->row_bytes());
     contents.resize(base::host_size(size));
     device.write(made.bytes, std::as_bytes(std::span(contents)));
   }
@@ -96,14 +103,20 @@ gpu::Commands DeviceData::passes(const Configuration& configuration, const Varia
     std::vector<gpu::Resource> resources;
     for (const Step::Bound& bound : step.bound) {
       const Resource& spec = spec_.resources[bound.resource];
-      if (spec.kind == Resource::Kind::uniform) resources.emplace_back(device.uniform(bound.uniform));
-      if (spec.kind == Resource::Kind::sampler) resources.emplace_back(device.make_sampler(spec.sampler));
-      if (spec.kind == Resource::Kind::buffer) resources.emplace_back(held(configuration, bound.resource).bytes);
-      if (spec.kind == Resource::Kind::texture) resources.emplace_back(held(configuration, bound.resource).texture);
+      if (spec.kind == Resource::Kind::uniform)
+        resources.emplace_back(device.uniform(bound.uniform));
+      if (spec.kind == Resource::Kind::sampler)
+        resources.emplace_back(device.make_sampler(spec.sampler));
+      if (spec.kind == Resource::Kind::buffer)
+        resources.emplace_back(held(configuration, bound.resource).bytes);
+      if (spec.kind == Resource::Kind::texture)
+        resources.emplace_back(held(configuration, bound.resource).texture);
     }
-    const gpu::Shader shader = vary ? vary(step, resources) : configuration.programs[step.pass].shader;
+    const gpu::Shader shader =
+        vary ? vary(step, resources) : configuration.programs[step.pass].shader;
     gpu::Dispatch dispatch = device.prepare_user(shader, resources, step.workgroups);
-    if (step.indirect) dispatch.grid = held(configuration, *step.indirect).bytes.slice(step.indirect_offset, 12);
+    if (step.indirect)
+      dispatch.grid = held(configuration, *step.indirect).bytes.slice(step.indirect_offset, 12);
     commands.emplace_back(std::move(dispatch));
   }
   return commands;
@@ -152,7 +165,8 @@ void DeviceData::run_checked(bench::Verifier& verifier, const Configuration& con
     watched.insert(watched.begin(), gpu::TexelCopy{data.bytes, data.texture, true});
     watched.emplace_back(gpu::TexelCopy{data.bytes, data.texture, false});
   }
-  bench::RepeatedPasses(watched, runs).run_checked(bench_, verifier, bench::PassProof::rewritten_output, outputs, poison);
+  bench::RepeatedPasses(watched, runs)
+      .run_checked(bench_, verifier, bench::PassProof::rewritten_output, outputs, poison);
 }
 
 std::string DeviceData::download(const Configuration& configuration, std::size_t resource) {
@@ -161,12 +175,14 @@ std::string DeviceData::download(const Configuration& configuration, std::size_t
   std::string found(base::host_size(source.bytes.size), '\0');
   bench_.device().read(source.bytes, std::as_writable_bytes(std::span(found)));
   const Data& data = configuration.data[resource];
-  if (data.texture) return with_rows_of(found, data.texture->rows(), data.layout.bytes() / data.texture->rows());
+  if (data.texture)
+    return with_rows_of(found, data.texture->rows(), data.layout.bytes() / data.texture->rows());
   found.resize(base::host_size(data.layout.bytes()));
   return found;
 }
 
-const std::string& DeviceData::initial_contents(const Configuration& configuration, std::size_t resource) {
+const std::string& DeviceData::initial_contents(const Configuration& configuration,
+                                                std::size_t resource) {
   std::string& contents = held(configuration, resource).initial_contents;
   if (contents.empty()) contents = contents_of(configuration.data[resource], resource);
   return contents;

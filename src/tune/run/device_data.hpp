@@ -22,8 +22,8 @@ class DeviceData {
   /// Restores what has contents, fills all else with `filling`, and submits `commands`.
   void run_clean(const Configuration& configuration, const gpu::Commands& commands,
                  std::uint32_t filling = poison);
-  /// Like `run_clean` for `runs` repeats of `pass`. Has `verifier` require that each repeat wrote the
-  /// outputs.
+  /// Like `run_clean` for `runs` repeats of `pass`. Has `verifier` require that each repeat wrote
+  /// the outputs.
   void run_checked(bench::Verifier& verifier, const Configuration& configuration,
                    const gpu::Commands& pass, std::uint64_t runs);
 
@@ -31,8 +31,8 @@ class DeviceData {
   std::string download(const Configuration& configuration, std::size_t resource);
   const std::string& initial_contents(const Configuration& configuration, std::size_t resource);
 
-  /// The room after the end of a buffer, and the bytes to put there for the check on stores past the
-  /// end. The room is empty if the device could not bind it.
+  /// The room after the end of a buffer, and the bytes to put there for the check on stores past
+  /// the end. The room is empty if the device could not bind it.
   struct Room {
     gpu::Bytes bytes;
     std::string filling;

@@ -25,7 +25,8 @@ std::uint32_t loop_limit(const gpu::Device& device) {
 }  // namespace
 
 std::optional<std::string> store_past_the_end(const gpu::Device& device, const Spec& spec,
-                                              DeviceData& data, const Configuration& configuration) {
+                                              DeviceData& data,
+                                              const Configuration& configuration) {
   std::set<std::size_t> filled;
   std::set<std::size_t> watched;
   const auto with_room = [&](const Step& step, std::vector<gpu::Resource>& resources) {
@@ -91,19 +92,24 @@ void require_ending_loops(const gpu::Device& device, DeviceData& data,
   // A mistake in a shader is reported from its own text.
   data.passes(configuration);
   std::vector<gpu::Shader> bounded;
-  for (const Program& program : configuration.programs) bounded.push_back(with_bounded_loops(program.shader));
+  for (const Program& program : configuration.programs)
+    bounded.push_back(with_bounded_loops(program.shader));
   device.precompile(bounded);
   // The shader may have no binding to spare.
-  if (!std::ranges::all_of(bounded, [&](const gpu::Shader& one) { return device.has_compiled(one); })) return;
+  if (!std::ranges::all_of(bounded,
+                           [&](const gpu::Shader& one) { return device.has_compiled(one); }))
+    return;
 
   const std::uint64_t pitch = device.adapter().limits.storage_offset_alignment;
   measure::Seconds last = measure::Seconds::max();
   for (std::uint32_t turns = 16;; turns *= growth) {
     const gpu::Bytes marks = device.allocate(bounded.size(), pitch);
-    const gpu::Commands commands = data.passes(configuration, [&](const Step& step, std::vector<gpu::Resource>& resources) {
-      resources.insert(resources.end(), {device.uniform({&turns, 1}), marks.slice(step.pass * pitch, 4)});
-      return bounded[step.pass];
-    });
+    const gpu::Commands commands =
+        data.passes(configuration, [&](const Step& step, std::vector<gpu::Resource>& resources) {
+          resources.insert(resources.end(),
+                           {device.uniform({&turns, 1}), marks.slice(step.pass * pitch, 4)});
+          return bounded[step.pass];
+        });
     const auto start = std::chrono::steady_clock::now();
     data.run_clean(configuration, commands);
     const std::vector<std::uint32_t> words = device.download(marks);
@@ -113,17 +119,22 @@ void require_ending_loops(const gpu::Device& device, DeviceData& data,
     // The first run's time says nothing, since some drivers compile a shader only when it runs.
     // Loops that call loops grow faster than their bounds do.
     const bool is_first = last == measure::Seconds::max();
-    const measure::Seconds next = time * std::clamp<double>(time / std::exchange(last, time), growth, growth * growth);
+    const measure::Seconds next =
+        time * std::clamp<double>(time / std::exchange(last, time), growth, growth * growth);
     if (is_first || (next < patience && turns < (1U << 30))) continue;
-    const Program& program = configuration.programs[static_cast<std::size_t>((mark - words.begin()) * 4 / pitch)];
-    refuse_loop(program.shader.user.value_or(gpu::UserCode()), *mark,
-                fmt::format("this loop may never end: it was stopped after {} turns, which took {:.1f} s", turns, time.count()));
+    const Program& program =
+        configuration.programs[static_cast<std::size_t>((mark - words.begin()) * 4 / pitch)];
+    refuse_loop(
+        program.shader.user.value_or(gpu::UserCode()), *mark,
+        fmt::format("this loop may never end: it was stopped after {} turns, which took {:.1f} s",
+                    turns, time.count()));
   }
 }
 
 bool lacks_zeroed_memory(const Configuration& configuration) {
   return configuration.cautions.empty() &&
-         std::ranges::any_of(configuration.programs, [](const Program& program) { return program.workgroup_bytes > 0; }) &&
+         std::ranges::any_of(configuration.programs,
+                             [](const Program& program) { return program.workgroup_bytes > 0; }) &&
          !gpu::backend::runtime().zeroes_workgroup_memory;
 }
 

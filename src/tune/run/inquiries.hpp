@@ -14,8 +14,8 @@ std::optional<std::string> store_past_the_end(const gpu::Device& device, const S
 std::optional<std::string> cut_loops(const gpu::Device& device, DeviceData& data,
                                      const Configuration& configuration);
 
-/// Runs the passes with ever higher bounds on their loops. Throws shader_compile, with the place of a
-/// loop, if a bound is still reached when a higher one could take longer than `patience`.
+/// Runs the passes with ever higher bounds on their loops. Throws shader_compile, with the place of
+/// a loop, if a bound is still reached when a higher one could take longer than `patience`.
 void require_ending_loops(const gpu::Device& device, DeviceData& data,
                           const Configuration& configuration, measure::Seconds patience);
 

@@ -12,7 +12,9 @@ class Problem {
 
   /// See DeviceData. A configuration's loops are first tried, if the spec asks for that.
   gpu::Commands passes(const Configuration& configuration);
-  gpu::Commands restoring(const Configuration& configuration) { return data_.restoring(configuration); }
+  gpu::Commands restoring(const Configuration& configuration) {
+    return data_.restoring(configuration);
+  }
 
   bool has_answer() const { return !answer_.expected.empty(); }
   /// The total size of the buffers and textures that are not scratch.
@@ -23,8 +25,8 @@ class Problem {
   void check(bench::Verifier& verifier, const Configuration& configuration,
              const gpu::Commands& pass, std::uint64_t runs);
 
-  /// To be called after the last check. Notes what that check leaves in doubt, and then marks the row
-  /// as unverified.
+  /// To be called after the last check. Notes what that check leaves in doubt, and then marks the
+  /// row as unverified.
   void qualify(const Configuration& configuration, measure::Row& row);
 
  private:

@@ -30,7 +30,9 @@ class Predictor {
       : axes_(axes), places_(places), mean_(places.size()), variance_(places.size(), 1) {}
 
   double mean(std::size_t i) const { return mean_[i]; }
-  double rating(std::size_t i) const { return mean_[i] + optimism * std::sqrt(std::max(0.0, variance_[i])); }
+  double rating(std::size_t i) const {
+    return mean_[i] + optimism * std::sqrt(std::max(0.0, variance_[i]));
+  }
 
   /// `value` is in standard deviations from the mean of all values. This adds one row to the
   /// Cholesky factor of the covariances.
@@ -75,7 +77,8 @@ class Predictor {
 
 std::vector<Coordinates> Explorer::next(const Speeds& tried, std::size_t count) {
   const auto is_tried = [&](const Coordinates& place) { return tried.contains(place); };
-  for (std::erase_if(sample_, is_tried); sample_.size() < std::max(count, sample_size / 2); std::erase_if(sample_, is_tried)) {
+  for (std::erase_if(sample_, is_tried); sample_.size() < std::max(count, sample_size / 2);
+       std::erase_if(sample_, is_tried)) {
     const std::vector<Coordinates> drawn = space_.draw(sample_size - sample_.size());
     sample_.insert(sample_.end(), drawn.begin(), drawn.end());
     if (drawn.empty() || sample_.size() >= count) break;
@@ -86,7 +89,8 @@ std::vector<Coordinates> Explorer::next(const Speeds& tried, std::size_t count) 
   std::vector<std::pair<Coordinates, double>> known(tried.begin(), tried.end());
   std::ranges::stable_sort(known, std::greater(), [](const auto& one) { return one.second; });
   if (known.size() < random_starts || known.front().second == known.back().second)
-    return {sample_.begin(), sample_.begin() + static_cast<std::ptrdiff_t>(std::min(count, sample_.size()))};
+    return {sample_.begin(),
+            sample_.begin() + static_cast<std::ptrdiff_t>(std::min(count, sample_.size()))};
   known.resize(std::min(known.size(), max_remembered));
 
   std::set<Coordinates> candidates(sample_.begin(), sample_.end());
@@ -102,16 +106,19 @@ std::vector<Coordinates> Explorer::next(const Speeds& tried, std::size_t count) 
     places.push_back(place);
     mean += speed / static_cast<double>(known.size());
   }
-  for (const auto& one : known) variance += std::pow(one.second - mean, 2) / static_cast<double>(known.size());
+  for (const auto& one : known)
+    variance += std::pow(one.second - mean, 2) / static_cast<double>(known.size());
   Predictor predictor(space_.axes(), places);
   for (std::size_t i = 0; i < known.size(); ++i)
-    predictor.learn(candidates.size() + i, variance > 0 ? (known[i].second - mean) / std::sqrt(variance) : 0);
+    predictor.learn(candidates.size() + i,
+                    variance > 0 ? (known[i].second - mean) / std::sqrt(variance) : 0);
 
   std::vector<std::size_t> open(candidates.size());
   std::iota(open.begin(), open.end(), 0);
   std::vector<Coordinates> chosen;
   while (chosen.size() < count && !open.empty()) {
-    const auto best = std::ranges::max_element(open, {}, [&](std::size_t i) { return predictor.rating(i); });
+    const auto best =
+        std::ranges::max_element(open, {}, [&](std::size_t i) { return predictor.rating(i); });
     chosen.push_back(places[*best]);
     // Taking the prediction for a result makes the places around it less tempting.
     predictor.learn(*best, predictor.mean(*best));

@@ -29,14 +29,16 @@ std::vector<measure::Fields> problems_of(const Spec& spec) {
 }
 
 Space space_of(const Spec& spec, const measure::Fields& problem) {
-  return {spec.axes, problem, [&spec](const measure::Fields& point) { return meets_constraints(spec, point); }};
+  return {spec.axes, problem,
+          [&spec](const measure::Fields& point) { return meets_constraints(spec, point); }};
 }
 
 /// The point that a full sweep would start this problem with, if that is soon found.
 std::optional<measure::Fields> first_point_of(const Spec& spec, measure::Fields point) {
   for (std::size_t index = 0; index < bench::max_points; ++index) {
     std::size_t rest = index;
-    for (auto axis = spec.axes.rbegin(); axis != spec.axes.rend() && !axis->sizes_the_problem; ++axis) {
+    for (auto axis = spec.axes.rbegin(); axis != spec.axes.rend() && !axis->sizes_the_problem;
+         ++axis) {
       point[axis->name] = axis->values[rest % axis->values.size()];
       rest /= axis->values.size();
     }
@@ -46,14 +48,19 @@ std::optional<measure::Fields> first_point_of(const Spec& spec, measure::Fields 
   return std::nullopt;
 }
 
-bool is_brief(const Row& row) { return std::ranges::count(row.notes, measure::measured_briefly) > 0; }
+bool is_brief(const Row& row) {
+  return std::ranges::count(row.notes, measure::measured_briefly) > 0;
+}
 
 class Searcher {
  public:
   using Define = std::function<std::vector<bench::Definition>(std::span<const measure::Fields>)>;
 
   Searcher(std::shared_ptr<const Spec> spec, Budget budget, Define define)
-      : spec_(std::move(spec)), budget_(budget), define_(std::move(define)), problems_(problems_of(*spec_)) {}
+      : spec_(std::move(spec)),
+        budget_(budget),
+        define_(std::move(define)),
+        problems_(problems_of(*spec_)) {}
 
   bench::SearchStage next(const bench::SearchState& state) {
     for (; problem_ < problems_.size(); ++problem_, explorer_.reset()) {
@@ -64,10 +71,12 @@ class Searcher {
         stage_began_.reset();
       }
       if (is_exploring_) {
-        if (bench::SearchStage stage = explore(state, *explorer_); !stage.points.empty()) return stage;
+        if (bench::SearchStage stage = explore(state, *explorer_); !stage.points.empty())
+          return stage;
       }
       is_exploring_ = false;
-      if (const std::vector<measure::Fields> points = finalists(state.rows); !points.empty()) return {define_(points)};
+      if (const std::vector<measure::Fields> points = finalists(state.rows); !points.empty())
+        return {define_(points)};
     }
     return {};
   }
@@ -77,7 +86,8 @@ class Searcher {
   std::vector<const Row*> ranked(const std::vector<Row>& rows) const {
     std::vector<const Row*> timed;
     for (const Row& row : rows) {
-      if (!row.auxiliary && row.figures() && std::ranges::includes(row.params, problems_[problem_])) timed.push_back(&row);
+      if (!row.auxiliary && row.figures() && std::ranges::includes(row.params, problems_[problem_]))
+        timed.push_back(&row);
     }
     std::ranges::stable_sort(timed, {}, [](const Row* row) { return analysis::standing_of(*row); });
     return timed;
@@ -89,7 +99,8 @@ class Searcher {
     std::vector<measure::Fields> points;
     for (const Row* row : timed) {
       if (!is_brief(*timed.front()) || points.size() == max_finalists ||
-          analysis::seconds_per_run(*row) > finalist_ratio * analysis::seconds_per_run(*timed.front()))
+          analysis::seconds_per_run(*row) >
+              finalist_ratio * analysis::seconds_per_run(*timed.front()))
         break;
       if (is_brief(*row)) points.push_back(row->params);
     }
@@ -103,8 +114,10 @@ class Searcher {
     stage_began_ = state.spent;
     if (!budget_.time) return true;
     const std::vector<const Row*> timed = ranked(state.rows);
-    const Seconds sample = std::max(state.settings.sample_time, Seconds(timed.empty() ? 0 : analysis::seconds_per_run(*timed.front()))) +
-                           state.settings.sampler.idle_gap;
+    const Seconds sample =
+        std::max(state.settings.sample_time,
+                 Seconds(timed.empty() ? 0 : analysis::seconds_per_run(*timed.front()))) +
+        state.settings.sampler.idle_gap;
     const Seconds finals = sample * max_finalists * (state.settings.sampler.max_rounds + 4);
     const double share = static_cast<double>(problem_ + 1) / static_cast<double>(problems_.size());
     return state.spent + last_stage + finals < *budget_.time * share;
@@ -122,7 +135,9 @@ class Searcher {
     if ((!has_time(state) && !tried.empty()) || state.must_finish) return {};
     // A stage's shaders are compiled side by side.
     std::uint64_t count = std::clamp<std::size_t>(base::thread_count(), 8, 16);
-    if (budget_.count) count = std::min(count, *budget_.count - std::min<std::uint64_t>(*budget_.count, tried.size()));
+    if (budget_.count)
+      count =
+          std::min(count, *budget_.count - std::min<std::uint64_t>(*budget_.count, tried.size()));
     if (count == 0) return {};
 
     const std::vector<Coordinates> places = explorer.next(tried, base::host_size(count));
@@ -134,10 +149,13 @@ class Searcher {
     stage.is_worth_measuring = [this, places, &rows = state.rows](std::size_t i, Seconds time) {
       const std::vector<const Row*> timed = ranked(rows);
       // No row that is verified may be lost to a faster one that is in doubt.
-      const bool in_doubt = !timed.empty() && std::ranges::any_of(timed.front()->notes, [](const std::string& note) {
-        return note.starts_with(measure::doubt_prefix);
-      });
-      if (timed.empty() || in_doubt || time < min_dropped_time || time.count() <= drop_ratio * analysis::seconds_per_run(*timed.front())) return true;
+      const bool in_doubt =
+          !timed.empty() && std::ranges::any_of(timed.front()->notes, [](const std::string& note) {
+            return note.starts_with(measure::doubt_prefix);
+          });
+      if (timed.empty() || in_doubt || time < min_dropped_time ||
+          time.count() <= drop_ratio * analysis::seconds_per_run(*timed.front()))
+        return true;
       rough_speeds_[places[i]] = 1 / time.count();
       return false;
     };

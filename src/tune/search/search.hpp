@@ -1,5 +1,5 @@
-// Looks for the fastest configuration within a budget. Each problem size is searched in turn: stages
-// of new configurations are timed briefly, and then the finalists are measured in full.
+// Looks for the fastest configuration within a budget. Each problem size is searched in turn:
+// stages of new configurations are timed briefly, and then the finalists are measured in full.
 #pragma once
 
 #include "bench/sweep.hpp"
@@ -19,7 +19,8 @@ struct Budget {
 std::vector<measure::Fields> points_to_vet(const Spec& spec);
 
 /// `define` makes the benchmarks for some points.
-bench::Search search_of(std::shared_ptr<const Spec> spec, Budget budget,
-                        std::function<std::vector<bench::Definition>(std::span<const measure::Fields>)> define);
+bench::Search search_of(
+    std::shared_ptr<const Spec> spec, Budget budget,
+    std::function<std::vector<bench::Definition>(std::span<const measure::Fields>)> define);
 
 }  // namespace gpuassay::tune

@@ -24,7 +24,8 @@ Space::Space(const std::vector<measure::Axis>& axes, measure::Fields problem, Te
     if (!base::product_fits(size_, axis.values.size(), max_space_points))
       throw Error(ErrorCode::invalid_argument, "the axes span over the limit of 10^18 points");
     size_ *= axis.values.size();
-    std::ranges::stable_sort(axes_.emplace_back(axis).values, {}, [](const measure::Field& value) { return measure::number(value); });
+    std::ranges::stable_sort(axes_.emplace_back(axis).values, {},
+                             [](const measure::Field& value) { return measure::number(value); });
   }
   stride_ = static_cast<std::uint64_t>(static_cast<double>(size_) / std::numbers::phi);
   while (std::gcd(stride_, size_) != 1) ++stride_;
@@ -49,7 +50,8 @@ std::optional<Coordinates> Space::place_of(const measure::Fields& point) const {
 
 std::vector<Coordinates> Space::draw(std::size_t count) {
   std::vector<Coordinates> places;
-  for (int tested = 0; tested < max_points_tested && places.size() < count && drawn_ < size_; ++tested, ++drawn_) {
+  for (int tested = 0; tested < max_points_tested && places.size() < count && drawn_ < size_;
+       ++tested, ++drawn_) {
     Coordinates place;
     std::uint64_t rest = next_;
     for (const measure::Axis& axis : axes_) {
@@ -64,9 +66,11 @@ std::vector<Coordinates> Space::draw(std::size_t count) {
 
 std::vector<Coordinates> Space::neighbours_of(const Coordinates& place) const {
   std::vector<Coordinates> all;
-  const auto moved = [&](Coordinates from, std::size_t axis, int steps) -> std::optional<Coordinates> {
+  const auto moved = [&](Coordinates from, std::size_t axis,
+                         int steps) -> std::optional<Coordinates> {
     const int index = from[axis] + steps;
-    if (steps == 0 || index < 0 || std::cmp_greater_equal(index, axes_[axis].values.size())) return std::nullopt;
+    if (steps == 0 || index < 0 || std::cmp_greater_equal(index, axes_[axis].values.size()))
+      return std::nullopt;
     from[axis] = static_cast<std::uint16_t>(index);
     if (is_allowed_(point_at(from))) all.push_back(from);
     return from;

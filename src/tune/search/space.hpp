@@ -34,7 +34,8 @@ class Space {
   measure::Fields problem_;
   Test is_allowed_;
   std::uint64_t size_ = 1;
-  /// `draw` steps through all the points by a stride that has no factor in common with their number.
+  /// `draw` steps through all the points by a stride that has no factor in common with their
+  /// number.
   std::uint64_t stride_ = 1;
   std::uint64_t next_ = 0;
   std::uint64_t drawn_ = 0;

@@ -61,14 +61,16 @@ class Preprocessor {
     bool has_else = false;
   };
 
-  [[noreturn]] void fail(const std::string& cause, ErrorCode code = ErrorCode::invalid_argument) const {
+  [[noreturn]] void fail(const std::string& cause,
+                         ErrorCode code = ErrorCode::invalid_argument) const {
     throw Error(code, fmt::format("{}:{}: {}", here_.file->name, here_.line + 1, cause));
   }
 
   /// Counts text that is read, so that includes or macros that multiply are stopped early.
   void spend(std::size_t bytes) {
     spent_ += bytes + 1;
-    if (spent_ > max_wgsl_bytes) fail("with its includes and macros, the shader is over the limit of 16 MiB");
+    if (spent_ > max_wgsl_bytes)
+      fail("with its includes and macros, the shader is over the limit of 16 MiB");
   }
 
   void read(const std::filesystem::path& path, const reflect::Source& source) {
@@ -147,7 +149,8 @@ class Preprocessor {
     tokens = reflect::tokens_of(expanded);
     // As in C, a name that is no macro counts as 0.
     std::ranges::replace_if(
-        tokens, [](std::string_view token) { return reflect::is_name(token) && token != "true"; }, "0");
+        tokens, [](std::string_view token) { return reflect::is_name(token) && token != "true"; },
+        "0");
     try {
       const reflect::Module module(reflect::Source::of({"", "const c = " + joined(tokens) + ";"}));
       return reflect::Constants(module).value(module.declarations()[0].value).number != 0;
@@ -167,7 +170,8 @@ class Preprocessor {
       if (branches.empty()) fail(fmt::format("this #{} has no #if", kind));
       Branch& branch = branches.back();
       if (kind == "endif") return branches.pop_back();
-      if (std::exchange(branch.has_else, kind == "else")) fail(fmt::format("this #{} follows an #else", kind));
+      if (std::exchange(branch.has_else, kind == "else"))
+        fail(fmt::format("this #{} follows an #else", kind));
       if (kind == "else" && !words.empty()) fail("#else takes no condition; use #elif");
       branch.active = !branch.settled && (kind == "else" || condition(kind, words));
       branch.settled |= branch.active;
@@ -183,20 +187,24 @@ class Preprocessor {
       read_once_.insert(open_files_.back());
       return;
     }
-    if (kind != "define" && kind != "undef") fail(fmt::format("#{} is not a directive that gpuassay knows", kind));
+    if (kind != "define" && kind != "undef")
+      fail(fmt::format("#{} is not a directive that gpuassay knows", kind));
     const std::string name(name_in(words, fmt::format("#{}", kind)));
     if (words.size() > 1 && words[1] == "(" && reflect::touches(words[0], words[1]))
-      fail(fmt::format("the macro {} has parameters, which are not supported; use a function", name));
+      fail(fmt::format("the macro {} has parameters, which are not supported; use a function",
+                       name));
     if (!given_.contains(name))
       macros_[name] = kind == "define" ? std::optional(joined(words.subspan(1))) : std::nullopt;
   }
 
   void include(std::string_view line) {
     const std::size_t open = line.find_first_of("\"<");
-    const std::size_t close = open == std::string_view::npos ? open : line.find_first_of("\">", open + 1);
+    const std::size_t close =
+        open == std::string_view::npos ? open : line.find_first_of("\">", open + 1);
     if (close == std::string_view::npos) fail("#include needs a file name in quotes");
     const std::filesystem::path path =
-        (open_files_.back().parent_path() / line.substr(open + 1, close - open - 1)).lexically_normal();
+        (open_files_.back().parent_path() / line.substr(open + 1, close - open - 1))
+            .lexically_normal();
     if (read_once_.contains(path)) return;
     if (open_files_.size() == max_nesting)
       fail(fmt::format("includes are nested over 64 deep; {} may include itself", path.string()));

@@ -26,7 +26,9 @@ class Editor {
 
   const reflect::Declaration& entry() const { return *module.find(entry_); }
 
-  void before(std::string_view token, const std::string& text) { replace(module.offset_of(token), 0, text); }
+  void before(std::string_view token, const std::string& text) {
+    replace(module.offset_of(token), 0, text);
+  }
   void after(std::string_view token, const std::string& text) {
     replace(module.offset_of(token) + token.size(), 0, text);
   }
@@ -81,7 +83,8 @@ std::vector<Loop> loops_of(const reflect::Declaration& function) {
 }
 
 /// `name` tells this edit from any other.
-gpu::Shader edited_shader(gpu::Shader shader, const std::string& name, std::function<void(Editor&)> edit) {
+gpu::Shader edited_shader(gpu::Shader shader, const std::string& name,
+                          std::function<void(Editor&)> edit) {
   if (!shader.user) return shader;
   shader.user->source = [code = *shader.user, edit = std::move(edit)] {
     Editor editor(code);
@@ -99,7 +102,8 @@ std::string zeroing(const std::string& place, const reflect::Type& type, const s
   if (type.atomic) return fmt::format("atomicStore(&{}, {}());", place, type.name);
   if (type.kind == reflect::Type::Kind::array) {
     const std::string index = fmt::format("gpuassay_{}", type.depth);
-    return fmt::format("for (var {0} = {1}; {0} < {2}u; {0} += {3}u) {{ {4} }}", index, first, type.count, step,
+    return fmt::format("for (var {0} = {1}; {0} < {2}u; {0} += {3}u) {{ {4} }}", index, first,
+                       type.count, step,
                        zeroing(fmt::format("{}[{}]", place, index), *type.element, "0u", 1));
   }
   if (type.members.empty()) return fmt::format("{} = {}();", place, type.name);
@@ -117,9 +121,11 @@ std::string lane_of_entry(Editor& editor) {
   };
   for (const reflect::Declaration& parameter : editor.entry().members) {
     if (is_lane(parameter)) return std::string(parameter.name);
-    const reflect::Declaration* const type = editor.module.find(without_alias(editor.module, parameter.type)[0]);
+    const reflect::Declaration* const type =
+        editor.module.find(without_alias(editor.module, parameter.type)[0]);
     if (type == nullptr) continue;
-    if (const auto member = std::ranges::find_if(type->members, is_lane); member != type->members.end())
+    if (const auto member = std::ranges::find_if(type->members, is_lane);
+        member != type->members.end())
       return fmt::format("{}.{}", parameter.name, member->name);
   }
   const reflect::Tokens tokens = editor.module.tokens();
@@ -154,10 +160,13 @@ gpu::Shader with_zeroed_memory(const gpu::Shader& shader) {
     std::string statements;
     for (const reflect::UsedVariable& used : uses_of(editor.module, editor.entry()).variables) {
       if (reflect::holds(used.declared->space, "workgroup"))
-        statements += zeroing(std::string(used.declared->name), *types.of(used.declared->type), "gpuassay_first", threads);
+        statements += zeroing(std::string(used.declared->name), *types.of(used.declared->type),
+                              "gpuassay_first", threads);
     }
-    editor.after(editor.entry().value.front(), fmt::format("gpuassay_zero({});", lane_of_entry(editor)));
-    editor.append(fmt::format("fn gpuassay_zero(gpuassay_first: u32) {{ {} workgroupBarrier(); }}", statements));
+    editor.after(editor.entry().value.front(),
+                 fmt::format("gpuassay_zero({});", lane_of_entry(editor)));
+    editor.append(fmt::format("fn gpuassay_zero(gpuassay_first: u32) {{ {} workgroupBarrier(); }}",
+                              statements));
   });
 }
 
@@ -166,13 +175,15 @@ gpu::Shader with_loop_alarm(const gpu::Shader& shader, std::uint32_t turns) {
     for (const reflect::Declaration* function : uses_of(editor.module, editor.entry()).functions) {
       for (const Loop& loop : loops_of(*function)) editor.after(loop.brace, "gpuassay_turn();");
     }
-    editor.append(fmt::format(
-        "@group(0) @binding({}) var<storage, read_write> gpuassay_alarm: u32;\n"
-        "var<private> gpuassay_turns = 0u;\n"
-        "fn gpuassay_turn() {{ gpuassay_turns++; if gpuassay_turns == {}u {{ gpuassay_alarm = 1u; }} }}",
-        last_binding, turns));
+    editor.append(
+        fmt::format("@group(0) @binding({}) var<storage, read_write> gpuassay_alarm: u32;\n"
+                    "var<private> gpuassay_turns = 0u;\n"
+                    "fn gpuassay_turn() {{ gpuassay_turns++; if gpuassay_turns == {}u {{ "
+                    "gpuassay_alarm = 1u; }} }}",
+                    last_binding, turns));
   });
-  if (made.user) made.user->slots.push_back({.binding = last_binding, .access = gpu::Slot::Access::read_write});
+  if (made.user)
+    made.user->slots.push_back({.binding = last_binding, .access = gpu::Slot::Access::read_write});
   return made;
 }
 
@@ -185,15 +196,20 @@ gpu::Shader with_bounded_loops(const gpu::Shader& shader) {
         // highest mark is that of the outermost loop.
         const auto offset = static_cast<std::uint32_t>(editor.module.offset_of(loop.keyword));
         editor.after(function->value.front(), fmt::format("var gpuassay_{} = 0u;", offset));
-        editor.after(loop.brace, fmt::format("if gpuassay_{0} == gpuassay_turns {{ atomicMax(&gpuassay_mark, {1}u); break; }} gpuassay_{0}++;", offset, ~offset));
+        editor.after(loop.brace,
+                     fmt::format("if gpuassay_{0} == gpuassay_turns {{ atomicMax(&gpuassay_mark, "
+                                 "{1}u); break; }} gpuassay_{0}++;",
+                                 offset, ~offset));
       }
       // A function that ended in a loop with no `break` now needs a value to return.
       if (!loops.empty() && !function->type.empty())
-        editor.before(function->value.back(), fmt::format("return {}();", fmt::join(function->type, " ")));
+        editor.before(function->value.back(),
+                      fmt::format("return {}();", fmt::join(function->type, " ")));
     }
-    editor.append(fmt::format("@group(0) @binding({}) var<uniform> gpuassay_turns: u32;\n"
-                              "@group(0) @binding({}) var<storage, read_write> gpuassay_mark: atomic<u32>;",
-                              last_binding - 1, last_binding));
+    editor.append(
+        fmt::format("@group(0) @binding({}) var<uniform> gpuassay_turns: u32;\n"
+                    "@group(0) @binding({}) var<storage, read_write> gpuassay_mark: atomic<u32>;",
+                    last_binding - 1, last_binding));
   });
   if (!made.user) return made;
   made.user->slots.push_back({.binding = last_binding - 1, .kind = gpu::Slot::Kind::uniform});

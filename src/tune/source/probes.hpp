@@ -17,11 +17,12 @@ gpu::Shader with_zeroed_memory(const gpu::Shader& shader);
 /// take `turns` turns in all.
 gpu::Shader with_loop_alarm(const gpu::Shader& shader, std::uint32_t turns);
 
-/// Has two more slots: a uniform word, and a word of storage that starts as 0. A loop is left once it
-/// has taken as many turns as the uniform says, and then leaves its mark in the storage.
+/// Has two more slots: a uniform word, and a word of storage that starts as 0. A loop is left once
+/// it has taken as many turns as the uniform says, and then leaves its mark in the storage.
 gpu::Shader with_bounded_loops(const gpu::Shader& shader);
 /// Throws shader_compile, with the place of the loop that left `mark`.
-[[noreturn]] void refuse_loop(const gpu::UserCode& code, std::uint32_t mark, std::string_view cause);
+[[noreturn]] void refuse_loop(const gpu::UserCode& code, std::uint32_t mark,
+                              std::string_view cause);
 
 /// The shader's text, with the value of each override as its default.
 std::string with_overrides_set(const gpu::UserCode& code);

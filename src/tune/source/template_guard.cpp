@@ -19,7 +19,9 @@ double weight_of(const inja::json& value) {
 
 }  // namespace
 
-TemplateGuard::TemplateGuard(const inja::Template& parsed) : parsed_(parsed) { guard(parsed.root, 0); }
+TemplateGuard::TemplateGuard(const inja::Template& parsed) : parsed_(parsed) {
+  guard(parsed.root, 0);
+}
 
 void TemplateGuard::require(bool holds, std::size_t position, const char* cause) const {
   if (!holds) throw inja::RenderError(cause, inja::get_source_location(parsed_.content, position));
@@ -91,14 +93,17 @@ double TemplateGuard::guard(const Node& expression, int depth) {
 void TemplateGuard::guard_arguments(inja::FunctionNode& call) {
   using enum inja::FunctionStorage::Operation;
   const std::size_t at = call.pos;
-  const auto is_one_of = [&](auto... operations) { return ((call.operation == operations) || ...); };
+  const auto is_one_of = [&](auto... operations) {
+    return ((call.operation == operations) || ...);
+  };
   if (is_one_of(Modulo, DivisibleBy)) {
-    check_first(call.arguments.back(), [this, at, any = is_one_of(DivisibleBy)](const inja::json& value) {
-      const double divisor = std::trunc(value.get<double>());
-      require(any || divisor != 0, at, "a remainder of division by zero");
-      // The lowest integer cannot be divided by -1, and 1 leaves the same remainder.
-      return divisor == -1 ? inja::json(1) : value;
-    });
+    check_first(call.arguments.back(),
+                [this, at, any = is_one_of(DivisibleBy)](const inja::json& value) {
+                  const double divisor = std::trunc(value.get<double>());
+                  require(any || divisor != 0, at, "a remainder of division by zero");
+                  // The lowest integer cannot be divided by -1, and 1 leaves the same remainder.
+                  return divisor == -1 ? inja::json(1) : value;
+                });
   } else if (is_one_of(Range)) {
     check_first(call.arguments.front(), [this, at](const inja::json& value) {
       const double count = std::max(0.0, value.get<double>());
@@ -118,7 +123,8 @@ void TemplateGuard::guard_arguments(inja::FunctionNode& call) {
       const bool is_first = &argument == &call.arguments.front();
       const bool repeats = is_one_of(Join, Replace) && &argument == &call.arguments.back();
       check_first(argument, [=, this](const inja::json& value) {
-        if (is_first) *parts = value.is_string() ? weight_of(value) : static_cast<double>(value.size());
+        if (is_first)
+          *parts = value.is_string() ? weight_of(value) : static_cast<double>(value.size());
         spend_bytes(weight_of(value) * (repeats ? 1 + *parts : 2), at);
         return value;
       });

@@ -72,16 +72,18 @@ class LimitedText : public std::streambuf {
 /// Inja's parser recurses without a limit, once for each bracket and for each operator of a tag.
 void require_shallow_tags(const reflect::File& file) {
   const std::string_view text = file.text;
-  for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{', open + 1)) {
+  for (std::size_t open = text.find('{'); open != std::string_view::npos;
+       open = text.find('{', open + 1)) {
     if (open + 1 == text.size() || (text[open + 1] != '{' && text[open + 1] != '%')) continue;
-    const std::size_t close = std::min(text.find(text[open + 1] == '{' ? "}}" : "%}", open), text.size());
+    const std::size_t close =
+        std::min(text.find(text[open + 1] == '{' ? "}}" : "%}", open), text.size());
     const auto marks = std::ranges::count_if(text.substr(open, close - open), [](char c) {
       return std::string_view("([+*/%^<>=").find(c) != std::string_view::npos;
     });
     if (marks > 500) {
       throw Error(ErrorCode::invalid_argument,
-                  fmt::format("{}:{}: in the template: a tag has over 500 brackets and operators", file.name,
-                              1 + std::ranges::count(text.substr(0, open), '\n')));
+                  fmt::format("{}:{}: in the template: a tag has over 500 brackets and operators",
+                              file.name, 1 + std::ranges::count(text.substr(0, open), '\n')));
     }
     open = close;
   }
@@ -98,7 +100,8 @@ reflect::Source render_template(const std::shared_ptr<const reflect::File>& file
   inja::Environment environment;
   environment.set_search_included_templates_in_files(false);
   const auto refusal = [&](const std::string& line, std::string_view cause) {
-    return Error(ErrorCode::invalid_argument, fmt::format("{}{}: in the template: {}", file->name, line, cause));
+    return Error(ErrorCode::invalid_argument,
+                 fmt::format("{}{}: in the template: {}", file->name, line, cause));
   };
   try {
     const inja::Template parsed = environment.parse(with_line_markers(file->text));

@@ -39,7 +39,8 @@ FieldSpec read_field(const Table& table, const std::string& title) {
 bool gives_contents(const Resource& resource) {
   const auto gives = [](const FieldSpec& field) { return field.fill || !field.range.empty(); };
   return gives(resource.whole) || !resource.file.empty() || resource.values ||
-         std::ranges::any_of(resource.fields, [&](const auto& field) { return gives(field.second); });
+         std::ranges::any_of(resource.fields,
+                             [&](const auto& field) { return gives(field.second); });
 }
 
 /// What buffers and textures share.
@@ -74,7 +75,8 @@ void read_buffer(const Table& table, Resource& buffer) {
     refuse(table.node(), buffer.title() + " needs either a length or a shape");
   buffer.reinterpret = table.flag("reinterpret");
   buffer.any_order = table.choice("order", {"fixed", "any"}) == 1;
-  if (const toml::node* const values = table.find("values")) buffer.values = read_value(*values, "values");
+  if (const toml::node* const values = table.find("values"))
+    buffer.values = read_value(*values, "values");
   read_data(table, buffer);
 }
 
@@ -84,7 +86,8 @@ void read_texture(const Table& table, Resource& texture) {
   table.at("format");
   texture.format = &gpu::texel_formats.at(table.choice("format", formats));
   texture.shape = table.expressions("size", 3);
-  if (texture.shape.empty()) refuse(table.node(), texture.title() + " needs a size, such as [width, height]");
+  if (texture.shape.empty())
+    refuse(table.node(), texture.title() + " needs a size, such as [width, height]");
   read_data(table, texture);
 }
 
@@ -93,9 +96,11 @@ void read_uniform(const Table& table, Resource& uniform) {
   const toml::node* const values = table.find("values");
   if (values == nullptr || (values->is_array() && values->as_array()->empty()))
     refuse(table.node(), "[uniform] lacks its values");
-  const toml::table* const first = (values->is_array() ? values->as_array()->front() : *values).as_table();
-  if (first == nullptr ||
-      std::ranges::none_of(word_types, [&](std::string_view type) { return first->contains(type); })) {
+  const toml::table* const first =
+      (values->is_array() ? values->as_array()->front() : *values).as_table();
+  if (first == nullptr || std::ranges::none_of(word_types, [&](std::string_view type) {
+        return first->contains(type);
+      })) {
     uniform.values = read_value(*values, "values");
     return;
   }
@@ -137,7 +142,8 @@ std::optional<Tolerance> read_tolerance(const Table& table) {
 
 std::vector<Resource> read_resources(const Table& top) {
   std::vector<Resource> all;
-  const auto read = [&](Resource::Kind kind, Table::Keys keys, void (*read_own_keys)(const Table&, Resource&)) {
+  const auto read = [&](Resource::Kind kind, Table::Keys keys,
+                        void (*read_own_keys)(const Table&, Resource&)) {
     const std::string kind_name = kind_names.at(static_cast<std::size_t>(kind));
     keys.insert(keys.begin(), {"name", "group", "binding"});
     for (const Table& table : top.tables(kind_name, keys)) {

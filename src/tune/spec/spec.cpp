@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::int64_t spec_version = 1;
 
-const Table::Keys pass_keys{"shader", "entry", "define", "workgroup_size", "workgroups", "workgroup_bytes",
-                            "indirect", "indirect_offset", "bind", "repeat", "swap"};
+const Table::Keys pass_keys{"shader",     "entry",           "define",   "workgroup_size",
+                            "workgroups", "workgroup_bytes", "indirect", "indirect_offset",
+                            "bind",       "repeat",          "swap"};
 const Table::Keys arithmetic_names{
     "f32", "f16", "f64", "u32", "i32", "matrix-f16", "matrix-f16-f32", "matrix-f32", "matrix-i8"};
 
@@ -85,16 +86,20 @@ Repetition read_repetition(const Table& table, const Spec& spec) {
 void read_grid(const Table& table, Spec& spec, PassSpec& pass) {
   if (table.find("indirect") == nullptr) {
     pass.workgroups = table.expressions("workgroups", 3);
-    if (pass.workgroups.empty()) refuse(table.at("workgroups"), "workgroups needs one to three values");
+    if (pass.workgroups.empty())
+      refuse(table.at("workgroups"), "workgroups needs one to three values");
     return;
   }
   const toml::node& key = table.at("indirect");
-  Resource& grid = spec.resources[pass.indirect.emplace(resource_named(table.text("indirect"), key, spec))];
+  Resource& grid =
+      spec.resources[pass.indirect.emplace(resource_named(table.text("indirect"), key, spec))];
   grid.indirect = true;
-  pass.indirect_offset = static_cast<std::uint64_t>(table.number("indirect_offset", 0x1p32, true).value_or(0));
+  pass.indirect_offset =
+      static_cast<std::uint64_t>(table.number("indirect_offset", 0x1p32, true).value_or(0));
   if (grid.kind != Resource::Kind::buffer || table.find("workgroups") != nullptr)
     refuse(key, "indirect names a [[buffer]], and takes the place of workgroups");
-  if (pass.indirect_offset % 4 != 0) refuse(table.at("indirect_offset"), "indirect_offset must be a multiple of 4");
+  if (pass.indirect_offset % 4 != 0)
+    refuse(table.at("indirect_offset"), "indirect_offset must be a multiple of 4");
 }
 
 /// A key that is missing from `table` is taken from `top`, the top level of the spec.
@@ -110,7 +115,8 @@ PassSpec read_pass(const Table& table, const Table& top, Spec& spec) {
                 .workgroup_size = with("workgroup_size").expressions("workgroup_size", 3),
                 .workgroup_bytes = table.expression("workgroup_bytes")};
   const bool has_grid = table.find("workgroups") != nullptr || table.find("indirect") != nullptr;
-  read_grid(has_grid ? table : with(top.find("indirect") != nullptr ? "indirect" : "workgroups"), spec, pass);
+  read_grid(has_grid ? table : with(top.find("indirect") != nullptr ? "indirect" : "workgroups"),
+            spec, pass);
   spec.shaders->file(pass.file);
   for (const auto& [variable, node] : table.entries("bind"))
     pass.bind[variable] = node->value_or(std::string());
@@ -129,9 +135,13 @@ void require_one_answer(const Table& top, const Spec& spec) {
     if (data.is_result() && data.expected.empty() && spec.reference.empty())
       refuse_at(data.origin, data.title() + " has no expected file, though another output has");
     const bool is_fixed = data.whole.fill || !data.file.empty() || data.values;
-    const bool has_range = std::ranges::any_of(data.fields, [](const auto& field) { return !field.second.range.empty(); });
+    const bool has_range = std::ranges::any_of(
+        data.fields, [](const auto& field) { return !field.second.range.empty(); });
     if (data.holds_data() && data.has_contents() && (!is_fixed || has_range))
-      refuse_at(data.origin, data.title() + " is random, so no expected file can hold the answer; give it a file or a fill");
+      refuse_at(
+          data.origin,
+          data.title() +
+              " is random, so no expected file can hold the answer; give it a file or a fill");
   }
 }
 
@@ -168,9 +178,9 @@ Spec read_spec(const base::Files& files, const std::filesystem::path& path) {
                               path.string(), *version, spec_version)
                 : fmt::format("{}: a spec starts with version = {}", path.string(), spec_version));
   }
-  Table::Keys keys{"version",     "name",  "operations", "bytes",     "arithmetic",
-                   "constraints", "sizes", "templates", "defines", "overrides", "buffer", "texture",
-                   "uniform", "sampler", "pass",  "reference",  "tolerance"};
+  Table::Keys keys{"version", "name",      "operations", "bytes",     "arithmetic", "constraints",
+                   "sizes",   "templates", "defines",    "overrides", "buffer",     "texture",
+                   "uniform", "sampler",   "pass",       "reference", "tolerance"};
   keys.insert(keys.begin() + 2, pass_keys.begin(), pass_keys.end());
   const Table top(file, "the spec", keys);
 

@@ -35,9 +35,7 @@ std::string origin_of(const toml::node& node) {
   return fmt::format("{}:{}", *node.source().path, node.source().begin.line);
 }
 
-void refuse(const toml::node& node, const std::string& cause) {
-  refuse_at(origin_of(node), cause);
-}
+void refuse(const toml::node& node, const std::string& cause) { refuse_at(origin_of(node), cause); }
 
 Table::Table(const toml::node& node, std::string title, const Keys& known)
     : table_(node.as_table()), title_(std::move(title)) {

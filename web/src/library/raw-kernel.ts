@@ -2,7 +2,7 @@ import type { AnyArray, DeviceArray } from "./array.js";
 import type { Target } from "./computations.js";
 
 export interface RawKernelOptions {
-  /** The WGSL. All its bindings must be buffers. */
+  /** The WGSL. The bindings that the entry point uses must be buffers. */
   source: string;
   /** The default is "main". */
   entry?: string;
@@ -11,7 +11,7 @@ export interface RawKernelOptions {
 }
 
 /**
- * Every binding that the shader declares, by the name of its variable. A binding that the shader only reads
+ * Every binding that the entry point uses, by the name of its variable. A binding that the shader only reads
  * may be a typed array or a DataView, whose bytes are copied. An empty array is seen as 256 bytes of zeros.
  */
 export type Bindings = Record<string, DeviceArray<AnyArray> | ArrayBufferView>;
