@@ -180,12 +180,14 @@ class StarterWriter {
     if (is_square_ &&
         (name.size() == 1 || mentions(name, {"width", "height", "rows", "col", "dim", "size"})))
       return "\"side\"";
-    return name == "n" || name == "ne" || mentions(name, {"count", "len", "num", "size"}) ? length()
-                                                                                          : "1";
+    return name == "n" || name == "ne" || mentions(name, {"count", "len", "num", "size", "rows"})
+               ? length()
+               : "1";
   }
 
   std::string uniform(const Declaration& declared) {
-    const reflect::TypePointer type = types_.of(declared.type);
+    // A Layout refuses a type with too many fields to write out.
+    const reflect::TypePointer type = Layout(types_.of(declared.type)).type;
     if (type->members.empty())
       return fmt::format("values = {}  # {}\n", value_for(declared.name, *type), type->name);
     std::string text = "# These values are guesses. The padding is worked out for you.\n";

@@ -33,6 +33,7 @@ TEST(Preprocessor, ReplacesWholeNamesAgainAndAgain) {
             "vec4 < f16 > T1 1T vec4 < T > ");
   EXPECT_EQ(words_from("#define A B + A\n#define B A\nA"), "A + A ");
   EXPECT_EQ(words_from("  #  define LONG 1 \\\r\n + 2\r\nLONG"), "1 + 2 ");
+  EXPECT_EQ(words_from("// old\r#pragma other\r#define A 1\rA"), "1 ");
   EXPECT_EQ(words_from("/* A title:\n# Notes\n*/ x #define"), "x # define ");
 }
 
@@ -100,6 +101,11 @@ TEST(Preprocessor, RefusesWhatItCannotDo) {
 }
 
 TEST(Template, IsRefusedBeforeItCrashesOrFillsTheMemory) {
+  const auto repeated = [](const std::string& piece, int count) {
+    std::string all;
+    while (count-- > 0) all += piece;
+    return all;
+  };
   const std::string text(100000, 'x');
   for (const auto& [tags, message] : std::vector<std::pair<std::string, std::string>>{
            {"\n{{ 64 % zero }}", "k.wgsl:2: in the template: a remainder of division by zero"},
@@ -114,7 +120,9 @@ TEST(Template, IsRefusedBeforeItCrashesOrFillsTheMemory) {
            {"{% set s = \"x\" %}{% for i in range(60) %}{% set s = s + s %}{% endfor %}",
             "128 MiB"},
            {"{{ length(join(range(999999), \"" + text + "\")) }}", "128 MiB"},
-           {"{{ " + std::string(100000, '(') + "1 }}", "500 brackets"}}) {
+           {"{{ " + std::string(100000, '(') + "1 }}", "1,000 brackets"},
+           {"{{ 1" + repeated(" or 1", 100000) + " }}", "1,000 brackets"},
+           {repeated("{% if 1 %}", 50000), "statements around it"}}) {
     EXPECT_THAT([&] { source_from(tags, {}, measure::Fields{{"zero", std::int64_t{0}}}); },
                 ThrowsMessage<Error>(HasSubstr(message)));
   }

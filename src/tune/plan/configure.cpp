@@ -133,10 +133,9 @@ class Configurer {
             const reflect::TypePointer& type, gpu::Slot& slot) {
     const Resource& resource = spec_.resources[i];
     if (resource.kind != kind_for(slot)) {
-      const std::string wanted = Resource{kind_for(slot)}.title();
       refuse_at(resource.origin,
                 fmt::format("{} needs a [[{}]], and is bound to {}", shader.title_of(variable),
-                            wanted.substr(0, wanted.size() - 1), resource.title()));
+                            name_of(kind_for(slot)), resource.title()));
     }
     if (resource.kind == Resource::Kind::buffer)
       bind_buffer(resource, made_.data[i], shader, variable, type);
@@ -162,11 +161,10 @@ class Configurer {
       const std::vector<std::size_t> matches = resources_for(spec_, pass, variable);
       gpu::Slot& slot = code.slots.emplace_back(gpu::slot_of(shader.module, variable));
       if (matches.size() != 1) {
-        const std::string wanted = Resource{kind_for(slot)}.title();
-        refuse_at(
-            pass.origin,
-            fmt::format("the spec has {} [[{}]] for {}", matches.empty() ? "no" : "more than one",
-                        wanted.substr(0, wanted.size() - 1), shader.title_of(variable)));
+        refuse_at(pass.origin,
+                  fmt::format("the spec has {} [[{}]] for {}, by its binding or its name",
+                              matches.empty() ? "no" : "more than one", name_of(kind_for(slot)),
+                              shader.title_of(variable)));
       }
       variables.push_back({matches[0], variable.declared->space.empty()
                                            ? nullptr

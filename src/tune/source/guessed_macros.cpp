@@ -30,7 +30,8 @@ Mentions mentions_in(const ShaderFiles& files) {
       const std::string_view name = tokens[tokens[i + 1] == "(" ? i + 2 : i + 1];
       if (!reflect::is_name(name)) continue;
       if (word == "ifdef" || word == "ifndef" || word == "defined") found.flags.emplace_back(name);
-      if (word == "define" || word == "fn" || word == "struct" || word == "alias")
+      const bool defines = word == "define" && i > 0 && tokens[i - 1] == "#";
+      if (defines || word == "fn" || word == "struct" || word == "alias")
         found.provided.emplace(name);
     }
   }

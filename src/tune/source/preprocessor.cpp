@@ -183,10 +183,8 @@ class Preprocessor {
   void act(std::string_view kind, Tokens words, std::string_view line) {
     if (kind == "include") return include(line);
     if (kind == "error") fail("#error " + joined(words), ErrorCode::unsupported);
-    if (kind == "pragma" && joined(words) == "once") {
-      read_once_.insert(open_files_.back());
-      return;
-    }
+    if (kind == "pragma" && joined(words) == "once") read_once_.insert(open_files_.back());
+    if (kind == "pragma") return;
     if (kind != "define" && kind != "undef")
       fail(fmt::format("#{} is not a directive that gpuassay knows", kind));
     const std::string name(name_in(words, fmt::format("#{}", kind)));

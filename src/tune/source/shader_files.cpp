@@ -1,5 +1,6 @@
 #include "tune/source/shader_files.hpp"
 
+#include "base/text.hpp"
 #include "tune/source/user_template.hpp"
 
 namespace gpuassay::tune {
@@ -7,8 +8,10 @@ namespace gpuassay::tune {
 std::shared_ptr<const reflect::File> ShaderFiles::file(const std::filesystem::path& path) const {
   const std::scoped_lock lock(mutex_);
   if (const auto known = read_.find(path); known != read_.end()) return known->second;
+  // WGSL ends a line at a lone carriage return too.
+  const std::string text = base::replaced(files_.read_text(path, max_text_bytes), "\r\n", "\n");
   auto file = std::make_shared<const reflect::File>(
-      reflect::File{path.string(), files_.read_text(path, max_text_bytes)});
+      reflect::File{path.string(), base::replaced(text, "\r", "\n")});
   return read_[path] = std::move(file);
 }
 

@@ -3,8 +3,6 @@
 namespace gpuassay::tune {
 namespace {
 
-/// Rendering recurses, so deeper nesting could overflow the stack.
-constexpr int max_template_depth = 500;
 constexpr double bytes_of_a_value = sizeof(inja::json);
 
 /// The memory that a value takes apart from its own object.
@@ -19,9 +17,7 @@ double weight_of(const inja::json& value) {
 
 }  // namespace
 
-TemplateGuard::TemplateGuard(const inja::Template& parsed) : parsed_(parsed) {
-  guard(parsed.root, 0);
-}
+TemplateGuard::TemplateGuard(const inja::Template& parsed) : parsed_(parsed) { guard(parsed.root); }
 
 void TemplateGuard::require(bool holds, std::size_t position, const char* cause) const {
   if (!holds) throw inja::RenderError(cause, inja::get_source_location(parsed_.content, position));
@@ -47,27 +43,26 @@ void TemplateGuard::check_first(Node& value, Check check) {
   value = call;
 }
 
-double TemplateGuard::guard(const inja::BlockNode& block, int depth) {
+double TemplateGuard::guard(const inja::BlockNode& block) {
   double operations = 0;
   for (const auto& node : block.nodes) {
     const std::size_t at = node->pos;
-    require(++depth < max_template_depth, at, "it is nested over 500 deep");
     if (auto* const expression = dynamic_cast<inja::ExpressionListNode*>(node.get())) {
-      operations += guard(expression->root, depth);
+      operations += guard(expression->root);
     } else if (auto* const set = dynamic_cast<inja::SetStatementNode*>(node.get())) {
-      operations += 1 + guard(set->expression.root, depth);
+      operations += 1 + guard(set->expression.root);
       check_first(set->expression.root, [this, at](const inja::json& value) {
         spend_bytes(weight_of(value), at);
         return value;
       });
     } else if (auto* const named = dynamic_cast<inja::BlockStatementNode*>(node.get())) {
-      operations += guard(named->block, depth);
+      operations += guard(named->block);
     } else if (auto* const branch = dynamic_cast<inja::IfStatementNode*>(node.get())) {
-      operations += 1 + guard(branch->condition.root, depth) +
-                    guard(branch->true_statement, depth) + guard(branch->false_statement, depth);
+      operations += 1 + guard(branch->condition.root) + guard(branch->true_statement) +
+                    guard(branch->false_statement);
     } else if (auto* const loop = dynamic_cast<inja::ForStatementNode*>(node.get())) {
-      operations += 1 + guard(loop->condition.root, depth);
-      const double each = guard(loop->body, depth);
+      operations += 1 + guard(loop->condition.root);
+      const double each = guard(loop->body);
       check_first(loop->condition.root, [this, at, each](const inja::json& items) {
         const auto turns = static_cast<double>(items.size());
         spend_turns(turns_left_, turns, at);
@@ -75,17 +70,15 @@ double TemplateGuard::guard(const inja::BlockNode& block, int depth) {
         return items;
       });
     }
-    --depth;
   }
   return operations;
 }
 
-double TemplateGuard::guard(const Node& expression, int depth) {
+double TemplateGuard::guard(const Node& expression) {
   auto* const call = dynamic_cast<inja::FunctionNode*>(expression.get());
   if (call == nullptr) return 0;
-  require(depth < max_template_depth, call->pos, "it is nested over 500 deep");
   double operations = 1;
-  for (const Node& argument : call->arguments) operations += guard(argument, depth + 1);
+  for (const Node& argument : call->arguments) operations += guard(argument);
   if (!call->arguments.empty()) guard_arguments(*call);
   return operations;
 }

@@ -19,8 +19,8 @@ class TemplateGuard {
   using Check = std::function<inja::json(const inja::json&)>;
 
   /// Both return how many operations run each time, apart from those in inner loops.
-  double guard(const inja::BlockNode& block, int depth);
-  double guard(const Node& expression, int depth);
+  double guard(const inja::BlockNode& block);
+  double guard(const Node& expression);
   void guard_arguments(inja::FunctionNode& call);
 
   static void check_first(Node& value, Check check);

@@ -69,20 +69,42 @@ class LimitedText : public std::streambuf {
   }
 };
 
-/// Inja's parser recurses without a limit, once for each bracket and for each operator of a tag.
+std::size_t operators_in(std::string_view tag) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < tag.size(); ++at) {
+    const std::string_view rest = tag.substr(at);
+    const bool is_word = rest.starts_with("or") || rest.starts_with("and") ||
+                         rest.starts_with("in") || rest.starts_with("not");
+    if (is_word || std::string_view("([+-*/%^<>=|").find(rest[0]) != std::string_view::npos)
+      ++count;
+  }
+  return count;
+}
+
+/// Inja recurses without a limit as it parses and frees a template: once for each bracket and
+/// operator of a tag, and for each statement around the tag.
 void require_shallow_tags(const reflect::File& file) {
   const std::string_view text = file.text;
-  for (std::size_t open = text.find('{'); open != std::string_view::npos;
+  // For each open statement, the depth within it. Each `else if` nests one deeper.
+  std::vector<std::size_t> depths{0};
+  for (std::size_t open = text.find('{'); open != std::string_view::npos && open + 1 < text.size();
        open = text.find('{', open + 1)) {
-    if (open + 1 == text.size() || (text[open + 1] != '{' && text[open + 1] != '%')) continue;
+    if (text[open + 1] != '{' && text[open + 1] != '%') continue;
     const std::size_t close =
         std::min(text.find(text[open + 1] == '{' ? "}}" : "%}", open), text.size());
-    const auto marks = std::ranges::count_if(text.substr(open, close - open), [](char c) {
-      return std::string_view("([+*/%^<>=").find(c) != std::string_view::npos;
-    });
-    if (marks > 500) {
+    const std::string_view tag = text.substr(open, close - open);
+    const std::string_view word =
+        tag.substr(std::min(tag.find_first_not_of("{%+- \t\n"), tag.size()));
+    if (text[open + 1] == '%') {
+      if (word.starts_with("if") || word.starts_with("for") || word.starts_with("block"))
+        depths.push_back(depths.back() + 1);
+      if (word.starts_with("else")) ++depths.back();
+      if (word.starts_with("end") && depths.size() > 1) depths.pop_back();
+    }
+    if (depths.back() + operators_in(tag) > 1000) {
       throw Error(ErrorCode::invalid_argument,
-                  fmt::format("{}:{}: in the template: a tag has over 500 brackets and operators",
+                  fmt::format("{}:{}: in the template: a tag has over 1,000 brackets, operators "
+                              "and statements around it",
                               file.name, 1 + std::ranges::count(text.substr(0, open), '\n')));
     }
     open = close;

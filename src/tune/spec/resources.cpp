@@ -7,8 +7,6 @@
 namespace gpuassay::tune {
 namespace {
 
-constexpr std::array kind_names{"buffer", "texture", "uniform", "sampler"};
-
 Value read_value(const toml::node& node, std::string_view key) {
   Value value{.number = {"", fmt::format("{}: {}", origin_of(node), key)}};
   if (const toml::array* const list = node.as_array()) {
@@ -126,9 +124,11 @@ bool Resource::has_contents() const {
   return role == Role::input || role == Role::inout || gives_contents(*this);
 }
 
-std::string Resource::title() const {
-  return fmt::format("{} {}", kind_names.at(static_cast<std::size_t>(kind)), name);
+std::string name_of(Resource::Kind kind) {
+  return std::array{"buffer", "texture", "uniform", "sampler"}.at(static_cast<std::size_t>(kind));
 }
+
+std::string Resource::title() const { return name_of(kind) + " " + name; }
 
 std::optional<Tolerance> read_tolerance(const Table& table) {
   std::optional<Tolerance> tolerance;
@@ -144,7 +144,7 @@ std::vector<Resource> read_resources(const Table& top) {
   std::vector<Resource> all;
   const auto read = [&](Resource::Kind kind, Table::Keys keys,
                         void (*read_own_keys)(const Table&, Resource&)) {
-    const std::string kind_name = kind_names.at(static_cast<std::size_t>(kind));
+    const std::string kind_name = name_of(kind);
     keys.insert(keys.begin(), {"name", "group", "binding"});
     for (const Table& table : top.tables(kind_name, keys)) {
       Resource resource{.kind = kind, .origin = origin_of(table.node())};

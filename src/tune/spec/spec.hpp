@@ -77,6 +77,9 @@ struct Resource {
   std::string title() const;
 };
 
+/// The name of the table that describes such a resource.
+std::string name_of(Resource::Kind kind);
+
 struct Repetition {
   std::optional<Expression> count{};
   /// The indices of two resources that trade places in every second repeat.
