@@ -96,6 +96,25 @@ ${main} { atomicAdd(&count, 1u); workgroupBarrier(); put(&y, id.x); }`);
   succeeds(["kernel", "--quick", path.join(root, "examples/kernels/saxpy.toml"), "--axis", "n=65536"]);
 });
 
+test("a spec's includes, textures, indirect passes and search work on Dawn too", () => {
+  const examples = { quantised: "rows=20", blur: "width=50", particles: "n=1000" };
+  for (const [name, size] of Object.entries(examples)) {
+    const { results } = JSON.parse(succeeds(["kernel", "--quick", path.join(root, `examples/kernels/${name}.toml`), "--axis", size, "--search-count", "3", "--json", "-"]).stdout);
+    assert.ok(results.some(({ verified }) => verified) && results.every(({ status }) => status === "ok" || status === "skipped"), name);
+  }
+  fs.writeFileSync("grid.wgsl", `@group(0) @binding(0) var<storage, read_write> y: array<u32>;
+@compute @workgroup_size(1) fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) { y[id.x] = grid.x; }`);
+  fs.writeFileSync("y.bin", new Uint32Array([3, 3, 3]));
+  fs.writeFileSync("grid.toml", `version = 1
+shader = "grid.wgsl"
+indirect = "counts"
+indirect_offset = 4
+buffer = [{ name = "counts", type = "u32", length = 4, values = [9, 3, 1, 1] }, { name = "y", type = "u32", length = 3, role = "output", expected = "y.bin" }]`);
+  assert.match(succeeds(["kernel", "--quick", "grid.toml"]).stdout, /1 verified/);
+  succeeds(["kernel", "--init", "grid.wgsl", "starter.toml"]);
+  assert.match(fs.readFileSync("starter.toml", "utf8"), /shader = "grid.wgsl"/);
+});
+
 test("graphs come from files, gzip and standard input, and go to CSV and pictures", () => {
   const lines = Array.from({ length: 60_000 }, (_, i) => `n${i % 997} n${(i * i) % 1009}\n`);
   const [first, second] = [lines.slice(0, 100).join(""), lines.slice(100).join("")];
