@@ -23,7 +23,7 @@ int write_starter_spec(const std::string& shader, std::string spec) {
   }
   const fs::path name = fs::proximate(shader, fs::absolute(spec).parent_path(), missing);
   const std::string text = workflow::starter_spec({}, shader, name.generic_string());
-  const int code = output.try_deliver("", {{"--init", [&] { return text; }}});
+  const int code = output.try_deliver("", {{"--init", [&] { return std::string(text); }}});
   if (code == exit_done && spec != "-")
     complain(fmt::format("wrote {0}; check its guesses, and then run `gpuassay kernel {0}`", spec));
   return code;

@@ -99,7 +99,8 @@ TEST(Constants, FollowWgslsArithmetic) {
                                                    {"vec2<f32>(3).y / 2", 1.5},
                                                    {"firstLeadingBit(64u)", 6},
                                                    {"derived / 4", 2}}) {
-    EXPECT_EQ(Shader("const c = " + text + ";" + others, {{"given", 5}}).number("c"), value)
+    EXPECT_EQ(Shader((others + "const c = ").append(text).append(";"), {{"given", 5}}).number("c"),
+              value)
         << text;
   }
 }
@@ -164,7 +165,8 @@ TEST(Module, MistakesAreGivenWithTheirPlace) {
            {"alias T = array<u32, " + std::string(100000, '(') + "1" + std::string(100000, ')') +
                 ">;",
             "200 deep"}}) {
-    EXPECT_THAT([&] { Shader(text).type("T"); }, ThrowsMessage<Error>(HasSubstr(message)));
+    EXPECT_THAT([&wgsl = text] { Shader(wgsl).type("T"); },
+                ThrowsMessage<Error>(HasSubstr(message)));
   }
 }
 

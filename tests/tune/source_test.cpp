@@ -97,7 +97,7 @@ TEST(Preprocessor, RefusesWhatItCannotDo) {
            {"#import a", "#import is not a directive"},
            {"#error choose a type", "k.wgsl:1: #error choose a type"},
            {doubling + "M49", "over the limit of 16 MiB"}})
-    EXPECT_THAT([&] { source_from(text); }, ThrowsMessage<Error>(HasSubstr(message)));
+    EXPECT_THAT([&wgsl = text] { source_from(wgsl); }, ThrowsMessage<Error>(HasSubstr(message)));
 }
 
 TEST(Template, IsRefusedBeforeItCrashesOrFillsTheMemory) {
@@ -123,8 +123,9 @@ TEST(Template, IsRefusedBeforeItCrashesOrFillsTheMemory) {
            {"{{ " + std::string(100000, '(') + "1 }}", "1,000 brackets"},
            {"{{ 1" + repeated(" or 1", 100000) + " }}", "1,000 brackets"},
            {repeated("{% if 1 %}", 50000), "statements around it"}}) {
-    EXPECT_THAT([&] { source_from(tags, {}, measure::Fields{{"zero", std::int64_t{0}}}); },
-                ThrowsMessage<Error>(HasSubstr(message)));
+    EXPECT_THAT(
+        [&wgsl = tags] { source_from(wgsl, {}, measure::Fields{{"zero", std::int64_t{0}}}); },
+        ThrowsMessage<Error>(HasSubstr(message)));
   }
   EXPECT_EQ(
       source_from("{{ 7 % -1 }} {{ 7 % 4 }} {{ join(range(3), \"+\") }}", {}, measure::Fields())

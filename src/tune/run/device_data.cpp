@@ -115,8 +115,8 @@ gpu::Commands DeviceData::passes(const Configuration& configuration, const Varia
     const gpu::Shader shader =
         vary ? vary(step, resources) : configuration.programs[step.pass].shader;
     gpu::Dispatch dispatch = device.prepare_user(shader, resources, step.workgroups);
-    if (step.indirect)
-      dispatch.grid = held(configuration, *step.indirect).bytes.slice(step.indirect_offset, 12);
+    if (const std::optional<std::size_t> grid = step.indirect)
+      dispatch.grid = held(configuration, *grid).bytes.slice(step.indirect_offset, 12);
     commands.emplace_back(std::move(dispatch));
   }
   return commands;

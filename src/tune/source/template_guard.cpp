@@ -105,7 +105,8 @@ void TemplateGuard::guard_arguments(inja::FunctionNode& call) {
     });
   } else if (is_one_of(First, Last, Min, Max, Capitalize)) {
     check_first(call.arguments.front(), [this, at](const inja::json& value) {
-      require(!value.empty() && value != "", at, "this function needs at least one item");
+      require(value.is_string() ? weight_of(value) > 0 : !value.empty(), at,
+              "this function needs at least one item");
       spend_bytes(2 * weight_of(value), at);
       return value;
     });

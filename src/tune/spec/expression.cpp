@@ -24,7 +24,7 @@ void Evaluator::refuse(const Expression& expression, const std::string& cause) c
 std::string Evaluator::filled_in(std::string text) const {
   for (const auto& [axis, value] : point_) {
     if (text.find('{') == std::string::npos) break;
-    text = base::replaced(text, "{" + axis + "}", measure::to_string(value));
+    text = base::replaced(text, fmt::format("{{{}}}", axis), measure::to_string(value));
   }
   return text;
 }
