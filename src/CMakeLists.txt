@@ -5,6 +5,12 @@ gpuassay_layer(gpu USES reflect LIBRARIES wgpu::native pantor::inja nlohmann_jso
 target_compile_definitions(gpuassay_gpu PRIVATE GPUASSAY_SYSTEM="${CMAKE_SYSTEM_NAME}")
 gpuassay_layer(primitives USES gpu)
 gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB FastFloat::fast_float)
+if(EMSCRIPTEN)
+  # These leave their work to the device, so they are made small although their layer is made fast.
+  foreach(name each iteration pagerank spectral layout/calibration layout/field layout/simulation)
+    set_source_files_properties(graph/${name}.cpp PROPERTIES COMPILE_OPTIONS -Oz)
+  endforeach()
+endif()
 add_library(gpuassay::gpuassay ALIAS gpuassay_graph)
 
 if(GPUASSAY_BUILD_COMMAND)

@@ -6,5 +6,6 @@ add_test(NAME Docs.CatalogueIsCurrent
                  "${PROJECT_SOURCE_DIR}/docs/catalogue.md")
 
 add_executable(shader_variants shader_variants.cpp)
-target_link_libraries(shader_variants PRIVATE gpuassay_check fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(shader_variants PRIVATE gpuassay_check gpuassay_tune fmt::fmt
+                                              nlohmann_json::nlohmann_json)
 gpuassay_warnings(shader_variants)

@@ -15,6 +15,7 @@
 #include "primitives/algorithms.hpp"
 #include "primitives/dense/product.hpp"
 #include "primitives/engine.hpp"
+#include "tune/run/loop_limit.wgsl.hpp"
 
 namespace {
 
@@ -151,6 +152,7 @@ int main(int count, char** /*arguments*/) try {
     }
   }
   print(bench::Workbench::shaders());
+  print({gpu::Shader{wgsl::loop_limit}});
   // First the most that a device can use, and then the least.
   for (const bool most : {true, false}) {
     tuning.single_pass_scan = most;
