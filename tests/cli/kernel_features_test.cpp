@@ -186,7 +186,7 @@ const SmallKernel vast{.main = "y[i] = x[i] + f32((a + b + c) * 0u);",
                        .declarations = "override a: u32; override b: u32; override c = 1u;",
                        .spec =
                            "constraints = 'a != b'\nsizes.n = [1, 2]\ntemplates.waste = [1, "
-                           "200]\noverrides = { a = '1..1000', b = '1..1000', c = '1..500' }\n"
+                           "1000]\noverrides = { a = '1..1000', b = '1..1000', c = '1..500' }\n"
                            "[[pass]]\nrepeat = 'waste'"};
 
 TEST(KernelSearch, KeepsToItsCountAndMeasuresTheWinnerInFull) {

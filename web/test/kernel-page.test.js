@@ -35,9 +35,10 @@ async function open(page, body, more = {}) {
 
 /** Types over the line that holds `words`. */
 async function retype(page, file, words, line) {
-  await editor(page, file).locator(".cm-line", { hasText: words }).first().click({ clickCount: 3 });
-  await page.keyboard.insertText("\n");
-  await page.keyboard.press("ArrowLeft");
+  const old = editor(page, file).locator(".cm-line", { hasText: words }).first();
+  await old.click();
+  await old.selectText();
+  await page.keyboard.press("Backspace");
   await page.keyboard.type(line);
 }
 
@@ -114,7 +115,7 @@ test("a link carries the text, runs nothing, and does not cost the visitor's own
 test("text that the first release of this view stored still opens", () =>
   visit("kernel", async (page) => {
     assert.equal(await textOf(page, "a.wgsl"), "// kept");
-  }, { inPage: () => localStorage.setItem("gpuassay-kernel", '{"version":1,"current":{"a.toml":"version = 1","a.wgsl":"// kept"}}') }));
+  }, { inPage: () => location.host && localStorage.setItem("gpuassay-kernel", '{"version":1,"current":{"a.toml":"version = 1","a.wgsl":"// kept"}}') }));
 
 test("the page writes a spec for a shader, and a search finds a winner on textures", () =>
   visit("kernel?search=5", async (page) => {

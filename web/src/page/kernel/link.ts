@@ -15,14 +15,15 @@ export async function linkFor(draft: Draft): Promise<string> {
 
 async function draftIn(code: string): Promise<unknown> {
   const bytes = Uint8Array.from(atob(code.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      if ((size += chunk.length) > maxDraftBytes) throw new RangeError();
-      controller.enqueue(chunk);
-    },
-  });
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw")).pipeThrough(limit)).json();
+  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw")).getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  for (let size = 0; size <= maxDraftBytes; ) {
+    const { done, value } = await reader.read();
+    if (done) return JSON.parse(await new Blob(chunks).text());
+    chunks.push(value);
+    size += value.length;
+  }
+  return undefined;
 }
 
 /** Shows the draft in the address, if there is one, and takes it out of the address. Nothing is run. */
