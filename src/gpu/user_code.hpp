@@ -41,7 +41,7 @@ struct UserCode {
   std::vector<Slot> slots{};
 
   static UserCode of(const reflect::Source& plain) {
-    return {[plain] { return plain; }, plain.wgsl};
+    return {[kept = plain] { return kept; }, plain.wgsl};
   }
 };
 
