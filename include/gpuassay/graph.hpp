@@ -53,6 +53,13 @@ class Graph {
   std::shared_ptr<graph::Store> store_;
 };
 
+/// Edges, each with a value. An undirected edge is listed once.
+struct EdgeValues {
+  Buffer<std::uint32_t> sources;
+  Buffer<std::uint32_t> targets;
+  Buffer<float> values;
+};
+
 /// How many arcs enter and leave each node. Weights are ignored.
 struct Degrees {
   Buffer<std::uint32_t> in;

@@ -59,11 +59,22 @@ struct ReadOptions {
   std::function<void(const ReadProgress&)> on_progress{};
 };
 
+/// Something that a file says about each node, such as its label.
+struct NodeAttribute {
+  enum class Type { text, integer, real, boolean };
+
+  std::string name;
+  Type type = Type::text;
+  /// The value of each node, as text. It is empty for a node that has no value.
+  std::vector<std::string> values{};
+};
+
 struct GraphFile {
   EdgeList edges;
   NodeNames names;
   /// Notes on what was ignored: a title, or a column that might have been meant as the weight.
   std::vector<std::string> warnings;
+  std::vector<NodeAttribute> attributes{};
 };
 
 /// Parses on all cores. The path "-" is standard input. Throws io, or invalid_argument with the
