@@ -1,4 +1,5 @@
-// Graphs from Matrix Market files and edge lists, plain or gzipped. docs/graphs.md describes both.
+// Reads graphs from edge lists, Matrix Market, GraphML and other files, plain or gzipped, and
+// writes them as GraphML or GEXF. docs/graph-files.md describes the formats.
 #pragma once
 
 #include <cstdint>
@@ -39,11 +40,12 @@ struct ReadProgress {
 /// An error or a warning that suggests one of these options names both the field and the command's
 /// flag, as in "ReadOptions::skip = 1 (--skip 1)".
 struct ReadOptions {
+  /// Every edge goes both ways, whatever the file says.
   bool undirected = false;
   bool unweighted = false;
   bool allow_negative_weights = false;
 
-  /// The options from here on are for edge lists whose format cannot be guessed. As a delimiter, a
+  /// The next five options are for edge lists whose format cannot be guessed. As a delimiter, a
   /// space stands for any run of blanks.
   std::optional<char> delimiter{};
   std::optional<char> decimal_mark{};
@@ -57,6 +59,19 @@ struct ReadOptions {
 
   /// Called from one thread at a time. An exception from this callback ends the reading.
   std::function<void(const ReadProgress&)> on_progress{};
+
+  /// Every edge goes only from its source to its target, whatever the file says.
+  bool directed = false;
+  /// What becomes of a repeated edge. By default, repeats add up in Matrix Market and in a file
+  /// that says it counts events, and otherwise the last weight counts.
+  std::optional<Repeats> repeated{};
+  /// Read lines that start with # or % as rows, and not as comments.
+  bool no_comments = false;
+  /// Each row is a node and then its neighbours, as in a file whose name ends in .adjlist.
+  bool adjacency_list = false;
+  /// A table with a row for each node. Its other columns become attributes, and a node that is in
+  /// no edge is added to the graph.
+  std::optional<std::filesystem::path> nodes{};
 };
 
 /// Something that a file says about each node, such as its label.
@@ -72,14 +87,20 @@ struct NodeAttribute {
 struct GraphFile {
   EdgeList edges;
   NodeNames names;
-  /// Notes on what was ignored: a title, or a column that might have been meant as the weight.
+  /// Notes on what was ignored or guessed, such as a title or a column that might be the weight.
   std::vector<std::string> warnings;
+  /// A node's label is the attribute called "label", and its position is "x", "y" and "z".
   std::vector<NodeAttribute> attributes{};
 };
 
 /// Parses on all cores. The path "-" is standard input. Throws io, or invalid_argument with the
 /// file, the line and the cause.
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Writes the graph with its attributes, as GraphML or GEXF according to the path's extension,
+/// which is .graphml or .gexf. Throws io, or invalid_argument if the parts of `file` do not fit
+/// together. An existing file is left as it was if the writing fails.
+void write_graph(const std::filesystem::path& path, const GraphFile& file);
 
 /// Reads a file whose rows hold a node and a weight, or a node alone, which gets weight 1. Returns
 /// a weight for every node, which is 0 for a node that has no row.

@@ -20,6 +20,7 @@ void add_adapter_flags(CLI::App& command, AdapterChoice& choice);
 void add_export_flags(CLI::App& command, FileTargets& files);
 void add_threshold_flag(CLI::App& command, double& threshold);
 void add_graph_flags(CLI::App& command, GraphArguments& arguments);
+void add_reading_flags(CLI::App& command, ReadOptions& reading);
 void add_calibrate_flags(CLI::App& command, CalibrateArguments& arguments);
 void add_search_flags(CLI::App& command, KernelArguments& arguments);
 void add_axis_flag(CLI::App& command, std::vector<std::string>& axes);

@@ -9,44 +9,6 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// Adds a flag that takes one of the names or one of the characters of `choices`. `names` lists the
-/// choices in words, for the help and the error message.
-void add_character_flag(CLI::App& command, const std::string& flag, std::optional<char>& target,
-                        const std::map<std::string, char>& choices, const std::string& meaning,
-                        const std::string& names) {
-  const auto choose = [=, &target](const std::string& text) {
-    for (const auto& [name, character] : choices) {
-      if (text == name || text == std::string(1, character)) target = character;
-    }
-    if (!target) throw CLI::ValidationError(flag, "expected " + names);
-  };
-  command.add_option_function<std::string>(flag, choose, meaning + ": " + names)->type_name("NAME");
-}
-
-void add_reading_flags(CLI::App& command, ReadOptions& reading) {
-  command.option_defaults()->group("Reading");
-  command.add_flag("--undirected", reading.undirected, "Treat every edge as going both ways");
-  command.add_flag("--unweighted", reading.unweighted, "Ignore the file's weights");
-  add_character_flag(
-      command, "--delimiter", reading.delimiter,
-      {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}},
-      "The character between fields", "comma, semicolon, tab, space or bar");
-  add_character_flag(command, "--decimal", reading.decimal_mark, {{"point", '.'}, {"comma", ','}},
-                     "The decimal mark in weights", "point or comma");
-  command.add_option("--skip", reading.skip, "Skip the first N lines of the file")
-      ->check(within(0, 1e9, "0 or more"))
-      ->type_name("N");
-  command.add_flag("--no-header", reading.no_header,
-                   "Read the first row as an edge, even if it looks like a header");
-  command
-      .add_option(
-          "--columns", reading.columns,
-          "The columns to read, by their names in the header or their numbers counting from 1")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("SOURCE,TARGET[,WEIGHT]");
-}
-
 /// The flags that follow are for these algorithms alone.
 void only_for(CLI::App& command, const Names& algorithms) {
   command.option_defaults()->group(fmt::format("For {}", fmt::join(algorithms, ", ")));
