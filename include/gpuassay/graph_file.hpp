@@ -99,7 +99,7 @@ GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& optio
 
 /// Writes the graph with its attributes, as GraphML or GEXF according to the path's extension,
 /// which is .graphml or .gexf. Throws io, or invalid_argument if the parts of `file` do not fit
-/// together. An existing file is left as it was if the writing fails.
+/// together. An attribute replaces any earlier one of the same name.
 void write_graph(const std::filesystem::path& path, const GraphFile& file);
 
 /// Reads a file whose rows hold a node and a weight, or a node alone, which gets weight 1. Returns

@@ -1,4 +1,4 @@
-# The three WebAssembly modules. web/build.js wraps them into the page and the npm package.
+# The four WebAssembly modules. web/build.js wraps them into the page and the npm package.
 function(gpuassay_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;SETTINGS")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp ${name}/*.cpp)
@@ -21,7 +21,8 @@ function(gpuassay_module name)
   gpuassay_warnings(${name})
 endfunction()
 
-# These two use nothing of the environment that they name, so they run in Node as well.
+# These three use nothing of the environment that they name, so they run in Node as well.
 gpuassay_module(compute USES graph SETTINGS ENVIRONMENT=web FILESYSTEM=0)
+gpuassay_module(files USES graph SETTINGS ENVIRONMENT=web FILESYSTEM=0)
 gpuassay_module(assay USES native report gpu SETTINGS ENVIRONMENT=web FILESYSTEM=0)
 gpuassay_module(command USES cli SETTINGS ENVIRONMENT=node NODERAWFS EXPORTED_RUNTIME_METHODS=ENV)

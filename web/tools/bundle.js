@@ -30,7 +30,7 @@ export function bundle(options, sources = {}) {
   const supply = (build) => {
     build.onResolve({ filter: /^#/ }, ({ path: name }) => ({ path: name, namespace: "built" }));
     build.onLoad({ filter: /./, namespace: "built" }, ({ path: name }) => ({ contents: sources[name] ?? moduleSource(path.basename(name)), resolveDir: modules }));
-    build.onLoad({ filter: /(compute|assay)\.mjs$/ }, ({ path: file }) => ({ contents: withoutOwnAddress(read(file)) }));
+    build.onLoad({ filter: /(compute|files|assay)\.mjs$/ }, ({ path: file }) => ({ contents: withoutOwnAddress(read(file)) }));
   };
   return esbuild.build({
     absWorkingDir: web, bundle: true, minify: true, target: "es2022", charset: "utf8", legalComments: "none", metafile: true, logLevel: "warning",

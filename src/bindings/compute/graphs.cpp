@@ -1,82 +1,12 @@
-// Graphs: their files, their centralities and their layout.
+// Graphs: their centralities and their layout.
 #include "bindings/compute/objects.hpp"
-#include "graph/files/read.hpp"
+#include "bindings/edge_list.hpp"
 
 namespace gpuassay::bindings {
 namespace {
 
-/// The one file that came with the call.
-struct GivenFile {
-  explicit GivenFile(const Value& arguments) : name(Options(arguments).get<std::string>("name")) {
-    base::Files::Contents contents;
-    contents[name] = host::attached(arguments.at("content"));
-    files = base::Files(std::move(contents));
-  }
-
-  std::string name;
-  base::Files files;
-};
-
-Value read_graph_file(const Value& arguments) {
-  ReadOptions options;
-  Options(arguments)
-      .read("undirected", options.undirected)
-      .read("unweighted", options.unweighted)
-      .read("allowNegativeWeights", options.allow_negative_weights)
-      .read("delimiter", options.delimiter)
-      .read("decimalMark", options.decimal_mark)
-      .read("skip", options.skip)
-      .read("noHeader", options.no_header)
-      .read("columns", options.columns);
-  options.on_progress = [](const ReadProgress& progress) {
-    notify({{"share", progress.share.value_or(0)}, {"edges", progress.edges}});
-  };
-  const GivenFile given(arguments);
-  const graph::MatrixFile file = graph::read_matrix(given.files, given.name, options, true);
-  Value reply{{"nodes", file.edges.nodes},
-              {"sources", host::attach(file.edges.sources)},
-              {"targets", host::attach(file.edges.targets)},
-              {"weights", host::attach(file.edges.weights)},
-              {"undirected", file.edges.undirected},
-              {"repeats", file.edges.repeats == Repeats::add ? "add" : "keepLast"},
-              {"names", Value::array()},
-              {"warnings", Value::array()}};
-  for (std::size_t node = 0; node < file.names.size(); ++node)
-    reply["names"].push_back(file.names[node]);
-  for (const std::string& warning : file.warnings)
-    reply["warnings"].push_back(with_properties_named(warning));
-  return reply;
-}
-
-NodeNames names_of(const Value& arguments) {
-  NodeNames names;
-  for (const std::string& name : Options(arguments).get<std::vector<std::string>>("names"))
-    names.push_back(name);
-  return names;
-}
-
-Value read_weights_file(const Value& arguments) {
-  const GivenFile given(arguments);
-  return host::attach(graph::read_personalization(given.files, given.name, names_of(arguments)));
-}
-
-Value read_positions_file(const Value& arguments) {
-  const GivenFile given(arguments);
-  const auto dimensions = Options(arguments).get<unsigned>("dimensions");
-  if (dimensions != 2 && dimensions != 3) Options::refuse("dimensions", "2 or 3");
-  return host::attach(
-      graph::read_positions(given.files, given.name, names_of(arguments), dimensions));
-}
-
 Value new_graph(const Value& arguments) {
-  const Options given(arguments);
-  EdgeList edges{.nodes = given.get<std::size_t>("nodes")};
-  given.read("sources", edges.sources)
-      .read("targets", edges.targets)
-      .read("weights", edges.weights)
-      .read("undirected", edges.undirected)
-      .read("repeats", edges.repeats, {"keepLast", "add"});
-  const Graph made(context(), edges);
+  const Graph made(context(), edge_list_of(arguments));
   return {{"id", keep(made)},
           {"nodes", made.nodes()},
           {"edges", made.edges()},
@@ -212,10 +142,7 @@ Value time_layouts(const Value& arguments) {
 }  // namespace
 
 Methods graph_methods() {
-  return {{"readGraph", read_graph_file},
-          {"readPersonalization", read_weights_file},
-          {"readPositions", read_positions_file},
-          {"graph", new_graph},
+  return {{"graph", new_graph},
           {"degrees", find_degrees},
           {"components", find_components},
           {"pagerank", find_pagerank},

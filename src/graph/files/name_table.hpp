@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory_resource>
+#include <mutex>
 #include <span>
 #include <unordered_map>
 

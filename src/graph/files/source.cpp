@@ -25,6 +25,11 @@ std::string cited(std::string_view text) {
                      text.size() > 60 ? "…" : "");
 }
 
+std::string_view without_space(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
 Source::Source(base::InputStream input, std::function<void(const ReadProgress&)> on_progress)
     : file_(std::move(input)), on_progress_(std::move(on_progress)) {
   read(head_text_);

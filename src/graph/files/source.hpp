@@ -25,6 +25,9 @@ using base::trimmed;
 /// Returns `text` in quotes, shortened if it is long, for use in a message.
 std::string cited(std::string_view text);
 
+/// `text` without the blanks and line breaks around it.
+std::string_view without_space(std::string_view text);
+
 /// Hands out the lines of a block of text, one at a time.
 struct Lines {
   std::string_view rest;

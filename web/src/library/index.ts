@@ -5,7 +5,9 @@ export type { AnyArray, ArrayType, DeviceArray, Elements, Storable, WideKeys } f
 export type { Batch, Csr, SparseMatrix, Target } from "./computations.js";
 export { dequantize, quantize, type MatmulOptions, type MatmulShape, type MatvecShape, type Quantization, type QuantizedMatrix } from "./dense.js";
 export { listAdapters, open, type AdapterChoice, type Gpu, type OpenOptions, type SelfCheck } from "./gpu.js";
-export { readGraph, readPersonalization, readPositions, type FileContent, type GraphFile, type ReadOptions } from "./graph-file.js";
+export {
+  readGraph, readPersonalization, readPositions, writeGraph, type FileContent, type GraphFile, type GraphToWrite, type NodeAttribute, type ReadOptions,
+} from "./graph-file.js";
 export type { Centrality, Convergence, EdgeList, Graph, IterationOptions, KatzOptions, PageRankOptions } from "./graph.js";
 export type { Kernel, KernelInput, KernelOptions } from "./kernel.js";
 export type { CalibrationOptions, Layout, LayoutCalibration, LayoutOptions, LayoutState, SettleOptions } from "./layout.js";
