@@ -7,7 +7,7 @@ gpuassay_layer(primitives USES gpu)
 gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB FastFloat::fast_float)
 if(EMSCRIPTEN)
   # These leave their work to the device, so they are made small although their layer is made fast.
-  foreach(name each iteration pagerank spectral layout/calibration layout/field layout/simulation)
+  foreach(name each iteration overview pagerank spectral layout/calibration layout/field layout/simulation)
     set_source_files_properties(graph/${name}.cpp PROPERTIES COMPILE_OPTIONS -Oz)
   endforeach()
 endif()

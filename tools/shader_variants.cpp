@@ -123,7 +123,12 @@ void run_library(const Context& gpu) {
       eigenvector_centrality(graph, {.max_iterations = 1});
       katz_centrality(graph);
       degrees(graph);
-      components(graph);
+      weighted_degrees(graph);
+      summarize(graph);
+      largest_component(graph);
+      Layout(graph,
+             {.dimensions = weighted ? 3U : 2U, .algorithm = LayoutAlgorithm::fruchterman_reingold})
+          .positions();
       for (const Repulsion method : {Repulsion::exact, Repulsion::grid})
         Layout(graph, {.dimensions = weighted ? 3U : 2U, .repulsion = method}).positions();
     }

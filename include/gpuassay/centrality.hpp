@@ -62,6 +62,9 @@ struct Hits {
 Hits hits(const Graph& graph, const IterationOptions& options = {});
 
 /// A node's score comes from its incoming arcs. The vector of scores has unit length.
+///
+/// Unless `is_connected(graph)`, the scores are not unique: each component has an eigenvector of
+/// its own, and all but the strongest component fade to 0. See `largest_component`.
 Centrality eigenvector_centrality(const Graph& graph, const IterationOptions& options = {});
 
 struct KatzOptions {

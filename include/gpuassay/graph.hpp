@@ -68,6 +68,14 @@ struct Degrees {
 
 Degrees degrees(const Graph& graph);
 
+/// The total weight of the arcs that enter and leave each node. Weights may be negative.
+struct WeightedDegrees {
+  Buffer<float> in;
+  Buffer<float> out;
+};
+
+WeightedDegrees weighted_degrees(const Graph& graph);
+
 struct Components {
   /// The component of each node. Components are numbered from 0, largest first. If two have the
   /// same size, the component with the lowest-numbered node comes first.
@@ -77,5 +85,41 @@ struct Components {
 
 /// Finds the weakly connected components, which ignore the direction of arcs. Waits for the device.
 Components components(const Graph& graph);
+
+/// Whether there is at most one weakly connected component. Waits for the device.
+bool is_connected(const Graph& graph);
+
+/// A part of a graph, as a graph of its own.
+struct Subgraph {
+  Graph graph;
+  /// For each node of `graph`, its number in the whole graph. The numbers ascend.
+  Buffer<std::uint32_t> nodes;
+};
+
+/// Returns component 0 of `components`, with its edges and their weights. Waits for the device.
+Subgraph largest_component(const Graph& graph);
+
+/// The shape of a graph in a few numbers, as NetworkX defines them. Weights are ignored.
+struct GraphSummary {
+  std::size_t nodes = 0;
+  std::size_t edges = 0;
+  std::size_t repeated_edges = 0;
+  std::size_t self_loops = 0;
+  /// The nodes of degree 0.
+  std::size_t isolated_nodes = 0;
+  bool directed = false;
+  /// The edges divided by the pairs of nodes, which are ordered pairs in a directed graph.
+  double density = 0;
+  /// Here a node's degree counts the ends of edges that meet it, so a self-loop adds two.
+  std::size_t min_degree = 0;
+  double median_degree = 0;
+  double mean_degree = 0;
+  std::size_t max_degree = 0;
+  /// The number of nodes in each weakly connected component, largest first.
+  std::vector<std::uint32_t> component_sizes{};
+};
+
+/// Waits for the device.
+GraphSummary summarize(const Graph& graph);
 
 }  // namespace gpuassay

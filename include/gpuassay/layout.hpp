@@ -1,5 +1,5 @@
-// Graph layout in two or three dimensions with ForceAtlas2 (Jacomy, Venturini, Heymann and Bastian,
-// 2014), in which nodes repel each other and edges pull their ends together.
+// Graph layout in two or three dimensions. Nodes repel each other, and edges pull their ends
+// together. A weight is the strength of an edge's pull.
 //
 // A directed graph is laid out as undirected. The same seed and calls on the same device give the
 // same positions, which are always finite.
@@ -18,6 +18,16 @@ namespace gpuassay {
 namespace graph {
 class Simulation;
 }
+
+enum class LayoutAlgorithm {
+  /// Jacomy, Venturini, Heymann and Bastian, 2014. Hubs repel more, which sets clusters apart.
+  forceatlas2,
+  /// Fruchterman and Reingold, 1991, which spaces nodes more evenly. The forces and the cooling are
+  /// those of NetworkX's spring_layout with method="force" and scale=None, except that distances
+  /// under 0.01 are not rounded up. It ignores `compat`, `scaling`, `strong_gravity`, `linlog`,
+  /// `distributed_attraction` and `jitter_tolerance`.
+  fruchterman_reingold,
+};
 
 /// Which definition of ForceAtlas2 to follow.
 enum class LayoutCompat {
@@ -47,7 +57,9 @@ struct LayoutOptions {
   double scaling = 2;
   /// The strength of the pull toward the centre. The default is √(nodes + 2 edges) / 6 and at least
   /// 1, which keeps small components near the largest component at any graph size. With
-  /// LayoutCompat::networkx, `strong_gravity` or `linlog`, the default is 1.
+  /// LayoutCompat::networkx, `strong_gravity` or `linlog`, the default is 1. In
+  /// Fruchterman-Reingold the pull grows with distance, and the default is 0 for a connected graph
+  /// and otherwise 1.
   std::optional<double> gravity{};
   /// Gravity grows with distance.
   bool strong_gravity = false;
@@ -62,6 +74,11 @@ struct LayoutOptions {
   /// chosen at random. If this is empty, all coordinates are chosen at random.
   std::vector<float> start{};
   std::uint32_t seed = 1;
+
+  LayoutAlgorithm algorithm = LayoutAlgorithm::forceatlas2;
+  /// Fruchterman-Reingold's steps shrink evenly over this many iterations, and then the layout has
+  /// settled. Pinning or freeing a node warms it again for a tenth as many.
+  std::size_t cooling_iterations = 300;
 };
 
 struct LayoutState {

@@ -1,5 +1,6 @@
 // Degrees and connected components, which depend on a graph's arcs but not on their weights.
 #include "gpuassay/histogram.hpp"
+#include "gpuassay/reduce.hpp"
 #include "gpuassay/sort.hpp"
 #include "graph/store.hpp"
 #include "graph/structure.wgsl.hpp"
@@ -47,6 +48,12 @@ Words roots_of(const Graph& graph) {
 Degrees degrees(const Graph& graph) {
   const Adjacency& arcs = graph.store().adjacency(Arcs::incoming);
   return {occurrences(graph, arcs.rows), occurrences(graph, arcs.csr.column_indices)};
+}
+
+bool is_connected(const Graph& graph) {
+  // Every node's root is node 0 in a connected graph.
+  const Context& context = graph.context();
+  return context.download(reduce(context, roots_of(graph), {.op = Builtin::max})).front() == 0;
 }
 
 Components components(const Graph& graph) {

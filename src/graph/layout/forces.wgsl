@@ -1,4 +1,5 @@
-// One iteration of ForceAtlas2, once the repulsion is known.
+// One iteration, once the repulsion is known. Both algorithms use "pulls". The last three kernels
+// are those of Fruchterman-Reingold, and the others are those of ForceAtlas2.
 
 // Positions and forces are clamped to these limits, so that no square or sum can overflow.
 const FARTHEST = 1e12;
@@ -20,6 +21,7 @@ fn visit(arc: u32) {
   var pull = place_of(bodies[columns[arc]] - bodies[rows[arc]]);
   let apart = length(pull);
   if p.linlog != 0u && apart > 1e-3 { pull *= log(1.0 + apart) / apart; }
+  if p.springs != 0u { pull = bounded(pull * apart, 1e22); }
   if p.weighted != 0u { pull = bounded(pull * min(weights[arc] * p.unscale, STRONGEST), STRONGEST); }
   {% for axis in range(dimensions) %}
   pulls{{ axis }}[arc] = pull[{{ axis }}];
@@ -87,4 +89,27 @@ fn visit(i: u32) -> vec4f {
   bodies[i] = packed(moved, body.w);
   return vec4f(distance(moved, place_of(body)) / f32(p.count));
 }
+
+{% else if kernel == "spring_forces" %}
+// With a spacing k, nodes at a distance d repel by k² / d, and an edge pulls by d² / k.
+fn visit(i: u32) {
+  let attraction = V({% for axis in range(dimensions) %}pulls{{ axis }}[i], {% endfor %}) / p.spacing;
+  let repulsion = p.spacing * p.spacing * bounded(place_of(field[i]), 1e12);
+  forces[i] = packed(bounded(attraction + repulsion + p.gravity * place_of(centre[0] - bodies[i]), STRONGEST), 0.0);
+}
+
+{% else if kernel == "spring_advance" %}
+// Each node moves along its force by the temperature, unless the force is very weak.
+fn visit(i: u32) -> vec4f {
+  let left = state[0].x;
+  if pinned[i] != 0u || left == 0.0 { return vec4f(); }
+  let force = place_of(forces[i]);
+  let place = place_of(bodies[i]);
+  let moved = bounded(place + force * (p.cooling * (left + 1.0) / max(length(force), 0.01)), FARTHEST);
+  bodies[i] = packed(moved, 1.0);
+  return vec4f(distance(moved, place) / f32(p.count));
+}
+
+{% else if kernel == "cool" %}
+fn visit(i: u32) { state[i].x = max(state[i].x - 1.0, 0.0); }
 {% endif %}

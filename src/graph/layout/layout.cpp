@@ -23,6 +23,8 @@ void require_valid(const LayoutOptions& options, std::size_t nodes) {
        {options.scaling, options.gravity.value_or(1), options.jitter_tolerance})
     require_option(value >= 0 && value <= 1e9,
                    "scaling, gravity and jitter_tolerance must be from 0 to 1e9");
+  require_option(options.cooling_iterations >= 1 && options.cooling_iterations <= 10'000'000,
+                 "the cooling must take from 1 to 10^7 iterations");
   require_option(options.start.empty() || options.start.size() == nodes * options.dimensions,
                  "start needs the coordinates of every node");
   require_option(
@@ -62,18 +64,20 @@ void Layout::step(std::size_t iterations) {
 }
 
 LayoutState Layout::settle(const SettleOptions& options) {
-  LayoutState state{simulation().iterations};
+  const std::optional<std::size_t>& warm = simulation().warm_iterations;
+  LayoutState state{simulation().iterations, 0, warm == 0U};
   // Nodes also move little just after the speed has been cut, so the movement must stay low for
   // several iterations in a row.
   int calm_iterations = 0;
   for (std::size_t done = 0; done < options.max_iterations && !state.settled;) {
-    const std::size_t count = std::min<std::size_t>(simulation().bodies.size() > 1 << 16 ? 2 : 8,
-                                                    options.max_iterations - done);
+    const std::size_t count =
+        std::min<std::size_t>({simulation().bodies.size() > 1 << 16 ? 2U : 8U,
+                               options.max_iterations - done, warm.value_or(8)});
     step(count);
     done += count;
     const double movement = simulation().movement();
     calm_iterations = movement < options.tolerance ? calm_iterations + static_cast<int>(count) : 0;
-    state = {simulation().iterations, movement, calm_iterations >= 32};
+    state = {simulation().iterations, movement, calm_iterations >= 32 || warm == 0U};
     if (options.on_progress) options.on_progress(state);
   }
   return state;
@@ -96,10 +100,12 @@ void Layout::pin(std::size_t node, std::span<const float> position) {
   simulation().write(simulation().pinned.slice(node, 1).bytes(), std::as_bytes(std::span(held)));
   simulation().write(simulation().bodies.slice(node, 1).bytes().slice(0, position.size_bytes()),
                      std::as_bytes(position));
+  simulation().reheat();
 }
 
 void Layout::unpin(std::size_t node) {
   simulation().write(simulation().pinned.slice(node, 1).bytes(), std::array<std::byte, 4>{});
+  simulation().reheat();
 }
 
 Repulsion Layout::repulsion() const { return simulation().method; }

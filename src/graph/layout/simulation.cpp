@@ -11,12 +11,17 @@
 namespace gpuassay::graph {
 namespace {
 
+bool has_springs(const LayoutOptions& options) {
+  return options.algorithm == LayoutAlgorithm::fruchterman_reingold;
+}
+
 /// A node with no given position starts at random within the bounds of the given positions.
 std::vector<Vec4> starting_bodies(const LayoutOptions& options, std::size_t nodes) {
-  const float side =
-      options.compat == LayoutCompat::networkx ? 1 : 20 * std::sqrt(static_cast<float>(nodes));
+  const float side = options.compat == LayoutCompat::networkx || has_springs(options)
+                         ? 1
+                         : 20 * std::sqrt(static_cast<float>(nodes));
   std::mt19937 random(options.seed);
-  std::vector<Vec4> bodies(nodes);
+  std::vector<Vec4> bodies(nodes, {0, 0, 0, 1});
   for (std::size_t axis = 0; axis < options.dimensions; ++axis) {
     float low = NAN;
     float high = NAN;
@@ -37,6 +42,8 @@ std::vector<Vec4> starting_bodies(const LayoutOptions& options, std::size_t node
 }
 
 double gravity_for(const LayoutOptions& options, const Graph& graph) {
+  // With no gravity, nothing would stop components from drifting apart.
+  if (has_springs(options) && !options.gravity) return is_connected(graph) ? 0 : 1;
   const bool scales =
       options.compat == LayoutCompat::paper && !options.strong_gravity && !options.linlog;
   const auto mass = static_cast<double>(graph.nodes() + 2 * graph.edges());
@@ -60,17 +67,24 @@ Simulation::Simulation(const Graph& graph, const LayoutOptions& options)
       forces(context.allocate<Vec4>(graph.nodes())),
       speed(context.upload(std::array<Vec4, 2>{{{1, 1, 1, 1}, {}}})),
       field_(context, bodies, dimensions, method),
-      steps_(context.allocate<Vec4>(1)) {
+      steps_(context.allocate<Vec4>(1)),
+      cooling_iterations_(options.cooling_iterations) {
   if (graph.nodes() == 0) return;
   const Adjacency& arcs = graph.store().adjacency(Arcs::both);
-  each(context, step("masses"), bodies.size(),
-       {writes("bodies", bodies), reads("offsets", arcs.csr.row_offsets)});
-  each(context, step("self_loops"), arcs.entries(),
-       {writes("bodies", bodies), reads("rows", arcs.rows),
-        reads("columns", arcs.csr.column_indices)});
   Batch batch(context);
   field_.record(batch);
-  record_moves(batch, options, record_attraction(batch, arcs, options.linlog, graph.store().scale));
+  const std::vector<Argument> attraction =
+      record_attraction(batch, arcs, options, graph.store().scale);
+  if (has_springs(options)) {
+    record_spring_moves(batch, options, attraction);
+  } else {
+    each(context, step("masses"), bodies.size(),
+         {writes("bodies", bodies), reads("offsets", arcs.csr.row_offsets)});
+    each(context, step("self_loops"), arcs.entries(),
+         {writes("bodies", bodies), reads("rows", arcs.rows),
+          reads("columns", arcs.csr.column_indices)});
+    record_moves(batch, options, attraction);
+  }
   iteration_ = batch.recording().commands;
 }
 
@@ -81,8 +95,19 @@ void Simulation::advance() {
   const bool is_long = method == Repulsion::exact && bodies.size() > 1 << 16;
   if (!is_long) device.submit(iteration_);
   for (std::size_t i = 0; is_long && i < iteration_.size(); ++i) device.submit({iteration_[i]});
+  if (warm_iterations > 0U) --*warm_iterations;
   // Work must not pile up without bound.
   if (++iterations % 16 == 0) device.wait();
+}
+
+void Simulation::reheat() {
+  if (warm_iterations) warm_for(std::max(*warm_iterations, (cooling_iterations_ + 9) / 10));
+}
+
+void Simulation::warm_for(std::size_t count) {
+  warm_iterations = count;
+  const std::array left{static_cast<float>(count)};
+  write(speed.bytes().slice(0, sizeof(left)), std::as_bytes(std::span(left)));
 }
 
 double Simulation::movement() const {
@@ -102,13 +127,15 @@ Step Simulation::step(const std::string& kernel) const {
 // multiplying that matrix by the vector [1] sums the pulls of each node. The sparse product spreads
 // the work evenly, and always sums in the same order.
 std::vector<Argument> Simulation::record_attraction(Batch& batch, const Adjacency& arcs,
-                                                    bool linlog, double scale) const {
+                                                    const LayoutOptions& options,
+                                                    double scale) const {
   std::vector<Argument> arguments{reads("bodies", bodies),
                                   reads("rows", arcs.rows),
                                   reads("columns", arcs.csr.column_indices),
                                   reads("weights", arcs.csr.weights.value_or(Floats())),
                                   flag("weighted", arcs.csr.weights.has_value()),
-                                  flag("linlog", linlog),
+                                  flag("linlog", options.linlog && !has_springs(options)),
+                                  flag("springs", has_springs(options)),
                                   real("unscale", 1 / scale)};
   std::vector<Floats> pulls;
   for (unsigned axis = 0; axis < dimensions; ++axis)
@@ -147,6 +174,34 @@ void Simulation::record_moves(Batch& batch, const LayoutOptions& options,
            {writes("bodies", bodies), reads("forces", forces), reads("pinned", pinned),
             reads("state", speed)},
            steps_);
+}
+
+void Simulation::record_spring_moves(Batch& batch, const LayoutOptions& options,
+                                     std::vector<Argument> attraction) {
+  const std::size_t nodes = bodies.size();
+  const std::vector<Vec4> start = starting_bodies(options, nodes);
+  double width = 0;
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const auto [low, high] =
+        std::ranges::minmax(start, {}, [&](const Vec4& at) { return at[axis]; });
+    width = std::max<double>(width, high[axis] - low[axis]);
+  }
+  // The first step is a tenth of the start's width, so nodes that start at one point need a width.
+  if (width < 1e-3) width = 1;
+  // A start that is wider than the unit square keeps its scale.
+  const double spacing = std::max(width, 1.0) / std::sqrt(static_cast<double>(nodes));
+  attraction.insert(
+      attraction.end(),
+      {writes("forces", forces), reads("bodies", bodies), reads("field", field_.values()),
+       reads("centre", field_.centre()), real("spacing", spacing), real("gravity", gravity)});
+  each(batch, step("spring_forces"), nodes, attraction);
+  sum_each(batch, step("spring_advance"), nodes,
+           {writes("bodies", bodies), reads("forces", forces), reads("pinned", pinned),
+            reads("state", speed),
+            real("cooling", width / 10 / static_cast<double>(cooling_iterations_ + 1))},
+           steps_);
+  each(batch, step("cool"), 1, {writes("state", speed)});
+  warm_for(cooling_iterations_);
 }
 
 }  // namespace gpuassay::graph

@@ -20,6 +20,9 @@ class Simulation {
   /// Waits for the device.
   double movement() const;
 
+  /// Lets a layout that has cooled move again. ForceAtlas2 does not cool, and is not affected.
+  void reheat();
+
   void write(const gpu::Bytes& to, std::span<const std::byte> from) const;
 
   const Context context;
@@ -32,21 +35,28 @@ class Simulation {
   /// The force on each node in the last iteration, and then how much the node swings.
   const Vectors forces;
   /// The first vector starts with the adaptive speed, and the second with the number of iterations
-  /// that the device has run.
+  /// that the device has run. Fruchterman-Reingold keeps `warm_iterations` in place of the speed.
   const Vectors speed;
   /// How many iterations have been submitted.
   std::size_t iterations = 0;
+  /// Set for Fruchterman-Reingold: the iterations that are left before the nodes stand still.
+  std::optional<std::size_t> warm_iterations;
 
  private:
   Step step(const std::string& kernel) const;
   /// Returns the arrays that hold each node's attraction, one for each axis.
-  std::vector<Argument> record_attraction(Batch& batch, const Adjacency& arcs, bool linlog,
-                                          double scale) const;
+  std::vector<Argument> record_attraction(Batch& batch, const Adjacency& arcs,
+                                          const LayoutOptions& options, double scale) const;
   void record_moves(Batch& batch, const LayoutOptions& options,
                     std::vector<Argument> attraction) const;
+  /// What record_moves is to ForceAtlas2, this is to Fruchterman-Reingold.
+  void record_spring_moves(Batch& batch, const LayoutOptions& options,
+                           std::vector<Argument> attraction);
+  void warm_for(std::size_t count);
 
   Field field_;
   Vectors steps_;
+  std::size_t cooling_iterations_;
   gpu::Commands iteration_;
 };
 
