@@ -3,6 +3,7 @@
 #include "graph/each.wgsl.hpp"
 #include "graph/partial_sums.wgsl.hpp"
 #include "primitives/call.hpp"
+#include "primitives/engine.hpp"
 #include "primitives/workgroup_scan.wgsl.hpp"
 
 namespace gpuassay::graph {
@@ -47,6 +48,7 @@ gpu::Shader shader_of(const Step& step, const std::vector<Argument>& arguments, 
                         {"numbers", numbers},
                         {"arrays", arrays},
                         {"sums", sums},
+                        {"in_groups", step.values.contains("threads")},
                         {"threads", each_threads}});
   shader.parts.push_back(step.file);
   if (sums) shader.parts.push_back(wgsl::workgroup_scan);
@@ -73,6 +75,26 @@ void sum_each(Target target, const Step& step, std::uint64_t count,
   record(call, {wgsl::partial_sums, "total"}, groups, base::divide_up(groups, each_threads),
          {reads("partials", partials)}, total);
   call.finish();
+}
+
+Words make_grid(const Context& context) {
+  return Words(context.engine().device().allocate_indirect(3 * sizeof(std::uint32_t)));
+}
+
+void each_group(Target target, const Step& step, const Words& grid,
+                const std::vector<Argument>& arguments) {
+  primitives::Call call(target, step.file.name);
+  record(call, step, 1, 1, arguments, {});
+  std::get<gpu::Dispatch>(call.commands.back()).grid = grid.bytes();
+  call.finish();
+}
+
+void repeat(const Batch& round, std::size_t times) {
+  const gpu::Commands& once = round.recording().commands;
+  Batch batch(round.context());
+  gpu::Commands& commands = batch.recording().commands;
+  for (std::size_t i = 0; i < times; ++i) commands.insert(commands.end(), once.begin(), once.end());
+  batch.submit();
 }
 
 }  // namespace gpuassay::graph

@@ -14,10 +14,17 @@ using Words = Buffer<std::uint32_t>;
 using Floats = Buffer<float>;
 using Vec4 = std::array<float, 4>;
 using Vectors = Buffer<Vec4>;
+using WordPair = std::array<std::uint32_t, 2>;
+using WordPairs = Buffer<WordPair>;
 
 template <class T>
-constexpr std::string_view wgsl_type =
-    std::is_same_v<T, Vec4> ? "vec4f" : (std::is_same_v<T, float> ? "f32" : "u32");
+inline constexpr std::string_view wgsl_type = "u32";
+template <>
+inline constexpr std::string_view wgsl_type<float> = "f32";
+template <>
+inline constexpr std::string_view wgsl_type<Vec4> = "vec4f";
+template <>
+inline constexpr std::string_view wgsl_type<WordPair> = "vec2u";
 
 /// An argument of a kernel: either an array, which must begin at the start of its buffer, or a
 /// number, which the kernel reads as `p.<name>`.
@@ -69,5 +76,17 @@ void each(Target target, const Step& step, std::uint64_t count,
 /// order, into `total`.
 void sum_each(Target target, const Step& step, std::uint64_t count,
               const std::vector<Argument>& arguments, const Vectors& total);
+
+/// Returns a buffer in which a kernel can say how many workgroups a later kernel needs. See
+/// `set_grid` in rounds.wgsl.
+Words make_grid(const Context& context);
+
+/// For a kernel whose threads work together. It is written as a function `work`, which takes the
+/// workgroup's index and the thread's lane, and `step` must have the value "threads".
+void each_group(Target target, const Step& step, const Words& grid,
+                const std::vector<Argument>& arguments);
+
+/// Submits the work of `round` `times` times over, and keeps the work.
+void repeat(const Batch& round, std::size_t times);
 
 }  // namespace gpuassay::graph

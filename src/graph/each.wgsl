@@ -14,7 +14,10 @@ fn identity() -> T { return T(); }
 @compute @workgroup_size({{ threads }})
 fn main({{ builtins }}) {
   let group = group_index(id, groups);
-  {% if sums %}
+  {% if in_groups %}
+  // The test keeps `p` among the bindings of a kernel that takes no numbers.
+  if p.count > 0u { work(group, lane); }
+  {% else if sums %}
   let first = group * p.items * {{ threads }}u + lane;
   var sum = T();
   for (var i = first; i < min(p.count, first + p.items * {{ threads }}u); i += {{ threads }}u) { sum += visit(i); }

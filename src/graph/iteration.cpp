@@ -5,7 +5,6 @@
 
 #include "gpuassay/error.hpp"
 #include "graph/centrality.wgsl.hpp"
-#include "primitives/call.hpp"
 
 namespace gpuassay::graph {
 
@@ -40,12 +39,7 @@ Convergence iterate(const Batch& iteration, const std::vector<Vectors>& totals,
     // an eighth of the count so far bounds the work that is wasted after convergence.
     const std::size_t count = std::min(std::clamp<std::size_t>(state.iterations / 8, 2, 32),
                                        options.max_iterations - state.iterations);
-    Batch batch(context);
-    gpu::Commands& commands = batch.recording().commands;
-    for (std::size_t i = 0; i < count; ++i)
-      commands.insert(commands.end(), iteration.recording().commands.begin(),
-                      iteration.recording().commands.end());
-    batch.submit();
+    repeat(iteration, count);
     state.iterations += count;
     const double before = std::exchange(state.change, 0);
     bool bounded = true;

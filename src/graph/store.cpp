@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "gpuassay/error.hpp"
 #include "gpuassay/reduce.hpp"
@@ -111,6 +112,30 @@ void Store::require_no_negative_weight() const {
 const SparseMatrix& Store::matrix(Arcs arcs) {
   require_no_negative_weight();
   return find_or_make(matrices_, arcs, [&] { return SparseMatrix(context, adjacency(arcs).csr); });
+}
+
+Adjacency Store::ties(bool weighted) {
+  Adjacency arcs = adjacency(Arcs::incoming);
+  if (!weighted) arcs.csr.weights.reset();
+  if (undirected) return arcs;
+  Graph::require_room(context, nodes, std::uint64_t{arcs.entries()} * 2);
+  Entries entries = arcs.flipped();
+  entries.mirrored = true;
+  entries.repeats = Repeats::add;
+  return compress(context, entries);
+}
+
+SearchMemory Store::take_search_memory() {
+  std::unique_lock lock(mutex_);
+  std::optional<SearchMemory> kept = std::exchange(search_memory_, std::nullopt);
+  lock.unlock();
+  if (kept) return *std::move(kept);
+  return {{context, adjacency(Arcs::outgoing).csr}, context.allocate<std::uint32_t>(nodes)};
+}
+
+void Store::keep_search_memory(SearchMemory memory) {
+  const std::scoped_lock lock(mutex_);
+  search_memory_ = std::move(memory);
 }
 
 }  // namespace graph

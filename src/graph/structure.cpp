@@ -1,4 +1,6 @@
 // Degrees and connected components, which depend on a graph's arcs but not on their weights.
+#include "graph/structure.hpp"
+
 #include "gpuassay/histogram.hpp"
 #include "gpuassay/reduce.hpp"
 #include "gpuassay/sort.hpp"
@@ -12,15 +14,8 @@ using namespace graph;
 
 Step structure_step(const std::string& kernel) { return {wgsl::structure, kernel}; }
 
-Words occurrences(const Graph& graph, const Words& nodes) {
-  return graph.nodes() == 0 ? Words()
-                            : histogram(graph.context(), nodes, {.bins = gpu::word(graph.nodes())});
-}
-
-Words all_nodes(const Graph& graph) {
-  Words nodes = graph.context().allocate<std::uint32_t>(graph.nodes());
-  each(graph.context(), structure_step("number"), graph.nodes(), {writes("output", nodes)});
-  return nodes;
+Words occurrences(const Context& context, std::size_t count, const Words& nodes) {
+  return count == 0 ? Words() : histogram(context, nodes, {.bins = gpu::word(count)});
 }
 
 /// Returns the lowest node of each node's component. Each tree of nodes is hooked onto a tree with
@@ -29,7 +24,7 @@ Words all_nodes(const Graph& graph) {
 Words roots_of(const Graph& graph) {
   const Context& context = graph.context();
   const Adjacency& arcs = graph.store().adjacency(Arcs::incoming);
-  Words parents = all_nodes(graph);
+  Words parents = counting(context, graph.nodes());
   for (bool changed = true; changed;) {
     const Words flag = context.allocate<std::uint32_t>(1);
     each(context, structure_step("hook"), arcs.entries(),
@@ -47,7 +42,8 @@ Words roots_of(const Graph& graph) {
 
 Degrees degrees(const Graph& graph) {
   const Adjacency& arcs = graph.store().adjacency(Arcs::incoming);
-  return {occurrences(graph, arcs.rows), occurrences(graph, arcs.csr.column_indices)};
+  return {occurrences(graph.context(), graph.nodes(), arcs.rows),
+          occurrences(graph.context(), graph.nodes(), arcs.csr.column_indices)};
 }
 
 bool is_connected(const Graph& graph) {
@@ -57,11 +53,19 @@ bool is_connected(const Graph& graph) {
 }
 
 Components components(const Graph& graph) {
-  const Context& context = graph.context();
-  const std::size_t nodes = graph.nodes();
-  const Words labels = roots_of(graph);
-  const Words sizes = occurrences(graph, labels);
-  const Words by_size = all_nodes(graph);
+  return numbered_by_size(graph.context(), roots_of(graph));
+}
+
+Words graph::counting(const Context& context, std::size_t count) {
+  Words numbers = context.allocate<std::uint32_t>(count);
+  each(context, structure_step("number"), count, {writes("output", numbers)});
+  return numbers;
+}
+
+Components graph::numbered_by_size(const Context& context, const Words& labels) {
+  const std::size_t nodes = labels.size();
+  const Words sizes = occurrences(context, nodes, labels);
+  const Words by_size = counting(context, nodes);
   sort_by_key(context, sizes, by_size, {.descending = true});
   const Words numbers = context.allocate<std::uint32_t>(nodes);
   const Words count = context.allocate<std::uint32_t>(1);

@@ -1,0 +1,65 @@
+#include "graph/frontier.hpp"
+
+#include "graph/frontier.wgsl.hpp"
+#include "graph/rounds.wgsl.hpp"
+
+namespace gpuassay::graph {
+namespace {
+
+constexpr std::int64_t piece_arcs = 128;
+constexpr std::int64_t frontier_threads = 128;
+
+Step with_frontier(Step step) {
+  step.values.insert({"piece", piece_arcs});
+  step.helpers.push_back(wgsl::rounds);
+  if (step.file.name != wgsl::frontier.name) step.helpers.push_back(wgsl::frontier);
+  return step;
+}
+
+}  // namespace
+
+Frontier::Frontier(const Context& context, Csr arcs)
+    : arcs_(std::move(arcs)),
+      queue_(context.allocate<WordPair>(
+          2 * (arcs_.row_offsets.size() + arcs_.column_indices.size() / piece_arcs))),
+      now_(context.allocate<std::uint32_t>(4)),
+      next_(context.allocate<std::uint32_t>(2)),
+      grid_(make_grid(context)) {}
+
+std::vector<Argument> Frontier::with_queue(std::vector<Argument> arguments) const {
+  arguments.insert(arguments.end(),
+                   {reads("offsets", arcs_.row_offsets), writes("queue", queue_),
+                    reads("now", now_), shares("next", next_), whole("room", queue_.size() / 2)});
+  return arguments;
+}
+
+void Frontier::clear(Batch& batch) const {
+  each(batch, with_frontier({wgsl::frontier, "clear", {{"sets_grid", true}}}), 1,
+       {writes("now", now_), writes("next", next_), writes("grid", grid_)});
+}
+
+void Frontier::seed(Batch& batch, Step seed, std::uint64_t count,
+                    std::vector<Argument> arguments) const {
+  each(batch, with_frontier(std::move(seed)), count, with_queue(std::move(arguments)));
+}
+
+void Frontier::advance(Batch& batch, Step search, std::vector<Argument> arguments) const {
+  each(batch, with_frontier({wgsl::frontier, "turn", {{"sets_grid", true}}}), 1,
+       {writes("now", now_), writes("next", next_), writes("grid", grid_)});
+  search.values.insert({"threads", frontier_threads});
+  arguments.push_back(reads("columns", arcs_.column_indices));
+  each_group(batch, with_frontier(std::move(search)), grid_, with_queue(std::move(arguments)));
+}
+
+void Frontier::run(const Batch& round, const std::function<void(std::size_t)>& on_progress) const {
+  // A round with nothing to do costs far less than a wait.
+  for (std::size_t rounds = 0;;) {
+    const std::size_t count = std::clamp<std::size_t>(rounds, 12, 64);
+    repeat(round, count);
+    rounds += count;
+    if (round.context().download(next_).front() == 0) return;
+    if (on_progress) on_progress(rounds);
+  }
+}
+
+}  // namespace gpuassay::graph
