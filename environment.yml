@@ -23,6 +23,7 @@ dependencies:
   - tomlplusplus=3.3.0
   - fast_float=8.1.0
   - zlib=1.3.2
+  - expat=2.8.5
   - lodepng=20220109
   - gtest=1.17.0
   - rapidcheck=2023.4.13

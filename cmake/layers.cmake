@@ -18,8 +18,8 @@ endfunction()
 # of a layer that it does not use fails to compile. The layers above it can also include what it
 # USES, but not what it HIDES. Each file.wgsl becomes "<name>/file.wgsl.hpp".
 #
-# A subfolder called web/ is built only for WebAssembly. The subfolders wgpu/, posix/, zlib/ and
-# lodepng/ are built only natively.
+# A subfolder called web/ is built only for WebAssembly. The subfolders wgpu/, posix/, zlib/,
+# expat/ and lodepng/ are built only natively.
 function(gpuassay_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;HIDES;LIBRARIES")
   set(target gpuassay_${name})
@@ -32,7 +32,7 @@ function(gpuassay_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   if(EMSCRIPTEN)
-    list(FILTER sources EXCLUDE REGEX "/(wgpu|posix|zlib|lodepng)/[^/]*$")
+    list(FILTER sources EXCLUDE REGEX "/(wgpu|posix|zlib|expat|lodepng)/[^/]*$")
   else()
     list(FILTER sources EXCLUDE REGEX "/web/[^/]*$")
   endif()

@@ -13,7 +13,7 @@ foreach(target nlohmann_json::nlohmann_json pantor::inja FastFloat::fast_float C
                tomlplusplus::tomlplusplus)
   gpuassay_headers(${target})
 endforeach()
-foreach(target Threads::Threads wgpu::native ZLIB::ZLIB lodepng)
+foreach(target Threads::Threads wgpu::native ZLIB::ZLIB EXPAT::EXPAT lodepng)
   add_library(${target} INTERFACE IMPORTED GLOBAL)
 endforeach()
 

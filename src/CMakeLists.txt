@@ -4,7 +4,7 @@ gpuassay_layer(reflect USES base)
 gpuassay_layer(gpu USES reflect LIBRARIES wgpu::native pantor::inja nlohmann_json::nlohmann_json)
 target_compile_definitions(gpuassay_gpu PRIVATE GPUASSAY_SYSTEM="${CMAKE_SYSTEM_NAME}")
 gpuassay_layer(primitives USES gpu)
-gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB FastFloat::fast_float)
+gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB EXPAT::EXPAT FastFloat::fast_float)
 if(EMSCRIPTEN)
   # These leave their work to the device, so they are made small although their layer is made fast.
   foreach(name each iteration overview pagerank spectral layout/calibration layout/field layout/simulation)

@@ -61,10 +61,4 @@ void settle_values(NodeAttribute& attribute) {
   for (std::string& text : attribute.values) text = as_value(text, attribute.type).value_or("");
 }
 
-std::string attribute_name(std::string_view title) {
-  const std::string lower = lower_case(title);
-  const bool is_special = lower == "label" || lower == "x" || lower == "y" || lower == "z";
-  return is_special ? lower : std::string(title);
-}
-
 }  // namespace gpuassay::graph

@@ -22,8 +22,9 @@ AttributeType common_type(AttributeType a, AttributeType b);
 /// the type is widened first: from integer to real, and from any type to text.
 void settle_values(NodeAttribute& attribute);
 
-/// The name under which a file's attribute is kept. It is `title`, except that a label or a
-/// coordinate is named in lower case.
-std::string attribute_name(std::string_view title);
+/// Whether the attribute of this name is a node's label or one of its coordinates.
+inline bool is_label_or_axis(std::string_view name) {
+  return name == "label" || name == "x" || name == "y" || name == "z";
+}
 
 }  // namespace gpuassay::graph

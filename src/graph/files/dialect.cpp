@@ -26,7 +26,7 @@ struct Sample {
 /// Splits the line at `delimiter`. Returns an empty row if the line cannot be split that way.
 Row row_of(const Sample& line, char delimiter) {
   try {
-    Fields fields(delimiter);
+    Fields fields(delimiter, line.after.has_comments);
     const auto& split = fields.split(line.text);
     return {split.begin(), split.end()};
   } catch (const Fault&) {
@@ -36,7 +36,7 @@ Row row_of(const Sample& line, char delimiter) {
 
 bool is_number(const std::string& text) { return Decimals().parse(text, 1).has_value(); }
 
-std::vector<Sample> first_lines(Source& source, std::size_t skip) {
+std::vector<Sample> first_lines(Source& source, std::size_t skip, const Schema& schema) {
   Lines& head = source.head();
   std::vector<Sample> sample;
   do {
@@ -44,13 +44,15 @@ std::vector<Sample> first_lines(Source& source, std::size_t skip) {
     Lines ahead = head;
     for (std::string_view line; sample.size() < 200 && ahead.next(line);) {
       if (line.find_first_not_of(",;\t\r \"") != std::string_view::npos &&
-          !line.starts_with("\"# "))
+          !(head.has_comments && line.starts_with("\"# ")))
         sample.push_back({line, ahead});
     }
     if (!sample.empty()) return sample;
     head = ahead;
   } while (source.refill_head());
-  source.refuse(head.number, "the file is empty except for comments and blank lines");
+  const std::string hint = "; " + option("no_comments") + " reads comments as rows";
+  source.refuse(head.number, "the file is empty except for comments and blank lines" +
+                                 (schema.takes_options && head.has_comments ? hint : ""));
 }
 
 /// Whether a row that was split at blanks looks right: it has two or three fields, and no comma or
@@ -112,7 +114,7 @@ class Finder {
         schema_(std::move(schema)),
         options_(options),
         warnings_(warnings),
-        sample_(first_lines(source, options.skip)) {
+        sample_(first_lines(source, options.skip, schema_)) {
     dialect_.delimiter =
         options.delimiter ? *options.delimiter : find_delimiter(source, sample_, schema_);
     for (const Sample& line : sample_) rows_.push_back(row_of(line, dialect_.delimiter));
@@ -167,12 +169,17 @@ class Finder {
       // Words such as "from" and "to" may also stand in a title, or name nodes.
       const bool under_data =
           std::ranges::count(rows_ | std::views::take(i), row.size(), &Row::size) > 0;
-      if ((under_data && !usual) ||
-          (!usual && i + 1 < rows_.size() && rows_[i + 1].size() <= columns[schema_.required - 1]))
-        continue;
-      if (i > 0)
-        warnings_.push_back(fmt::format("{}:{}: {} is read as a title, since a header follows",
-                                        source_.name(), line(0), cited(trimmed(sample_[0].text))));
+      const bool too_wide = i + 1 < rows_.size() && !rows_[i + 1].empty() &&
+                            rows_[i + 1].size() <= columns[schema_.required - 1];
+      if (!usual && (under_data || too_wide)) continue;
+      if (i > 0) {
+        warnings_.push_back(source_.warning(
+            line(0),
+            fmt::format("{}{} read as a title, since a header follows",
+                        cited(trimmed(sample_[0].text)),
+                        i == 1 ? " is" : fmt::format(" and all up to line {} are", line(i - 1)))));
+      }
+      dialect_.header = row;
       dialect_.columns = columns;
       dialect_.max_fields = row.size();
       dialect_.model_line = line(i);
@@ -192,9 +199,9 @@ class Finder {
     for (std::size_t i = 0; i < std::min(names.size(), next.size()); ++i) {
       if (std::ranges::count(dialect_.columns, i) > 0 || !is_number(next[i])) continue;
       if (!schema_.takes_options) return dialect_.columns.push_back(i);
-      warnings_.push_back(fmt::format("{}:{}: column {} is ignored; {} can make it the weight",
-                                      source_.name(), line(header), cited(names[i]),
-                                      option("columns")));
+      warnings_.push_back(source_.warning(
+          line(header), fmt::format("column {} is ignored; {} can make it the weight",
+                                    cited(names[i]), option("columns"))));
     }
   }
 
@@ -248,6 +255,9 @@ void Dialect::require_width(std::size_t fields, const Schema& schema) const {
     hint = fmt::format("; quote a name or a number that holds the delimiter, or see {} and {}",
                        option("columns"), option("unweighted"));
   }
+  if (header.empty() && fields > 0)
+    hint +=
+        fmt::format("; for rows of a node and its neighbours, use {}", option("adjacency_list"));
   throw Fault(fmt::format("{} field{} when split at {}, but line {} shows that a row {} {} ({}){}",
                           fields, fields == 1 ? "" : "s",
                           names.contains(delimiter) ? names.at(delimiter) : cited({&delimiter, 1}),

@@ -26,6 +26,8 @@ struct Dialect {
   std::size_t min_fields = 0;
   std::size_t max_fields = ~std::size_t{0};
   std::uint64_t model_line = 0;
+  /// The fields of the header, if there is one.
+  std::vector<std::string> header{};
 
   /// Throws a Fault for a row with too few fields or too many.
   void require_width(std::size_t fields, const Schema& schema) const;

@@ -78,7 +78,7 @@ Header read_header(Source& source, bool as_graph) {
   };
   choice({"matrix"});
   Header header{.dense = choice({"coordinate", "array"}) == 1};
-  header.pattern = choice({"real", "integer", "double", "pattern"}) == 3;
+  header.pattern = choice({"real", "integer", "double", "pattern", "unsigned-integer"}) == 3;
   header.symmetry = static_cast<Symmetry>(choice({"general", "symmetric", "skew-symmetric"}));
   if (header.dense && header.pattern)
     throw Fault("the banner says both array and pattern, but an array must list values");
@@ -205,7 +205,8 @@ MatrixFile read_matrix_market(Source& source, const ReadOptions& options, bool a
   const bool negates =
       header.symmetry == Symmetry::skew && !options.unweighted && !options.undirected;
   if (negates) add_negated_mirror(edges);
-  edges.undirected = !negates && (header.symmetry != Symmetry::general || options.undirected);
+  edges.undirected =
+      !negates && !options.directed && (header.symmetry != Symmetry::general || options.undirected);
   // Read as undirected, a general matrix may list each edge in both directions.
   const bool listed_twice = options.undirected && header.symmetry == Symmetry::general;
   edges.repeats = options.unweighted || listed_twice ? Repeats::keep_last : Repeats::add;

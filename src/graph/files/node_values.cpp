@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <unordered_map>
 
 #include "graph/files/dialect.hpp"
 #include "graph/files/read.hpp"
+#include "graph/files/table_rows.hpp"
 
 namespace gpuassay::graph {
 namespace {
@@ -16,43 +18,28 @@ struct NodeRow {
   std::uint64_t line = 0;
   std::array<float, 3> values{1, 1, 1};
   bool found = false;
-};
-
-struct NodeBlock {
-  std::vector<NodeRow> rows;
-  Decimals decimals;
-  std::uint64_t lines_before = 0;
+  bool may_be_comment = false;
 };
 
 std::vector<NodeRow> read_rows(Source& source, const Schema& schema, bool allow_negative) {
   std::vector<std::string> warnings;
   const Dialect dialect = find_dialect(source, schema, {}, warnings);
-  const auto blocks =
-      source.parse_all<NodeBlock>([&](NodeBlock& block, Lines& lines, std::size_t /*index*/) {
-        Fields fields(dialect.delimiter);
-        for (std::string_view line; lines.next(line);) {
-          const std::vector<std::string_view>& row = fields.split(line);
-          if (row.empty()) continue;
-          dialect.require_width(row.size(), schema);
-          NodeRow& read =
-              block.rows.emplace_back(NodeRow{std::string(row[dialect.columns[0]]), lines.number});
-          for (std::size_t i = 1; i < dialect.columns.size(); ++i) {
-            const std::string_view text = row[dialect.columns[i]];
-            const std::optional<double> value = block.decimals.parse(text, lines.number);
-            if (!value)
-              throw Fault(fmt::format(
-                  "{} is not a number; a header must name the first column \"node\"", cited(text)));
-            read.values.at(i - 1) = to_weight(*value, text, allow_negative);
-          }
-        }
-        return block.rows.size();
-      });
   std::vector<NodeRow> rows;
   Decimals decimals;
-  for (const NodeBlock& block : blocks) {
-    decimals.merge(block.decimals, block.lines_before);
-    for (const NodeRow& row : block.rows) rows.emplace_back(row).line += block.lines_before;
-  }
+  for_each_row(source, dialect.delimiter, true, [&](const TableRow& row) {
+    dialect.require_width(row.fields.size(), schema);
+    NodeRow read{std::string(row.fields[dialect.columns[0]]), row.line};
+    read.may_be_comment = row.may_be_comment;
+    for (std::size_t i = 1; i < dialect.columns.size(); ++i) {
+      const std::string_view text = row.fields[dialect.columns[i]];
+      const std::optional<double> value = decimals.parse(text, row.line);
+      if (!value)
+        throw Fault(fmt::format("{} is not a number; a header must name the first column \"node\"",
+                                cited(text)));
+      read.values.at(i - 1) = to_weight(*value, text, allow_negative);
+    }
+    rows.push_back(std::move(read));
+  });
   decimals.require_certain(source, dialect.delimiter);
   return rows;
 }
@@ -63,7 +50,7 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
   std::unordered_map<std::string_view, NodeRow*> by_name;
   for (NodeRow& row : rows) {
     const auto [first, is_new] = by_name.emplace(row.name, &row);
-    if (!is_new)
+    if (!is_new && !row.may_be_comment)
       source.refuse(row.line, fmt::format("node {} is already listed on line {}", cited(row.name),
                                           first->second->line));
   }
@@ -79,7 +66,8 @@ std::vector<float> read_values(Source& source, const NodeNames& names, const Sch
       by_name.erase(row);
     }
   }
-  if (const auto row = std::ranges::find(rows, false, &NodeRow::found); row != rows.end())
+  const auto is_unknown = [](const NodeRow& row) { return !row.found && !row.may_be_comment; };
+  if (const auto row = std::ranges::find_if(rows, is_unknown); row != rows.end())
     source.refuse(row->line,
                   fmt::format("unknown node {}: the graph has no such node", cited(row->name)));
   return values;

@@ -83,12 +83,18 @@ void Decimals::merge(const Decimals& later, std::uint64_t lines_before) {
   }
 }
 
-void Decimals::require_certain(const Source& source, char delimiter) const {
+const Decimals::Seen* Decimals::first_doubt(char delimiter) const {
   // Spreadsheets write semicolons where the comma is the decimal mark.
   const bool commas = comma_.as_decimal || (delimiter == ';' && !point_.as_decimal);
   for (const auto& [seen, certain] :
        {std::pair{&point_, !commas}, {&comma_, commas && !point_.as_decimal}}) {
-    if (seen->doubtful_line == 0 || certain) continue;
+    if (seen->doubtful_line > 0 && !certain) return seen;
+  }
+  return nullptr;
+}
+
+void Decimals::require_certain(const Source& source, char delimiter) const {
+  if (const Seen* const seen = first_doubt(delimiter)) {
     source.refuse(seen->doubtful_line,
                   fmt::format("{} may have a decimal mark or a thousands separator; name the "
                               "decimal mark with {} or {}",

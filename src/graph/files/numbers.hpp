@@ -24,6 +24,8 @@ class Decimals {
   /// Adds the marks that `later` saw in the next block of the file.
   void merge(const Decimals& later, std::uint64_t lines_before);
 
+  /// Whether every number that has been read has only one meaning.
+  bool is_certain(char delimiter) const { return first_doubt(delimiter) == nullptr; }
   /// Throws invalid_argument if a number is still ambiguous after the whole file has been read.
   void require_certain(const Source& source, char delimiter) const;
 
@@ -34,6 +36,8 @@ class Decimals {
     std::uint64_t doubtful_line = 0;
     std::string doubtful{};
   };
+
+  const Seen* first_doubt(char delimiter) const;
 
   std::optional<char> mark_;
   Seen point_;

@@ -36,12 +36,33 @@ Source::Source(base::InputStream input, std::function<void(const ReadProgress&)>
   carried_.swap(head_text_);
   if (carried_.starts_with("PK\3\4"))
     refuse("this is a zip archive or a workbook; unpack it, or save it as CSV");
+  if (carried_.starts_with("\xef\xbb\xbf")) carried_.erase(0, 3);
+}
+
+std::string_view Source::take_bytes() {
+  head_text_ = std::exchange(carried_, {});
+  if (head_text_.empty() && !ended_) read(head_text_);
+  return head_text_;
+}
+
+Lines& Source::head() {
+  if (std::exchange(has_head_, true)) return head_;
   if (carried_.find('\0') != std::string::npos)
     refuse(1,
            "not UTF-8 text; if it is UTF-16, save it as UTF-8, and if it is an archive, unpack it");
-  if (carried_.starts_with("\xef\xbb\xbf")) carried_.erase(0, 3);
   if (carried_.find('\n') == std::string::npos) head_.ending = '\r';
   if (!refill_head()) refuse(1, "the file is empty");
+  return head_;
+}
+
+bool Source::take_line(std::string_view& line) {
+  if (head().rest.empty() && !refill_head()) return false;
+  line = head_.take();
+  return true;
+}
+
+std::string Source::warning(std::uint64_t line, const std::string& text) const {
+  return fmt::format("{}:{}: {}", name(), line, text);
 }
 
 void Source::refuse(const std::string& cause) const {
@@ -49,13 +70,14 @@ void Source::refuse(const std::string& cause) const {
 }
 
 void Source::refuse(std::uint64_t line, const std::string& cause) const {
-  throw Error(ErrorCode::invalid_argument, fmt::format("{}:{}: {}", name(), line, cause));
+  throw Error(ErrorCode::invalid_argument, warning(line, cause));
 }
 
 void Source::read(std::string& block) {
   block.resize(block_bytes);
   const std::size_t room = block_bytes - carried_.size();
   const std::size_t count = file_.read(std::span(block).last(room));
+  text_bytes_ += count;
   ended_ = count < room;
   block.resize(block_bytes - room + count);
 }
@@ -108,7 +130,7 @@ std::vector<std::uint64_t> Source::parse_blocks(
     std::unique_lock lock(mutex);
     while (!stopped && (counts.size() == 1 || !ended_ || !carried_.empty())) {
       const std::size_t index = counts.size() - 1;
-      Lines lines{head_.rest, head_.ending};
+      Lines lines{head_.rest, head_.ending, 0, head_.has_comments};
       counts.push_back(0);
       try {
         report(edges);

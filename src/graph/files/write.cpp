@@ -42,8 +42,7 @@ std::string graphml_of(const WritableGraph& graph) {
   for (const NodeAttribute& attribute : graph.attributes) {
     // Gephi's own files name the keys of labels and positions after them.
     const std::string& name = attribute.name;
-    const bool is_special = name == "label" || name == "x" || name == "y" || name == "z";
-    keys.push_back(is_special ? name : fmt::format("a{}", keys.size()));
+    keys.push_back(is_label_or_axis(name) ? name : fmt::format("a{}", keys.size()));
     xml.add("  <key id=\"{}\" for=\"node\" attr.name=\"{}\" attr.type=\"{}\"/>\n", keys.back(),
             xml_value(name), xml_type_name(attribute.type));
   }

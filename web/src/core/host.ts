@@ -2,14 +2,16 @@
 import { Backend } from "./backend.js";
 import { GpuassayError } from "./error.js";
 import { gunzipMethods } from "./gunzip.js";
-import { Module, type Encoded, type HostMethods, type Program } from "./module.js";
+import { Module, type Encoded, type HostMethods, type Place, type Program } from "./module.js";
 import { Pauses } from "./pauses.js";
 import type { Runtime } from "./runtime.js";
+import type { XmlEvents } from "./xml.js";
 
 export class Core {
   module!: Module;
   backend!: Backend;
   readonly pauses = new Pauses();
+  private xml: XmlEvents | undefined;
   private onEvent: ((event: never) => void) | undefined;
   private thrownByCallback: [unknown] | undefined;
 
@@ -21,6 +23,7 @@ export class Core {
       const methods = {
         ...core.backend.methods(),
         ...gunzipMethods(module, runtime),
+        parseXml: core.parseXml.bind(core),
         sleep: (seconds: number) => new Promise((resolve) => setTimeout(resolve, Math.ceil(seconds * 1000))),
         wasHeldBack: () => core.pauses.wasHeldBack(),
         notify: core.notify.bind(core),
@@ -40,6 +43,12 @@ export class Core {
     } catch (thrown) {
       throw (this.thrownByCallback ?? [thrown])[0];
     }
+  }
+
+  /** A module reads one document at a time. */
+  private async parseXml({ first, from }: { first: boolean; from: Place }): Promise<Uint8Array> {
+    if (first || !this.xml) this.xml = new (await import("./xml.js")).XmlEvents();
+    return this.xml.parse(this.module.bytes(from));
   }
 
   private notify(event: never): void {
