@@ -1,4 +1,5 @@
-# Bundles the report's page with its plotting library into page.inc, for src/report/html.cpp.
+# Bundles the report's page with its plotting library into page.inc, for src/report/html.cpp, and
+# writes the outlines of the pictures' font into font.inc.
 find_program(GPUASSAY_NPM npm)
 if(NOT GPUASSAY_NPM)
   message(FATAL_ERROR "npm is missing: run `make build`, or install Node.js. The library alone "
@@ -14,7 +15,7 @@ list(TRANSFORM manifests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 add_custom_command(OUTPUT "${installed}" DEPENDS ${manifests}
   COMMAND "${CMAKE_COMMAND}" -E copy ${manifests} .
   COMMAND ${with_node} "${GPUASSAY_NPM}" ci --omit=dev --ignore-scripts --loglevel=error
-  COMMENT "Fetching the plotting library" VERBATIM)
+  COMMENT "Fetching the plotting library and the font" VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS src/report/*)
 add_custom_command(OUTPUT page.inc
@@ -23,7 +24,10 @@ add_custom_command(OUTPUT page.inc
           "${CMAKE_CURRENT_SOURCE_DIR}/src/report/main.ts" "${CMAKE_CURRENT_SOURCE_DIR}/src/report/report.css"
   COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
   COMMENT "Bundling the report's page" VERBATIM)
-add_custom_target(gpuassay_page DEPENDS page.inc)
+add_custom_command(OUTPUT font.inc DEPENDS "${installed}" tools/font.js
+  COMMAND ${with_node} node "${CMAKE_CURRENT_SOURCE_DIR}/tools/font.js"
+  COMMENT "Embedding the pictures' font" VERBATIM)
+add_custom_target(gpuassay_page DEPENDS page.inc font.inc)
 
 if(GPUASSAY_BUILD_TESTS)
   function(gpuassay_node_test name file)

@@ -131,7 +131,8 @@ void define(CLI::App& command, FleetArguments& arguments) {
 }
 
 void define(CLI::App& command, GraphArguments& arguments) {
-  command.description("Run a graph algorithm on a file, and write CSV");
+  command.description(
+      "Run graph algorithms on a file, and write a table, a picture or a Gephi file");
   add_graph_flags(command, arguments);
 }
 

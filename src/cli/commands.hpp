@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/app.hpp"
+#include "report/picture.hpp"
 #include "workflow/check.hpp"
 #include "workflow/graph.hpp"
 #include "workflow/measure.hpp"
@@ -116,6 +117,9 @@ int fleet_command(const FleetArguments& arguments);
 struct GraphArguments {
   workflow::GraphRequest request;
   std::optional<std::size_t> top;
+  /// These two apply if `files` asks for a picture.
+  workflow::PictureRequest shown;
+  report::PictureOptions picture;
   FileTargets files;
 };
 int graph_command(const GraphArguments& arguments, const Hooks& hooks);

@@ -25,8 +25,10 @@ WordSet arguments_of(const std::string& command) {
   if (command == "run" || command == "list") add(workflow::list_benchmarks({}), true);
   if (command == "sweep" || command == "explain") add(workflow::list_benchmarks({}), false);
   if (command == "check") add(workflow::list_checks({}), true);
-  if (command == "graph")
-    words.insert(workflow::graph_algorithms.begin(), workflow::graph_algorithms.end());
+  if (command == "graph") {
+    for (const workflow::GraphMeasure& measure : workflow::graph_measures())
+      words.insert(measure.name);
+  }
   if (command == "completion") words = {"bash", "fish", "zsh"};
   return words;
 }
@@ -54,7 +56,9 @@ std::string bash_script(const std::vector<const CLI::App*>& commands) {
   [[ $typed == -* ]] && words="$flags $valued"
   [[ " $valued " == *" ${{COMP_WORDS[COMP_CWORD-1]}} "* ]] && words=''
   [[ ${{COMP_WORDS[1]}} == graph && $COMP_CWORD -gt 2 && $typed != -* ]] && words=''
-  COMPREPLY=($(compgen -W "$words" -- "$typed"))
+  local listed=''
+  [[ ${{COMP_WORDS[1]}} == graph && $typed == *,* ]] && listed=${{typed%,*}},
+  COMPREPLY=($(compgen -P "$listed" -W "$words" -- "${{typed#"$listed"}}"))
 }}
 complete -o default -F _gpuassay gpuassay
 )sh",

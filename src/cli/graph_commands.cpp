@@ -9,23 +9,41 @@
 namespace gpuassay::cli {
 namespace {
 
+void render_pictures(const GraphArguments& arguments, const workflow::PictureColumns& columns,
+                     const GraphFile& file, const workflow::GraphSink& sink) {
+  const NodeAttribute* const labels = workflow::labels_of(file);
+  const auto label_of = [&](std::size_t node) {
+    return labels == nullptr || labels->values[node].empty() ? file.names[node]
+                                                             : labels->values[node];
+  };
+  const std::vector<float> sizes =
+      columns.size ? measure::numbers_of(*columns.size) : std::vector<float>();
+  const report::Drawing drawing{
+      .x = columns.x,
+      .y = columns.y,
+      .name = label_of,
+      .sources = file.edges.sources,
+      .targets = file.edges.targets,
+      .colouring = columns.colour ? report::colouring_of(*columns.colour) : report::Colouring(),
+      .sizes = sizes,
+      .sizes_title = columns.size ? columns.size->name : "",
+      .options = arguments.picture};
+  const auto warn_of_glyph = [&](const std::string& text) {
+    sink.warn("the PNG's font lacks a character of \"" + report::printable(text) +
+              "\", and shows a box; an SVG uses its viewer's fonts");
+  };
+  if (arguments.files.at("--svg")) sink.append("svg", report::svg(drawing));
+  if (arguments.files.at("--png")) sink.append("png", report::png(drawing, warn_of_glyph));
+}
+
 /// Renders the CSV, and any picture that was asked for. Each document is named after its flag.
-void render(const GraphArguments& arguments, const workflow::GraphAnswer& answer,
-            const GraphFile& file, const workflow::AppendToDocument& append) {
+void render(const GraphArguments& arguments, const workflow::GraphFindings& findings,
+            const GraphFile& file, const workflow::GraphSink& sink) {
   const auto name_of = [&](std::size_t node) { return file.names[node]; };
-  const measure::NodeTable& table = answer.table;
-  for (std::string& piece :
-       report::node_csv(table, name_of, arguments.top.value_or(table.order.size())))
-    append("--out", std::move(piece));
-  if (answer.ranks.empty()) return;
-  const report::Drawing drawing{std::get<0>(table.columns[0]),
-                                std::get<0>(table.columns[1]),
-                                answer.ranks,
-                                name_of,
-                                file.edges.sources,
-                                file.edges.targets};
-  if (arguments.files.at("--svg")) append("--svg", report::svg(drawing));
-  if (arguments.files.at("--png")) append("--png", report::png(drawing));
+  for (std::string& piece : report::node_csv(findings.table, name_of,
+                                             arguments.top.value_or(findings.table.order.size())))
+    sink.append("out", std::move(piece));
+  if (findings.picture) render_pictures(arguments, *findings.picture, file, sink);
 }
 
 /// Runs the job, and prints its warnings once the progress bar is gone, even if the job fails.
@@ -51,7 +69,6 @@ int interrupted() {
 
 int graph_command(const GraphArguments& arguments, const Hooks& hooks) {
   workflow::GraphRequest request = arguments.request;
-  request.for_picture = arguments.files.at("--svg") || arguments.files.at("--png");
   request.render = std::bind_front(render, std::cref(arguments));
   FileTargets files = arguments.files;
   if (!files["--out"] &&
@@ -59,7 +76,7 @@ int graph_command(const GraphArguments& arguments, const Hooks& hooks) {
     files["--out"] = "-";
   const Output output = output_protecting_inputs(
       {request.file, request.personalize.value_or(""), request.pin.value_or(""),
-       request.reading.nodes.value_or("").string()},
+       request.positions.value_or(""), request.reading.nodes.value_or("").string()},
       files);
 
   std::optional<workflow::GraphResult> result = analyze(request, hooks);
@@ -69,10 +86,10 @@ int graph_command(const GraphArguments& arguments, const Hooks& hooks) {
     complain(result->failure);
     return exit_no;
   }
-  result->documents["--json"] = to_text(result->summary);
+  result->documents["json"] = to_text(result->summary);
   Forms forms;
   for (auto& document : result->documents)
-    forms[document.first] = [&document] { return std::move(document.second); };
+    forms["--" + document.first] = [&document] { return std::move(document.second); };
   return output.try_deliver("", forms);
 }
 

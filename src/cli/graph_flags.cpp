@@ -1,129 +1,51 @@
+#include "cli/graph_flags.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "cli/flags.hpp"
+#include <set>
+
+#include "base/text.hpp"
 #include "gpuassay/error.hpp"
 
 namespace gpuassay::cli {
 namespace {
 
-using Names = std::vector<std::string>;
-
-/// The flags that follow are for these algorithms alone.
-void only_for(CLI::App& command, const Names& algorithms) {
-  command.option_defaults()->group(fmt::format("For {}", fmt::join(algorithms, ", ")));
-}
-
-template <class Value>
-void add_choice(CLI::App& command, const std::string& flag, Value& target,
-                const std::map<std::string, Value>& choices, const std::string& help) {
-  command
-      .add_option_function<std::string>(
-          flag, [choices, &target](const std::string& text) { target = choices.at(text); }, help)
-      ->check(CLI::IsMember(choices).description(""))
-      ->type_name("NAME");
-}
-
-void add_dimensions_flag(CLI::App& command, unsigned& dimensions) {
-  command.add_option("--dimensions", dimensions, "Lay the graph out in 2 or 3 dimensions [2]")
-      ->check(within(2, 3, "2 or 3"))
-      ->type_name("N");
-}
-
-void add_layout_flags(CLI::App& command, GraphArguments& arguments) {
-  workflow::GraphRequest& request = arguments.request;
-  only_for(command, {"layout"});
-  LayoutOptions& layout = request.layout;
-  add_file_flag(command, "--svg", "an SVG picture", arguments.files["--svg"]);
-  add_file_flag(command, "--png", "a PNG picture", arguments.files["--png"]);
-  add_dimensions_flag(command, layout.dimensions);
-  add_choice(command, "--compat", layout.compat,
-             {{"paper", LayoutCompat::paper}, {"networkx", LayoutCompat::networkx}},
-             "Which version of ForceAtlas2 to follow: paper or networkx [paper]");
-  add_choice(
-      command, "--repulsion", layout.repulsion,
-      {{"auto", Repulsion::automatic}, {"exact", Repulsion::exact}, {"grid", Repulsion::grid}},
-      "How to compute repulsion: exact (all pairs), grid (approximate) or auto (by graph size) "
-      "[auto]");
-  command
-      .add_option("--exact-max-nodes", layout.exact_max_nodes,
-                  fmt::format("With --repulsion auto, use the grid above N nodes; `calibrate` "
-                              "finds the best N [{}]",
-                              layout.exact_max_nodes))
-      ->check(within(0, 1e18, "0 or more"))
-      ->type_name("N");
-  const auto strength = [&](const std::string& flag, auto& value, const std::string& help) {
-    command.add_option(flag, value, help)->check(within(0, 1e9, "from 0 to 1e9"))->type_name("X");
-  };
-  strength("--scaling", layout.scaling, "The strength of repulsion [2]");
-  strength("--gravity", layout.gravity, "The pull toward the centre [grows with the graph]");
-  strength("--jitter-tolerance", layout.jitter_tolerance,
-           "How much nodes may oscillate; higher is faster but less precise [1]");
-  command.add_flag("--strong-gravity", layout.strong_gravity,
-                   "Make gravity grow with distance from the centre");
-  command.add_flag("--linlog", layout.linlog,
-                   "Make attraction grow with the logarithm of distance, for tighter clusters");
-  command.add_flag("--distributed-attraction", layout.distributed_attraction,
-                   "Divide a node's attraction by its mass, which grows with its number of edges");
-  command.add_option("--seed", layout.seed, "Random seed for the start positions [1]")
-      ->type_name("N");
-  command
-      .add_option("--start", request.start,
-                  "Start from the positions in FILE, a CSV such as this command writes")
-      ->type_name("FILE");
-  command
-      .add_option("--pin", request.pin,
-                  "Keep the nodes in FILE fixed; each row is a node and its coordinates")
-      ->type_name("FILE");
-}
-
-void require_flags_apply(const CLI::App& command, const std::string& algorithm) {
-  for (const CLI::Option* option : command.get_options()) {
-    const std::string& group = option->get_group();
-    if (option->count() == 0 || !group.starts_with("For ") ||
-        group.find(algorithm) != std::string::npos)
-      continue;
-    throw Error(ErrorCode::invalid_argument, fmt::format("{} is for {}, not {}", option->get_name(),
-                                                         group.substr(4), algorithm));
+/// The table of algorithms that ends the help.
+std::string algorithm_help() {
+  // In the order of GraphMeasure::Weight.
+  constexpr std::array weights{"ignored", "strength", "strength", "length", "length*"};
+  std::string text = fmt::format("{:<20}{:<44}{}\n", "ALGORITHMS:", "", "A weight is:");
+  for (const workflow::GraphMeasure& measure : workflow::graph_measures()) {
+    text += fmt::format("  {:<18}{:<44}{}\n", measure.name, measure.description,
+                        weights.at(static_cast<std::size_t>(measure.weight)));
   }
+  return text + R"(
+A greater strength ties two nodes closer, and a greater length sets them apart.
+* Only with --weighted. Otherwise every edge has length 1.
+
+EXAMPLES:
+  gpuassay graph summary edges.csv
+  gpuassay graph pagerank,communities,betweenness edges.csv --out nodes.csv
+  gpuassay graph communities edges.csv --png picture.png --gexf graph.gexf)";
 }
 
-}  // namespace
-
-void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
-  workflow::GraphRequest& request = arguments.request;
-  command
-      .add_option("ALGORITHM", request.algorithm,
-                  fmt::to_string(fmt::join(workflow::graph_algorithms, ", ")))
-      ->required()
-      ->check(CLI::IsMember(workflow::graph_algorithms).description(""))
-      ->type_name("");
-  command
-      .add_option("FILE", request.file,
-                  "An edge list or a Matrix Market file, perhaps gzipped; - is standard input")
-      ->required()
-      ->type_name("");
-  add_file_flag(command, "--out", "the CSV", arguments.files["--out"]);
-  add_file_flag(command, "--json", "the summary as JSON", arguments.files["--json"]);
-  command.add_option("--top", arguments.top, "Write only the first N rows of the CSV")
-      ->check(within(1, 1e18, "1 or more"))
-      ->type_name("N");
-  add_reading_flags(command, request.reading);
-
+void add_iteration_flags(CLI::App& command, workflow::GraphRequest& request) {
   only_for(command, {"pagerank", "hits", "eigenvector", "katz", "layout"});
   command
-      .add_option("--tolerance", request.tolerance,
+      .add_option("--tolerance", request.settings.tolerance,
                   "Stop when an iteration's relative change falls to X [1e-6; 1e-4 for layout]")
       ->check(within(0, 1, "from 0 to 1"))
       ->type_name("X");
   command
-      .add_option("--max-iterations,--iterations", request.max_iterations,
-                  "Stop after N iterations at most [1000]")
+      .add_option("--max-iterations,--iterations", request.settings.max_iterations,
+                  "Stop after N iterations at most [1000; 300 for fruchterman-reingold, which "
+                  "cools over all N]")
       ->check(within(1, 1e9, "from 1 to 10^9"))
       ->type_name("N");
   only_for(command, {"pagerank"});
   command
-      .add_option("--damping", request.damping,
+      .add_option("--damping", request.settings.damping,
                   "The chance of following an edge rather than jumping to a random node [0.85]")
       ->check(within(0, 1, "from 0 to 1"))
       ->type_name("X");
@@ -133,30 +55,153 @@ void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
       ->type_name("FILE");
   only_for(command, {"katz"});
   command
-      .add_option("--alpha", request.alpha,
+      .add_option("--alpha", request.settings.alpha,
                   "The factor by which each further step reduces a path's weight [0.1]")
       ->check(within(0, 1e30, "0 or more"))
       ->type_name("X");
-
-  add_layout_flags(command, arguments);
-
-  add_adapter_flags(command, request.adapter);
-  add_timeout_flag(command, request.timeout);
-  command.parse_complete_callback([&] { require_flags_apply(command, request.algorithm); });
 }
 
-void add_calibrate_flags(CLI::App& command, CalibrateArguments& arguments) {
-  workflow::CalibrateRequest& request = arguments.request;
+void add_path_flags(CLI::App& command, workflow::GraphRequest& request) {
+  only_for(command, {"distances"});
   command
-      .add_option("--sizes", request.sizes,
-                  "The graph sizes to time, in nodes [8192,16384,32768,65536]")
-      ->delimiter(',')
-      ->check(within(2, 1 << 20, "from 2 to 1048576"))
-      ->type_name("N,…");
-  add_dimensions_flag(command, request.dimensions);
-  add_json_flag(command, arguments.json);
-  add_timeout_flag(command, request.timeout);
+      .add_option("--source", request.source,
+                  "The name or label of the node to start from; --unweighted counts edges")
+      ->type_name("NODE");
+  only_for(command, {"degree", "betweenness", "edge-betweenness", "closeness", "harmonic"});
+  command
+      .add_flag("--weighted", request.settings.weighted,
+                "Take the weights as lengths; for degree, add up the weights")
+      ->excludes("--unweighted");
+  only_for(command, {"betweenness", "edge-betweenness"});
+  command
+      .add_option("--samples", request.settings.samples,
+                  "Estimate the scores from N random sources, which is faster [all nodes]")
+      ->check(within(1, 1e18, "1 or more"))
+      ->type_name("N");
+  command.add_flag("--edges", "Score the edges and not the nodes, as edge-betweenness does");
+}
+
+void add_community_flags(CLI::App& command, workflow::GraphSettings& settings) {
+  only_for(command, {"communities"});
+  add_choice<CommunityMethod>(
+      command, "--method", settings.method,
+      {{"louvain", CommunityMethod::louvain},
+       {"label-propagation", CommunityMethod::label_propagation}},
+      "louvain, or label-propagation, which is faster but rougher [louvain]");
+  command
+      .add_option("--resolution", settings.resolution,
+                  "Above 1 gives smaller communities, and below 1 larger ones [1]")
+      ->check(within(0, 1e9, "from 0 to 1e9"))
+      ->type_name("X");
+  only_for(command, {"betweenness", "edge-betweenness", "communities", "layout"});
+  command.add_option("--seed", settings.seed, "The seed of all random choices [1]")->type_name("N");
+}
+
+[[noreturn]] void refuse_flags(const std::string& message) {
+  throw Error(ErrorCode::invalid_argument, message);
+}
+
+/// Refuses a flag that nothing in the request would use.
+void require_flags_apply(const CLI::App& command, const workflow::GraphRequest& request) {
+  std::set<std::string> users;
+  for (const workflow::GraphMeasure* measure : workflow::measures_to_run(request))
+    users.insert(measure->name);
+  const bool lays_out = users.contains("layout");
+  if (lays_out && request.settings.layout.algorithm == LayoutAlgorithm::forceatlas2)
+    users.insert("forceatlas2");
+  if (users.contains("weighted-degree")) users.insert("degree");
+  if (request.picture) users.insert("pictures");
+
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string& group = option->get_group();
+    if (option->count() == 0 || !group.starts_with("For ")) continue;
+    const std::string flag = option->get_name();
+    const std::string meant = group.substr(4);
+    const auto is_meant = [&](const std::string& user) {
+      return (", " + meant + ",").find(", " + user + ",") != std::string::npos;
+    };
+    if (std::ranges::any_of(users, is_meant) || (flag == "--dimensions" && request.positions))
+      continue;
+    if (is_meant("pictures"))
+      refuse_flags(flag + " is for pictures: give --png FILE or --svg FILE");
+    if (request.positions && (is_meant("layout") || is_meant("forceatlas2")))
+      refuse_flags(flag + " would have no effect, since --positions takes the place of the layout");
+    refuse_flags(fmt::format("{} is for {}, not {}", flag, meant,
+                             lays_out && is_meant("forceatlas2")
+                                 ? "fruchterman-reingold"
+                                 : fmt::to_string(fmt::join(request.measures, ", "))));
+  }
+}
+
+/// Settles what depends on several flags.
+void complete_request(const CLI::App& command, GraphArguments& arguments) {
+  workflow::GraphRequest& request = arguments.request;
+  if (request.settings.weighted) {
+    std::ranges::replace(request.measures, "degree", "weighted-degree");
+    for (std::string* name : {&arguments.shown.colour_by, &arguments.shown.size_by}) {
+      if (*name == "degree") *name = "weighted-degree";
+    }
+  }
+  if (command.count("--edges") > 0)
+    std::ranges::replace(request.measures, "betweenness", "edge-betweenness");
+  if (arguments.files["--svg"] || arguments.files["--png"]) request.picture = arguments.shown;
+  request.graphml = arguments.files["--graphml"].has_value();
+  request.gexf = arguments.files["--gexf"].has_value();
+  require_flags_apply(command, request);
+  if (!request.source && std::ranges::count(request.measures, "distances") > 0)
+    refuse_flags("distances needs a node to start from: give --source NODE");
+  if ((request.graphml || request.gexf) && request.measures.front() == "edge-betweenness")
+    refuse_flags("--graphml and --gexf hold the scores of nodes, not of edges; use --out");
+}
+
+}  // namespace
+
+void only_for(CLI::App& command, const std::vector<std::string>& users) {
+  command.option_defaults()->group(fmt::format("For {}", fmt::join(users, ", ")));
+}
+
+void add_graph_flags(CLI::App& command, GraphArguments& arguments) {
+  workflow::GraphRequest& request = arguments.request;
+  const auto split = [&request](const std::string& list) {
+    for (const std::string& name : CLI::detail::split(list, ','))
+      request.measures.emplace_back(base::trimmed(name));
+  };
+  command
+      .add_option_function<std::string>(
+          "ALGORITHM", split,
+          "One of the algorithms below, or several with commas between them for one table")
+      ->required()
+      ->type_name("");
+  command
+      .add_option("FILE", request.file,
+                  "An edge list, or a Matrix Market, GraphML or GEXF file, perhaps gzipped; - is "
+                  "standard input")
+      ->required()
+      ->type_name("");
+  add_file_flag(command, "--out", "the CSV", arguments.files["--out"]);
+  add_file_flag(command, "--json", "the summary as JSON", arguments.files["--json"]);
+  add_file_flag(command, "--graphml", "the graph with its results as GraphML",
+                arguments.files["--graphml"]);
+  add_file_flag(command, "--gexf", "the graph with its results as GEXF, for Gephi,",
+                arguments.files["--gexf"]);
+  command.add_option("--top", arguments.top, "Write only the first N rows of the CSV")
+      ->check(within(1, 1e18, "1 or more"))
+      ->type_name("N");
+  command.add_flag("--largest-component", request.largest_component,
+                   "Leave out all but the largest connected component");
+  add_reading_flags(command, request.reading);
+  add_iteration_flags(command, request);
+  add_path_flags(command, request);
+  add_community_flags(command, request.settings);
+  add_layout_flags(command, request);
+  add_picture_flags(command, arguments);
   add_adapter_flags(command, request.adapter);
+  add_timeout_flag(command, request.timeout);
+
+  command.formatter(std::make_shared<CLI::Formatter>());
+  command.get_formatter()->enable_footer_formatting(false);
+  command.footer(algorithm_help);
+  command.parse_complete_callback([&] { complete_request(command, arguments); });
 }
 
 }  // namespace gpuassay::cli

@@ -12,10 +12,14 @@ std::string graph_summary(const Json& summary, const std::string& outcome) {
   std::vector<std::string> stages;
   for (const auto& [stage, seconds] : summary["seconds"].items())
     stages.push_back(fmt::format("{} {:.2f} s", stage, seconds.get<double>()));
-  return fmt::format("{} nodes, {} edges{}{}, on {}{}\n{}", summary["nodes"].dump(),
-                     summary["edges"].dump(), outcome.empty() ? "" : ", ", outcome,
-                     printable(adapter.name), adapter.is_software() ? " (software, not a GPU)" : "",
-                     fmt::join(stages, ", "));
+  const std::string nodes =
+      summary["nodes"].dump() +
+      (summary.contains("nodes_in_file") ? " of " + summary["nodes_in_file"].dump() : "");
+  const bool has_lines = outcome.starts_with('\n');
+  return fmt::format("{} nodes, {} edges{}, on {}{}{}\n{}", nodes, summary["edges"].dump(),
+                     outcome.empty() || has_lines ? "" : ", " + outcome, printable(adapter.name),
+                     adapter.is_software() ? " (software, not a GPU)" : "",
+                     has_lines ? outcome : "", fmt::join(stages, ", "));
 }
 
 std::string calibration_table(const Json& calibration, const Style& style) {

@@ -7,6 +7,7 @@
 namespace gpuassay::report {
 
 /// `summary` is in the format gpuassay-graph, and `outcome` is a phrase such as "12 iterations".
+/// For several algorithms, `outcome` has a line for each, and a newline before each line.
 std::string graph_summary(const Json& summary, const std::string& outcome);
 
 /// `calibration` is in the format gpuassay-calibration.

@@ -1,74 +1,95 @@
-// The jobs on graphs: running an algorithm on a file, and calibrating the layout. See front.hpp for
+// The jobs on graphs: running algorithms on a file, and calibrating the layout. See front.hpp for
 // what all jobs share. These two have no partial result, so they throw every error.
 #pragma once
 
 #include <map>
 
 #include "base/files.hpp"
-#include "gpuassay/centrality.hpp"
 #include "gpuassay/graph_file.hpp"
-#include "gpuassay/layout.hpp"
-#include "measure/node_table.hpp"
 #include "workflow/front.hpp"
+#include "workflow/graph_measures.hpp"
 
 namespace gpuassay::workflow {
 
-inline const std::vector<std::string> graph_algorithms{
-    "pagerank", "hits", "eigenvector", "katz", "degree", "components", "layout"};
-
-/// What an algorithm found.
-struct GraphAnswer {
-  measure::NodeTable table;
-  /// `facts` go into the JSON summary, and `outcome` states them as a phrase, such as "12
-  /// iterations".
-  measure::Fields facts{};
-  std::string outcome{};
-  /// If set, why the table is of no use, as when the scores diverge.
-  std::string failure{};
-  /// Set when a layout will be drawn: each node's PageRank, which sets its size in the picture.
-  std::vector<float> ranks{};
+/// What a picture shows of each node. Each name is that of a column, a measure or one of the file's
+/// attributes, or is "none". A measure that was not asked for is run for the picture.
+struct PictureRequest {
+  std::string colour_by = "community";
+  std::string size_by = "pagerank";
+  /// Whether the colours show categories or a quantity, if that should not follow from the values.
+  std::optional<measure::NodeColumn::Kind> colour_as{};
 };
 
-/// Adds bytes to the end of the document called `name`.
-using AppendToDocument = std::function<void(const std::string& name, std::string bytes)>;
+struct PictureColumns {
+  std::vector<float> x;
+  std::vector<float> y;
+  std::optional<measure::NodeColumn> colour{};
+  std::optional<measure::NodeColumn> size{};
+};
+
+/// What the job found, for its front to render.
+struct GraphFindings {
+  /// The columns of the request's measures, and then the nodes' labels if the file has any.
+  measure::NodeTable table;
+  /// Set if the request has a `picture`.
+  std::optional<PictureColumns> picture{};
+};
+
+/// Where a front's `render` puts what it makes.
+struct GraphSink {
+  /// Adds bytes to the end of the document called `name`.
+  std::function<void(const std::string& name, std::string bytes)> append;
+  std::function<void(const std::string&)> warn;
+};
 
 struct GraphRequest {
-  /// One of graph_algorithms.
-  std::string algorithm{};
-  /// The path of the graph file. It is opened through `files`, as are `personalize`, `start` and
-  /// `pin`.
+  /// The names of one or more of graph_measures.
+  std::vector<std::string> measures{};
+  /// The path of the graph file. It is opened through `files`, as are the other paths here.
   std::string file{};
   base::Files files{};
   ReadOptions reading{};
+  /// Leave out the nodes and edges of every other component.
+  bool largest_component = false;
   AdapterChoice adapter{};
   /// How long the device may go without answering.
   measure::Seconds timeout{60};
 
-  /// If not set, the algorithm's own default.
-  std::optional<double> tolerance{};
-  std::size_t max_iterations = IterationOptions{}.max_iterations;
-  double damping = PageRankOptions{}.damping;
-  double alpha = KatzOptions{}.alpha;
+  /// The settings that refer to nodes are filled in from the next four fields.
+  GraphSettings settings{};
+  /// The name or the label of a node.
+  std::optional<std::string> source{};
   std::optional<std::string> personalize{};
-
-  LayoutOptions layout{};
   std::optional<std::string> start{};
   std::optional<std::string> pin{};
-  /// Set this if `render` draws a picture, and so needs the file's edges and the answer's ranks.
-  bool for_picture = false;
+  /// Positions to use in place of running the layout. If this is `file`, they are its attributes.
+  std::optional<std::string> positions{};
 
-  /// Turns an answer that has not failed into the documents that the front wants, such as CSV or a
-  /// picture. It is called inside the task, so that a large graph need not be sent anywhere.
-  std::function<void(const GraphAnswer&, const GraphFile&, const AppendToDocument&)> render;
+  std::optional<PictureRequest> picture{};
+  /// Whether to write the graph in these formats, with everything that was found as attributes.
+  bool graphml = false;
+  bool gexf = false;
+
+  /// Turns the findings into the documents that the front wants, such as CSV or a picture, unless
+  /// a measure has failed. It is called inside the task, so that a large graph need not be sent
+  /// anywhere. The file has its edges only if there is a `picture`.
+  std::function<void(const GraphFindings&, const GraphFile&, const GraphSink&)> render;
 };
+
+/// The measures that the job may run: the request's own, and then those that its picture needs.
+/// Throws invalid_argument if the request's own are unknown, repeated, or cannot share a table.
+std::vector<const GraphMeasure*> measures_to_run(const GraphRequest& request);
+
+/// The attribute "label", or null if the file has none.
+const NodeAttribute* labels_of(const GraphFile& file);
 
 struct GraphResult {
   /// In the format gpuassay-graph.
   Json summary;
-  /// `outcome` and `failure` are copied from the GraphAnswer.
+  /// `outcome` and `failure` are as in a GraphAnswer, and cover all the measures.
   std::string outcome;
   std::string failure;
-  /// What the request's `render` made, by name.
+  /// What the request's `render` made, by name, and the documents "graphml" and "gexf".
   std::map<std::string, std::string> documents;
 };
 

@@ -27,6 +27,7 @@ export function licencesOf(builds) {
   const all = [
     ...[...bundled].sort().map((name) => [name, filesMatching("[Ll][Ii][Cc][Ee][Nn]*", path.join(web, "node_modules", name))]),
     ...Object.entries(compiledIn).flatMap(([environment, names]) => names.map((name) => [name, condaLicences(environment, name)])),
+    ["dejavu-fonts-ttf", filesMatching("LICENSE", path.join(root, "build-web", "web", "node_modules", "dejavu-fonts-ttf"))],
     ...systemLibraries.map((file) => [path.dirname(file), filesMatching(`emscripten-*/system/lib/${file}`, path.join(root, ".env-web", "lib"))]),
   ];
   return all.map(([name, files]) => `==== ${name}\n\n${files.map((file) => read(file)).join("\n")}`).join("\n");

@@ -6,9 +6,9 @@
 
 namespace gpuassay::report {
 
-std::string png_of(std::span<const unsigned char> pixels, unsigned width) {
+std::string png_of(std::span<const unsigned char> pixels, unsigned width, unsigned height) {
   std::vector<unsigned char> file;
-  if (const unsigned error = lodepng::encode(file, pixels.data(), width, width, LCT_RGB);
+  if (const unsigned error = lodepng::encode(file, pixels.data(), width, height, LCT_RGB);
       error != 0)
     throw Error(ErrorCode::io, lodepng_error_text(error));
   return {file.begin(), file.end()};

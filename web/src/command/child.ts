@@ -23,7 +23,7 @@ const core = await Core.start(await loadProgram(), runtime, (self) => ({
   ...childMethods(self, send),
   // Node hears of a signal only when its event loop turns.
   wasHeldBack: () => setImmediate().then(() => setImmediate()).then(() => self.pauses.wasHeldBack()),
-  encodePng: ({ pixels, side }: { pixels: Place; side: number }) => encode({ data: self.module.bytes(pixels), width: side, height: side, channels: 3 }),
+  encodePng: ({ pixels, width, height }: { pixels: Place; width: number; height: number }) => encode({ data: self.module.bytes(pixels), width, height, channels: 3 }),
 }));
 // Dawn waits for a device by spinning on setImmediate, which takes a core from a software device.
 const { setImmediate: spin } = globalThis;
