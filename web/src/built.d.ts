@@ -6,6 +6,12 @@ declare module "#modules/*" {
   export const packed: string;
 }
 
+/** A shader's text. */
+declare module "*.wgsl" {
+  const text: string;
+  export default text;
+}
+
 /** The page's worker, as a script. */
 declare module "#worker" {
   export const script: string;

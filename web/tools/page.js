@@ -21,7 +21,7 @@ function examples() {
 
 /** Returns esbuild's result for the page's script. */
 export async function buildPage() {
-  const inMemory = (entry, sources) => bundle({ entryPoints: [entry], write: false, format: "iife" }, sources);
+  const inMemory = (entry, sources) => bundle({ entryPoints: [entry], write: false, format: "iife", loader: { ".wgsl": "text" } }, sources);
   const worker = await inMemory("src/page/worker.ts");
   const app = await inMemory("src/page/main.tsx", {
     "#worker": `export const script = ${JSON.stringify(worker.outputFiles[0].text)};`,
@@ -33,7 +33,7 @@ export async function buildPage() {
     script,
     hash: `sha256-${createHash("sha256").update(script).digest("base64")}`,
     style: (await inMemory("src/page/page.css")).outputFiles[0].text,
-    licences: licencesOf([app]).replaceAll("-->", "->"),
+    licences: licencesOf([app, worker]).replaceAll("-->", "->"),
   };
   fs.mkdirSync(path.join(dist, "web"), { recursive: true });
   fs.writeFileSync(path.join(dist, "web", "index.html"), read(web, "src/page/index.html").replace(/@(\w+)@/g, (_, name) => parts[name]));

@@ -1,6 +1,6 @@
 // The address holds the view and its options, as in "#measure?benchmarks=f32-*,memory&length=full".
 
-export const views = ["measure", "check", "kernel", "results"] as const;
+export const views = ["measure", "check", "kernel", "graph", "results"] as const;
 
 export interface Address {
   view: (typeof views)[number];

@@ -47,7 +47,7 @@ export interface Ranking {
 
 export type Description = Record<"id" | "summary" | "counted" | "checked", string>;
 
-const compiled = unpacker(packed);
+export const compiled = unpacker(packed);
 
 /** All that needs no device. It never waits, so it works in a browser without JSPI too. */
 export class Desk {
@@ -96,25 +96,33 @@ export class Desk {
   }
 }
 
+export function startWorker(onDeath: (reason: string) => void): { worker: Worker; end: () => void } {
+  // A page that was opened from file:// can start a worker only from a blob.
+  const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const worker = new Worker(address);
+  worker.onmessageerror = () => { onDeath("a message from the worker was lost"); };
+  worker.onerror = (event) => {
+    event.preventDefault();
+    onDeath(event.message || "the worker did not start");
+  };
+  const end = (): void => {
+    worker.terminate();
+    URL.revokeObjectURL(address);
+  };
+  return { worker, end };
+}
+
 function spawnWorker(program: WebAssembly.Module): Spawn {
   return (image, onMessage, onDeath) => {
-    // A page that was opened from file:// can start a worker only from a blob.
-    const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
-    const worker = new Worker(address);
+    const { worker, end } = startWorker(onDeath);
     const tell = (start?: ToWorker["start"]): void => { worker.postMessage({ hidden: document.hidden, start } satisfies ToWorker); };
     const ended = new AbortController();
     document.addEventListener("visibilitychange", () => { tell(); }, { signal: ended.signal });
     worker.onmessage = ({ data }: MessageEvent<Uint8Array | null>) => { onMessage(data); };
-    worker.onmessageerror = () => { onDeath("a message from the worker was lost"); };
-    worker.onerror = (event) => {
-      event.preventDefault();
-      onDeath(event.message || "the worker did not start");
-    };
     tell({ compiled: program, image });
     return () => {
       ended.abort();
-      worker.terminate();
-      URL.revokeObjectURL(address);
+      end();
     };
   };
 }

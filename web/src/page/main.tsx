@@ -5,11 +5,13 @@ import { runtime } from "../core/browser";
 import { messageOf } from "../core/error";
 import { currentAddress } from "./address";
 import { loadEntries, openDesk, takeFiles } from "./entries";
+import { followAddress, takeGraphFiles } from "./graph/session";
 import { reportCutJob } from "./jobs";
 import { loadKernel, takeKernelFiles } from "./kernel/draft";
 import { openLink } from "./kernel/link";
 import { drawWith, state, tell, update } from "./state";
 import { App } from "./views/app";
+import { obstacleTo } from "./views/device";
 
 const root = document.getElementById("app") as HTMLElement;
 root.replaceChildren();
@@ -21,6 +23,7 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   document.querySelector("main")?.focus({ preventScroll: true });
   void openLink();
+  if (!obstacleTo(state)) followAddress();
 });
 // A file may be dropped anywhere. The browser would otherwise leave the page to show it.
 addEventListener("dragover", (event) => { event.preventDefault(); });
@@ -29,11 +32,15 @@ addEventListener("drop", (event) => {
   if (files.length === 0) return;
   event.preventDefault();
   event.stopPropagation();
-  const areResults = state.address.view !== "kernel" || files.every(({ name }) => name.endsWith(".json"));
-  void (areResults ? takeFiles(files) : takeKernelFiles(files));
+  const view = files.every(({ name }) => name.endsWith(".json")) ? "results" : state.address.view;
+  if (view !== "graph") void (view === "kernel" ? takeKernelFiles(files) : takeFiles(files));
+  else if (!obstacleTo(state) && !state.job) takeGraphFiles(files);
 }, { capture: true });
 addEventListener("unhandledrejection", ({ reason }) => { tell("bad", messageOf(reason)); });
 
-void runtime.findAdapters().catch(() => []).then((found) => { update({ adapters: found.map(({ info }) => info) }); });
+void runtime.findAdapters().catch(() => []).then((found) => {
+  update({ adapters: found.map(({ info }) => info) });
+  if (!obstacleTo(state)) followAddress();
+});
 void openLink();
 void loadEntries().then(reportCutJob).then(openDesk);

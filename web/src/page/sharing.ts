@@ -3,9 +3,9 @@ import { deviceTitle } from "../report/result";
 import { openDesk } from "./entries";
 import { tell, type Entry } from "./state";
 
-export function download(name: string, text: string, type: string): void {
+export function download(name: string, content: string | Blob, type: string): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.href = URL.createObjectURL(new Blob([content], { type }));
   link.download = name;
   link.click();
   setTimeout(() => { URL.revokeObjectURL(link.href); }, 60_000);

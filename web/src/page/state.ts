@@ -3,6 +3,7 @@ import type { AdapterInfo } from "../core/adapter";
 import type { Check, Result, Row } from "../report/result";
 import { currentAddress, linkTo, type Address } from "./address";
 import type { Desk, JobRequest } from "./core";
+import type { GraphState } from "./graph/session";
 import type { KernelState } from "./kernel/draft";
 import type { StoredResult } from "./storage";
 
@@ -43,6 +44,7 @@ export interface State {
   /** The id of the latest result of each kind of job, which its view shows. */
   latest: Partial<Record<Job["kind"], string>>;
   kernel: KernelState;
+  graph: GraphState;
   entries: Entry[];
   /** Whether the stored entries have been read. */
   loaded: boolean;
@@ -54,6 +56,7 @@ export interface State {
 export let state: State = {
   address: currentAddress(), deviceName: "", latest: {}, entries: [], loaded: false, picked: [], notices: [],
   kernel: { current: {}, data: {}, mistakes: [], winners: [] },
+  graph: { shown: {}, search: "" },
 };
 
 let draw = (): void => undefined;

@@ -5,11 +5,15 @@ import { runtime } from "../core/browser";
 import { childMethods, type FromChild } from "../core/children";
 import { Core } from "../core/host";
 import type { Image } from "../core/module";
+import type { Opening } from "./graph/protocol";
+import { explore } from "./graph/worker/main";
 
 export interface ToWorker {
-  hidden: boolean;
+  hidden?: boolean;
   /** Only in the first message. */
   start?: { compiled: WebAssembly.Module; image: Image };
+  /** Makes this the Graph view's worker, whose later messages are its own. */
+  graph?: Opening;
 }
 
 const send = (message: FromChild): void => { postMessage(message); };
@@ -23,8 +27,9 @@ async function work({ compiled, image }: NonNullable<ToWorker["start"]>): Promis
   send(null);
 }
 
-addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-  hidden = data.hidden;
+onmessage = ({ data }: MessageEvent<ToWorker>) => {
+  hidden = data.hidden ?? false;
   if (core) core.pauses.hidden = hidden;
   if (data.start) work(data.start).catch(reportError);
-});
+  if (data.graph) explore(data.graph);
+};

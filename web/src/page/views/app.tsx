@@ -3,11 +3,12 @@ import type { JSX } from "preact";
 import { switchTheme } from "../../report/theme";
 import { linkTo, views } from "../address";
 import { dismiss, type Notice, type State } from "../state";
+import { GraphView } from "./graph/graph";
 import { JobView } from "./job";
 import { KernelView } from "./kernel";
 import { ResultsView } from "./results";
 
-const titles = { measure: "Measure", check: "Check", kernel: "Kernel", results: "Results" };
+const titles = { measure: "Measure", check: "Check", kernel: "Kernel", graph: "Graph", results: "Results" };
 
 function Notices({ notices }: { notices: Notice[] }): JSX.Element {
   return (
@@ -37,6 +38,7 @@ export function App({ state }: { state: State }): JSX.Element {
       <main tabIndex={-1}>
         {view === "results" && <ResultsView state={state} />}
         {view === "kernel" && <KernelView state={state} />}
+        {view === "graph" && <GraphView state={state} />}
         {(view === "measure" || view === "check") && <JobView key={view} state={state} kind={view === "check" ? "check" : "run"} />}
       </main>
       <footer>gpuassay runs in this browser and sends nothing anywhere.</footer>

@@ -1,0 +1,44 @@
+// How much work goes into a frame. It follows from how long the device took over the last frames.
+import { allSlices } from "../drawing/frame";
+
+/** Together these leave room for the browser's own work in a sixtieth of a second. */
+const [layoutMilliseconds, drawingMilliseconds] = [5, 6];
+/** Any faster, and there would be nothing to watch. */
+const maxIterations = 4;
+/** This many arcs are drawn on any device. */
+const minArcs = 60_000;
+
+export class Pace {
+  /** How long the layout takes in a frame. */
+  layoutTime = 0;
+  private readonly minSlices: number;
+  private wantedIterations = 1;
+  private wantedSlices: number;
+  private fastestDrawing = Infinity;
+
+  constructor(arcs: number) {
+    this.wantedSlices = this.minSlices = Math.min(allSlices, Math.ceil((allSlices * minArcs) / arcs));
+  }
+
+  get iterations(): number {
+    return Math.floor(this.wantedIterations);
+  }
+
+  get slices(): number {
+    return Math.round(this.wantedSlices);
+  }
+
+  /** `layout` is missing for a frame in which the layout stood still. */
+  learn(layout: number | undefined, drawing: number): void {
+    // Work shrinks quickly and grows slowly, so that a late frame is rare and the picture is steady.
+    const factor = (budget: number, spent: number): number => Math.min(Math.max((budget / spent) ** (spent > 2 * budget ? 1 : 0.2), 0.25), 1.1);
+    if (layout !== undefined) {
+      this.layoutTime = layout;
+      this.wantedIterations = Math.min(Math.max(this.wantedIterations * factor(layoutMilliseconds, layout), 1), maxIterations + 0.9);
+    }
+    // Where a frame is slow even with few edges, leaving out more of them would gain little.
+    this.fastestDrawing = Math.min(this.fastestDrawing, drawing);
+    const budget = Math.max(layout === undefined ? 1.5 * drawingMilliseconds : drawingMilliseconds, 1.5 * this.fastestDrawing, (layout ?? 0) / 3);
+    this.wantedSlices = Math.min(Math.max(this.wantedSlices * factor(budget, drawing), this.minSlices), allSlices);
+  }
+}
