@@ -119,9 +119,10 @@ class Layout {
   /// The method in use: `exact` or `grid`, never `automatic`.
   Repulsion repulsion() const;
 
- private:
+  /// The internals. Not for direct use.
   graph::Simulation& simulation() const { return detail::unless_moved_from(simulation_, "Layout"); }
 
+ private:
   std::unique_ptr<graph::Simulation> simulation_;
 };
 

@@ -1,7 +1,7 @@
 # The four WebAssembly modules. web/build.js wraps them into the page and the npm package.
 function(gpuassay_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;SETTINGS")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${name}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${name}/*.cpp ${name}/*/*.cpp)
   add_executable(${name} ${sources})
   set(view "${PROJECT_BINARY_DIR}/layers/bindings")
   file(MAKE_DIRECTORY "${view}")
@@ -24,5 +24,5 @@ endfunction()
 # These three use nothing of the environment that they name, so they run in Node as well.
 gpuassay_module(compute USES graph SETTINGS ENVIRONMENT=web FILESYSTEM=0)
 gpuassay_module(files USES graph SETTINGS ENVIRONMENT=web FILESYSTEM=0)
-gpuassay_module(assay USES native report gpu SETTINGS ENVIRONMENT=web FILESYSTEM=0)
+gpuassay_module(assay USES native report graph SETTINGS ENVIRONMENT=web FILESYSTEM=0)
 gpuassay_module(command USES cli SETTINGS ENVIRONMENT=node NODERAWFS EXPORTED_RUNTIME_METHODS=ENV)

@@ -101,6 +101,7 @@ Methods library_methods() {
 Methods methods() {
   Methods all = library_methods();
   all.merge(page_methods());
+  all.merge(explorer_methods());
   return all;
 }
 

@@ -7,5 +7,6 @@ namespace gpuassay::bindings {
 
 Methods library_methods();
 Methods page_methods();
+Methods explorer_methods();
 
 }  // namespace gpuassay::bindings

@@ -3,7 +3,7 @@ import { allSlices } from "../drawing/frame";
 
 /** Together these leave room for the browser's own work in a sixtieth of a second. */
 const [layoutMilliseconds, drawingMilliseconds] = [5, 6];
-/** Any faster, and there would be nothing to watch. */
+/** In a sixtieth of a second. Any faster, and there would be nothing to watch. */
 const maxIterations = 4;
 /** This many arcs are drawn on any device. */
 const minArcs = 60_000;
@@ -32,12 +32,13 @@ export class Pace {
   learn(layout: number | undefined, drawing: number): void {
     // Work shrinks quickly and grows slowly, so that a late frame is rare and the picture is steady.
     const factor = (budget: number, spent: number): number => Math.min(Math.max((budget / spent) ** (spent > 2 * budget ? 1 : 0.2), 0.25), 1.1);
+    // Where a frame is slow even with little in it, leaving out more would gain little.
+    this.fastestDrawing = Math.min(this.fastestDrawing, drawing);
     if (layout !== undefined) {
       this.layoutTime = layout;
-      this.wantedIterations = Math.min(Math.max(this.wantedIterations * factor(layoutMilliseconds, layout), 1), maxIterations + 0.9);
+      const most = maxIterations * Math.max(1, this.fastestDrawing / 16) + 0.9;
+      this.wantedIterations = Math.min(Math.max(this.wantedIterations * factor(Math.max(layoutMilliseconds, this.fastestDrawing), layout), 1), most);
     }
-    // Where a frame is slow even with few edges, leaving out more of them would gain little.
-    this.fastestDrawing = Math.min(this.fastestDrawing, drawing);
     const budget = Math.max(layout === undefined ? 1.5 * drawingMilliseconds : drawingMilliseconds, 1.5 * this.fastestDrawing, (layout ?? 0) / 3);
     this.wantedSlices = Math.min(Math.max(this.wantedSlices * factor(budget, drawing), this.minSlices), allSlices);
   }

@@ -1,0 +1,69 @@
+// Measures the page's Graph view in a headless browser, while it lays out and draws a sample.
+//
+//   node web/benchmarks/graph-view.js BROWSER SAMPLE SCREENSHOT [WIDTHxHEIGHT] [SECONDS]
+//   node web/benchmarks/graph-view.js chromium-gpu million graph.png 1920x1080 10
+//
+// BROWSER is as in page.js. A frame counts once the device has finished it, which the view learns
+// by reading back a few bytes that the frame writes last. The layout is resumed whenever it rests.
+import path from "node:path";
+
+import { launch, serve } from "../test/support/browsers.js";
+import { dist } from "../test/support/programs.js";
+
+/** Runs in the page. Returns the view's tallies over `seconds`, and how often the page itself was drawn. */
+async function watch(seconds) {
+  const status = document.querySelector("#graph-status");
+  const tallies = [];
+  const observer = new MutationObserver(() => {
+    if (status.dataset.layout !== "running") document.querySelector("#pause").click();
+    const pace = JSON.parse(status.dataset.pace ?? "null");
+    if (pace && pace.frames !== tallies.at(-1)?.frames) tallies.push(pace);
+  });
+  observer.observe(status, { attributes: true });
+  if (status.dataset.layout !== "running") document.querySelector("#pause").click();
+  let pageFrames = 0;
+  for (const end = performance.now() + 1000 * seconds; performance.now() < end; ++pageFrames) await new Promise(requestAnimationFrame);
+  observer.disconnect();
+  return { tallies, pageFramesPerSecond: pageFrames / seconds };
+}
+
+function summary({ tallies, pageFramesPerSecond }, edges) {
+  if (tallies.length < 2) throw new Error("too few frames were finished");
+  const rate = (name, from, to) => (1000 * (to[name] - from[name])) / (to.milliseconds - from.milliseconds);
+  const whole = (name) => rate(name, tallies[0], tallies.at(-1));
+  const slowest = Math.min(...tallies.slice(1).map((tally, index) => rate("frames", tallies[index], tally)));
+  const share = whole("edgeShares") / whole("frames");
+  return `${whole("frames").toFixed(1)} frames/s (${slowest.toFixed(1)} in the slowest half second), ${whole("iterations").toFixed(1)} iterations/s, `
+    + `${(100 * share).toFixed(1)}% of the edges in a frame (about ${Math.round(share * edges).toLocaleString("en")}), `
+    + `canvas ${tallies[0].canvas.join("x")}, main thread ${pageFramesPerSecond.toFixed(1)} frames/s`;
+}
+
+const [name, sample, screenshot, size = "1920x1080", seconds = "10"] = process.argv.slice(2);
+const [width, height] = size.split("x").map(Number);
+const { address } = await serve(path.join(dist, "web"));
+const browser = await launch(name);
+try {
+  const page = await browser.newPage({ viewport: { width, height } });
+  page.on("console", (message) => console.error(message.text()));
+  await page.goto(`${address}#graph`);
+  await page.click(`#sample-${sample}`);
+  const began = performance.now();
+  const reached = async (selector) => {
+    await page.locator(`${selector}, #graph-messages .bad, .obstacle`).first().waitFor({ timeout: 300_000 });
+    for (const failure of await page.locator("#graph-messages .bad, .obstacle").allInnerTexts()) throw new Error(failure);
+    return ((performance.now() - began) / 1000).toFixed(1);
+  };
+  const [shown, coloured] = [await reached(".explorer"), await reached('[data-look="community pagerank"]')];
+  const counts = await page.innerText("#counts");
+  const edges = Number(/([\d,]+) edges/.exec(counts)[1].replaceAll(",", ""));
+  console.log(`${name}, ${counts}: shown after ${shown} s, with communities and PageRank after ${coloured} s`);
+
+  console.log(`The whole layout: ${summary(await page.evaluate(watch, Number(seconds)), edges)}`);
+  await page.screenshot({ path: screenshot });
+  await page.locator("canvas").focus();
+  for (let step = 0; step < 5; ++step) await page.keyboard.press("+");
+  console.log(`Zoomed in 7.6 times: ${summary(await page.evaluate(watch, Number(seconds) / 2), edges)}`);
+  await page.screenshot({ path: screenshot.replace(/(\.\w+)$/, "-zoomed$1") });
+} finally {
+  await browser.close();
+}
