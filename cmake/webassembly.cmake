@@ -17,8 +17,8 @@ foreach(target Threads::Threads wgpu::native ZLIB::ZLIB EXPAT::EXPAT lodepng)
   add_library(${target} INTERFACE IMPORTED GLOBAL)
 endforeach()
 
-# Code is made small, except in the layers that parse graphs and work out the right answers.
-set(hot "$<IN_LIST:$<TARGET_PROPERTY:NAME>,gpuassay_graph$<SEMICOLON>gpuassay_bench$<SEMICOLON>gpuassay_check>")
+# Code is made small, except in the layers that work out the right answers.
+set(hot "$<IN_LIST:$<TARGET_PROPERTY:NAME>,gpuassay_bench$<SEMICOLON>gpuassay_check>")
 add_compile_options("$<IF:${hot},-O2,-Oz>" -fwasm-exceptions -msimd128)
 # This libc++ counts std::stop_token as experimental.
 add_compile_definitions(_LIBCPP_ENABLE_EXPERIMENTAL)

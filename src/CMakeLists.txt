@@ -6,9 +6,10 @@ target_compile_definitions(gpuassay_gpu PRIVATE GPUASSAY_SYSTEM="${CMAKE_SYSTEM_
 gpuassay_layer(primitives USES gpu)
 gpuassay_layer(graph USES primitives LIBRARIES ZLIB::ZLIB EXPAT::EXPAT FastFloat::fast_float)
 if(EMSCRIPTEN)
-  # These leave their work to the device, so they are made small although their layer is made fast.
-  foreach(name each iteration overview pagerank spectral layout/calibration layout/field layout/simulation)
-    set_source_files_properties(graph/${name}.cpp PROPERTIES COMPILE_OPTIONS -Oz)
+  # The rest of the layer leaves its work to the device, and is made small.
+  foreach(name store layout/host_field files/edge_rows files/fields files/matrix_market
+               files/name_table files/numbers files/read)
+    set_source_files_properties(graph/${name}.cpp PROPERTIES COMPILE_OPTIONS -O2)
   endforeach()
 endif()
 add_library(gpuassay::gpuassay ALIAS gpuassay_graph)

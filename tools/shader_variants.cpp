@@ -135,6 +135,26 @@ void run_library(const Context& gpu) {
   }
 }
 
+void run_paths_and_groups(const Context& gpu) {
+  for (const bool undirected : {false, true}) {
+    for (const bool weighted : {false, true}) {
+      const Graph graph(
+          gpu, {9, {0, 0, 1}, {1, 2, 2}, std::vector<float>(weighted ? 3 : 0, 2), undirected});
+      distances(graph, 0);
+      closeness(graph, {weighted});
+      betweenness(graph, {.paths = {weighted}});
+      edge_betweenness(graph, {.paths = {weighted}});
+      spanning_forest(graph);
+      communities(graph);
+      triangles(graph);
+      core_numbers(graph);
+    }
+  }
+  // Negative weights, with and without a cycle, and arcs of no length.
+  for (const float weight : {-1.0F, -9.0F, 0.0F})
+    distances(Graph(gpu, {3, {0, 1, 2}, {1, 2, 0}, {weight, 2, 2}}), 0);
+}
+
 }  // namespace
 
 int main(int count, char** /*arguments*/) try {
@@ -166,6 +186,7 @@ int main(int count, char** /*arguments*/) try {
     list_selections(tuning);
   }
   run_library(gpu);
+  run_paths_and_groups(gpu);
   if (count > 1) return 0;
   for (const checks::Definition& definition : checks::catalogue())
     checks::run(gpu.engine().device(), definition);

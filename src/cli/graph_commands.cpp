@@ -11,17 +11,12 @@ namespace {
 
 void render_pictures(const GraphArguments& arguments, const workflow::PictureColumns& columns,
                      const GraphFile& file, const workflow::GraphSink& sink) {
-  const NodeAttribute* const labels = workflow::labels_of(file);
-  const auto label_of = [&](std::size_t node) {
-    return labels == nullptr || labels->values[node].empty() ? file.names[node]
-                                                             : labels->values[node];
-  };
   const std::vector<float> sizes =
       columns.size ? measure::numbers_of(*columns.size) : std::vector<float>();
   const report::Drawing drawing{
       .x = columns.x,
       .y = columns.y,
-      .name = label_of,
+      .name = [&](std::size_t node) { return workflow::label_of(file, node); },
       .sources = file.edges.sources,
       .targets = file.edges.targets,
       .colouring = columns.colour ? report::colouring_of(*columns.colour) : report::Colouring(),

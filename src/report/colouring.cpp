@@ -41,11 +41,10 @@ Colouring by_category(const measure::NodeColumn& column) {
   for (Category* category : ranked) {
     if (made.keys.size() == category_colours.size() || (scarce && category->size == 1)) break;
     category->colour = category_colours.at(made.keys.size());
-    made.keys.push_back({category->colour, fmt::format("{} ({})", category->name, category->size)});
+    made.keys.push_back({category->colour, category->name, category->size});
     others -= category->size;
   }
-  if (others > 0)
-    made.keys.push_back({other_colour, fmt::format("{} ({})", scarce ? "other" : "none", others)});
+  if (others > 0) made.keys.push_back({other_colour, scarce ? "other" : "none", others});
   for (const Category* category : of_node) made.nodes.push_back(category->colour);
   return made;
 }
@@ -56,7 +55,7 @@ Colouring by_quantity(const measure::NodeColumn& column) {
   std::erase_if(known, [](float value) { return !std::isfinite(value); });
   Colouring made{column.name, std::vector(values.size(), other_colour)};
   if (known.size() < values.size())
-    made.keys.push_back({other_colour, fmt::format("none ({})", values.size() - known.size())});
+    made.keys.push_back({other_colour, "none", values.size() - known.size()});
   if (known.empty()) return made;
 
   const auto middle = known.begin() + std::ssize(known) / 2;

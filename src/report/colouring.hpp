@@ -26,7 +26,9 @@ Colour ramp_colour(double share);
 struct Colouring {
   struct Key {
     Colour colour = 0;
-    std::string text;
+    std::string name;
+    /// How many nodes have this colour.
+    std::size_t count = 0;
   };
 
   std::string title{};

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/files.hpp"
-#include "gpuassay/graph_file.hpp"
 #include "workflow/front.hpp"
+#include "workflow/graph_attributes.hpp"
 #include "workflow/graph_measures.hpp"
 
 namespace gpuassay::workflow {
@@ -79,9 +79,6 @@ struct GraphRequest {
 /// The measures that the job may run: the request's own, and then those that its picture needs.
 /// Throws invalid_argument if the request's own are unknown, repeated, or cannot share a table.
 std::vector<const GraphMeasure*> measures_to_run(const GraphRequest& request);
-
-/// The attribute "label", or null if the file has none.
-const NodeAttribute* labels_of(const GraphFile& file);
 
 struct GraphResult {
   /// In the format gpuassay-graph.

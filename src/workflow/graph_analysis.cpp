@@ -1,52 +1,10 @@
 #include "workflow/graph_analysis.hpp"
 
-#include <set>
-
 #include "workflow/answers/answers.hpp"
 
 namespace gpuassay::workflow {
-namespace {
 
 using measure::NodeColumn;
-
-NodeAttribute as_attribute(const NodeColumn& column, const NodeNames& names) {
-  using enum NodeAttribute::Type;
-  const auto* const words = std::get_if<std::vector<std::uint32_t>>(&column.values);
-  const bool holds_nodes = column.kind == NodeColumn::Kind::node;
-  NodeAttribute made{column.name, words == nullptr ? real : integer};
-  if (holds_nodes) made.type = text;
-  for (std::size_t node = 0; node < names.size(); ++node) {
-    const bool is_node = holds_nodes && words != nullptr && (*words)[node] != NodeColumn::missing;
-    made.values.push_back(is_node ? names[(*words)[node]] : measure::cell_text(column, node));
-  }
-  return made;
-}
-
-/// Whole numbers may be amounts, or the numbers of groups. They are taken for groups if they have
-/// few different values, or the name of one of our own columns of groups.
-NodeColumn::Kind kind_of(const NodeAttribute& attribute) {
-  using enum NodeColumn::Kind;
-  if (attribute.type == NodeAttribute::Type::real) return quantity;
-  if (attribute.type != NodeAttribute::Type::integer || attribute.name == "community" ||
-      attribute.name == "component")
-    return category;
-  std::set<std::string_view> different;
-  for (const std::string& value : attribute.values) {
-    if (!value.empty()) different.insert(value);
-    if (different.size() > 12) return quantity;
-  }
-  return category;
-}
-
-bool labels_add_to_names(const GraphFile& file) {
-  const NodeAttribute* const labels = labels_of(file);
-  for (std::size_t node = 0; labels != nullptr && node < file.names.size(); ++node) {
-    if (!labels->values[node].empty() && labels->values[node] != file.names[node]) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 GraphAnswer GraphAnalysis::answer_of(const GraphMeasure& measure, const Graph& graph,
                                      const GraphProgress& progress) const {
@@ -86,8 +44,7 @@ GraphAnswer GraphAnalysis::run(const Graph& graph,
 }
 
 std::optional<NodeColumn> GraphAnalysis::values_from(const Origin& origin) const {
-  if (origin.attribute != nullptr)
-    return NodeColumn{origin.attribute->name, origin.attribute->values, kind_of(*origin.attribute)};
+  if (origin.attribute != nullptr) return as_column(*origin.attribute);
   if (origin.measure == nullptr) return {};
   const NodeColumn& column = tables_.at(origin.measure->name).columns.at(origin.column);
   if (column.kind != NodeColumn::Kind::node) return column;
@@ -103,8 +60,7 @@ GraphFindings GraphAnalysis::findings() const {
     columns[i].name = lone_columns[i];
   for (const std::string& name : std::span(request_.measures).subspan(1))
     std::ranges::copy(tables_.at(name).columns, std::back_inserter(columns));
-  if (made.table.rows_are_nodes && labels_add_to_names(input_.file))
-    columns.push_back({"label", labels_of(input_.file)->values});
+  if (made.table.rows_are_nodes) add_label_column(made.table, input_.file);
 
   if (!request_.picture) return made;
   const std::vector<NodeColumn>& axes = tables_.at("layout").columns;

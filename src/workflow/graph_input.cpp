@@ -21,7 +21,7 @@ std::size_t source_named(const GraphFile& file, const std::string& name) {
   for (std::size_t node = 0; node < file.names.size(); ++node) {
     if (file.names[node] == name) return node;
   }
-  const NodeAttribute* const labels = labels_of(file);
+  const NodeAttribute* const labels = attribute_named(file, "label");
   const auto labelled =
       labels == nullptr || name.empty() ? 0 : std::ranges::count(labels->values, name);
   if (labelled == 1) return std::ranges::find(labels->values, name) - labels->values.begin();
@@ -60,13 +60,6 @@ void keep_component_0(std::vector<Value>& values, const std::vector<std::uint32_
 }
 
 }  // namespace
-
-const NodeAttribute* attribute_named(const GraphFile& file, const std::string& name) {
-  const auto found = std::ranges::find(file.attributes, name, &NodeAttribute::name);
-  return found == file.attributes.end() ? nullptr : &*found;
-}
-
-const NodeAttribute* labels_of(const GraphFile& file) { return attribute_named(file, "label"); }
 
 void GraphInput::read_node_settings(const GraphRequest& request) {
   const unsigned dimensions = settings.layout.dimensions;

@@ -22,7 +22,4 @@ struct GraphInput {
   void require_all_positions(const GraphRequest& request) const;
 };
 
-/// Returns null if the file has no attribute of this name.
-const NodeAttribute* attribute_named(const GraphFile& file, const std::string& name);
-
 }  // namespace gpuassay::workflow

@@ -74,8 +74,7 @@ GraphAnalysis::GraphAnalysis(const GraphRequest& request, const GraphInput& inpu
     for (const NodeAttribute* attribute : {size_.attribute, ramp ? colour_.attribute : nullptr}) {
       if (attribute == nullptr) continue;
       require_plan(
-          attribute->type == NodeAttribute::Type::integer ||
-              attribute->type == NodeAttribute::Type::real,
+          holds_numbers(*attribute),
           fmt::format("a size or a ramp needs numbers, but the attribute \"{}\" has other values",
                       base::printable(attribute->name)));
     }

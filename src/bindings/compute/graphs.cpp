@@ -1,23 +1,49 @@
-// Graphs: their centralities and their layout.
-#include "bindings/compute/objects.hpp"
+// Graphs: their shape and their centralities.
+#include "bindings/compute/graphs.hpp"
+
 #include "bindings/edge_list.hpp"
 
 namespace gpuassay::bindings {
 namespace {
 
-Value new_graph(const Value& arguments) {
-  const Graph made(context(), edge_list_of(arguments));
-  return {{"id", keep(made)},
-          {"nodes", made.nodes()},
-          {"edges", made.edges()},
-          {"repeatedEdges", made.repeated_edges()}};
+Value keep_graph(const Graph& graph) {
+  return {{"id", keep(graph)},
+          {"nodes", graph.nodes()},
+          {"edges", graph.edges()},
+          {"repeatedEdges", graph.repeated_edges()}};
 }
 
-const Graph& graph_of(const Value& arguments) { return object<Graph>(arguments, "graph"); }
+Value new_graph(const Value& arguments) { return keep_graph({context(), edge_list_of(arguments)}); }
 
 Value find_degrees(const Value& arguments) {
   const Degrees found = degrees(graph_of(arguments));
   return {{"in", keep_array(found.in)}, {"out", keep_array(found.out)}};
+}
+
+Value find_weighted_degrees(const Value& arguments) {
+  const WeightedDegrees found = weighted_degrees(graph_of(arguments));
+  return {{"in", keep_array(found.in)}, {"out", keep_array(found.out)}};
+}
+
+Value find_largest_component(const Value& arguments) {
+  const Subgraph found = largest_component(graph_of(arguments));
+  return {{"graph", keep_graph(found.graph)}, {"nodes", keep_array(found.nodes)}};
+}
+
+Value find_summary(const Value& arguments) {
+  const GraphSummary found = summarize(graph_of(arguments));
+  return {{"nodes", found.nodes},
+          {"edges", found.edges},
+          {"repeatedEdges", found.repeated_edges},
+          {"selfLoops", found.self_loops},
+          {"isolatedNodes", found.isolated_nodes},
+          {"directed", found.directed},
+          {"density", found.density},
+          {"minDegree", found.min_degree},
+          {"medianDegree", found.median_degree},
+          {"meanDegree", found.mean_degree},
+          {"maxDegree", found.max_degree},
+          {"componentSizes", found.component_sizes}};
 }
 
 Value find_components(const Value& arguments) {
@@ -38,19 +64,9 @@ Value described(const Centrality& found) {
   return {{"scores", keep_array(found.scores)}, {"convergence", described(found.convergence)}};
 }
 
-Value described(const LayoutState& state) {
-  return {
-      {"iterations", state.iterations}, {"movement", state.movement}, {"settled", state.settled}};
-}
-
-/// Reads IterationOptions or SettleOptions, which have the same fields.
-template <class Stopping = IterationOptions>
-Stopping stopping_of(const Value& arguments) {
-  Stopping options;
-  Options(arguments)
-      .read("tolerance", options.tolerance)
-      .read("maxIterations", options.max_iterations);
-  options.on_progress = [](const auto& so_far) { notify(described(so_far)); };
+IterationOptions stopping_of(const Value& arguments) {
+  IterationOptions options{.on_progress = [](const auto& so_far) { notify(described(so_far)); }};
+  read_limits(arguments, options);
   return options;
 }
 
@@ -82,80 +98,20 @@ Value find_katz(const Value& arguments) {
   return reply;
 }
 
-Value new_layout(const Value& arguments) {
-  LayoutOptions options;
-  Options(arguments)
-      .read("dimensions", options.dimensions)
-      .read("compat", options.compat, {"paper", "networkx"})
-      .read("repulsion", options.repulsion, {"automatic", "exact", "grid"})
-      .read("exactMaxNodes", options.exact_max_nodes)
-      .read("scaling", options.scaling)
-      .read("gravity", options.gravity)
-      .read("strongGravity", options.strong_gravity)
-      .read("linlog", options.linlog)
-      .read("distributedAttraction", options.distributed_attraction)
-      .read("jitterTolerance", options.jitter_tolerance)
-      .read("start", options.start)
-      .read("seed", options.seed);
-  Layout layout(graph_of(arguments), options);
-  const bool exact = layout.repulsion() == Repulsion::exact;
-  return {{"id", keep(std::move(layout))}, {"repulsion", exact ? "exact" : "grid"}};
-}
-
-Layout& layout_of(const Value& arguments) { return object<Layout>(arguments, "layout"); }
-
-Value step_layout(const Value& arguments) {
-  layout_of(arguments).step(Options(arguments).get<std::size_t>("iterations"));
-  return {};
-}
-
-Value settle_layout(const Value& arguments) {
-  return described(layout_of(arguments).settle(stopping_of<SettleOptions>(arguments)));
-}
-
-Value pin_node(const Value& arguments) {
-  const Options given(arguments);
-  std::vector<float> position;
-  given.read("position", position);
-  layout_of(arguments).pin(given.get<std::size_t>("node"), position);
-  return {};
-}
-
-Value unpin_node(const Value& arguments) {
-  layout_of(arguments).unpin(Options(arguments).get<std::size_t>("node"));
-  return {};
-}
-
-Value time_layouts(const Value& arguments) {
-  CalibrationOptions options{.on_progress = [](std::size_t nodes) { notify(nodes); }};
-  Options(arguments).read("sizes", options.sizes).read("dimensions", options.dimensions);
-  const LayoutCalibration found = calibrate_layout(context(), options);
-  Value sizes = Value::array();
-  for (const auto& [nodes, exact_ms, grid_ms] : found.sizes)
-    sizes.push_back({{"nodes", nodes}, {"exactMs", exact_ms}, {"gridMs", grid_ms}});
-  return {{"sizes", sizes},
-          {"exactPairsPerSecond", found.exact_pairs_per_second},
-          {"seconds", found.seconds},
-          {"exactMaxNodes", found.exact_max_nodes}};
-}
-
 }  // namespace
 
 Methods graph_methods() {
   return {{"graph", new_graph},
           {"degrees", find_degrees},
+          {"weightedDegrees", find_weighted_degrees},
           {"components", find_components},
+          {"isConnected", [](const Value& of) -> Value { return is_connected(graph_of(of)); }},
+          {"largestComponent", find_largest_component},
+          {"summarize", find_summary},
           {"pagerank", find_pagerank},
           {"hits", find_hits},
           {"eigenvectorCentrality", find_eigenvector},
-          {"katzCentrality", find_katz},
-          {"layout", new_layout},
-          {"step", step_layout},
-          {"settle", settle_layout},
-          {"positions", [](const Value& of) { return host::attach(layout_of(of).positions()); }},
-          {"pin", pin_node},
-          {"unpin", unpin_node},
-          {"calibrateLayout", time_layouts}};
+          {"katzCentrality", find_katz}};
 }
 
 }  // namespace gpuassay::bindings

@@ -40,6 +40,9 @@ Methods methods() {
   all.merge(kernel_methods());
   all.merge(dense_methods());
   all.merge(graph_methods());
+  all.merge(path_methods());
+  all.merge(community_methods());
+  all.merge(layout_methods());
   return all;
 }
 

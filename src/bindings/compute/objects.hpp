@@ -83,5 +83,8 @@ Methods rearranging_methods();
 Methods kernel_methods();
 Methods dense_methods();
 Methods graph_methods();
+Methods path_methods();
+Methods community_methods();
+Methods layout_methods();
 
 }  // namespace gpuassay::bindings

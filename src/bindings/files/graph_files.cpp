@@ -1,5 +1,6 @@
 // The JavaScript library's readers and writer of graph files, which need no device.
 #include "bindings/edge_list.hpp"
+#include "bindings/reading.hpp"
 #include "graph/files/read.hpp"
 #include "graph/files/write.hpp"
 
@@ -9,46 +10,13 @@ namespace {
 /// In the order of NodeAttribute::Type.
 const std::initializer_list<std::string_view> attribute_types{"text", "integer", "real", "boolean"};
 
-/// The name of the file `key` that came with the call.
-std::string name_of(const Value& arguments, const char* key = "file") {
-  return arguments.at(key).at("name");
-}
-
-base::Files files_of(const Value& arguments) {
-  base::Files::Contents contents;
-  for (const char* key : {"file", "nodes"}) {
-    if (arguments.contains(key))
-      contents[name_of(arguments, key)] = host::attached(arguments[key].at("content"));
-  }
-  return base::Files(std::move(contents));
-}
-
-ReadOptions read_options_of(const Value& arguments) {
-  ReadOptions options;
-  const Options given(arguments);
-  given.read("undirected", options.undirected)
-      .read("directed", options.directed)
-      .read("unweighted", options.unweighted)
-      .read("allowNegativeWeights", options.allow_negative_weights)
-      .read("delimiter", options.delimiter)
-      .read("decimalMark", options.decimal_mark)
-      .read("skip", options.skip)
-      .read("noHeader", options.no_header)
-      .read("noComments", options.no_comments)
-      .read("adjacencyList", options.adjacency_list)
-      .read("columns", options.columns);
-  if (given.has("repeated"))
-    given.read("repeated", options.repeated.emplace(), {"keepLast", "add"});
-  if (given.has("nodes")) options.nodes = name_of(arguments, "nodes");
+Value read_graph_file(const Value& arguments) {
+  ReadOptions options = read_options_of(arguments);
   options.on_progress = [](const ReadProgress& progress) {
     notify({{"share", progress.share.value_or(0)}, {"edges", progress.edges}});
   };
-  return options;
-}
-
-Value read_graph_file(const Value& arguments) {
   const graph::MatrixFile file =
-      graph::read_matrix(files_of(arguments), name_of(arguments), read_options_of(arguments), true);
+      graph::read_matrix(files_of(arguments), name_of(arguments), options, true);
   Value reply{{"nodes", file.edges.nodes},
               {"sources", host::attach(file.edges.sources)},
               {"targets", host::attach(file.edges.targets)},

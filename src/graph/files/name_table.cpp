@@ -67,7 +67,8 @@ std::size_t NameTable::Shard::home(std::uint64_t key) const {
 }
 
 std::string_view NameTable::Shard::name_at(std::uint32_t entry) const {
-  const std::string_view rest = std::string_view(text).substr(entries[entry].name);
+  const std::string_view rest =
+      std::string_view(text).substr(static_cast<std::size_t>(entries[entry].name));
   return rest.substr(0, rest.find('\n'));
 }
 

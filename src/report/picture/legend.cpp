@@ -91,7 +91,8 @@ double add_legend(Scene& scene, const Drawing& drawing, const std::vector<SizeKe
     rows.text(colouring.title, faint_ink_colour);
     if (!colouring.ramp_marks.empty()) rows.ramp(colouring.ramp_marks);
     for (const Colouring::Key& key : colouring.keys)
-      rows.key(0.42 * scene.font_size, key.colour, key.text);
+      rows.key(0.42 * scene.font_size, key.colour,
+               key.name + " (" + std::to_string(key.count) + ")");
     rows.finish();
   }
   if (!sizes.empty()) {

@@ -2,12 +2,11 @@
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 
-import { encode } from "fast-png";
-
 import { childMethods, type FromChild } from "../core/children.js";
 import { runtime } from "../core/dawn.js";
 import { Core } from "../core/host.js";
-import type { Image, Place } from "../core/module.js";
+import type { Image } from "../core/module.js";
+import { pngMethods } from "../core/png.js";
 import { loadProgram, stopSignals } from "./program.js";
 
 // The parent decides what a signal means. A child with no parent has no use, and may be stuck in Dawn.
@@ -21,9 +20,9 @@ const send = (message: FromChild): Promise<unknown> => new Promise((resolve) => 
 const image = once(process, "message") as Promise<[Image]>;
 const core = await Core.start(await loadProgram(), runtime, (self) => ({
   ...childMethods(self, send),
+  ...pngMethods(self.module),
   // Node hears of a signal only when its event loop turns.
   wasHeldBack: () => setImmediate().then(() => setImmediate()).then(() => self.pauses.wasHeldBack()),
-  encodePng: ({ pixels, width, height }: { pixels: Place; width: number; height: number }) => encode({ data: self.module.bytes(pixels), width, height, channels: 3 }),
 }));
 // Dawn waits for a device by spinning on setImmediate, which takes a core from a software device.
 const { setImmediate: spin } = globalThis;

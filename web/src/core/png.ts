@@ -5,6 +5,6 @@ import type { HostMethods, Module, Place } from "./module.js";
 
 export function pngMethods(module: Module): HostMethods {
   return {
-    encodePng: ({ pixels, side }: { pixels: Place; side: number }) => encode({ data: module.bytes(pixels), width: side, height: pixels[1] / 3 / side, channels: 3 }),
+    encodePng: ({ pixels, width, height }: { pixels: Place; width: number; height: number }) => encode({ data: module.bytes(pixels), width, height, channels: 3 }),
   };
 }

@@ -1,4 +1,8 @@
 import { DeviceArray, type ArrayFacts, type Storable } from "./array.js";
+import type {
+  BetweennessOptions, Centrality, Communities, CommunityOptions, Convergence, DistanceOptions, Distances, EdgeValues, GraphSummary, IterationOptions, KatzOptions,
+  PageRankOptions, PathOptions, Triangles,
+} from "./graph-answers.js";
 import { Layout, type LayoutFacts, type LayoutOptions } from "./layout.js";
 import { Resource } from "./resource.js";
 import type { Session } from "./session.js";
@@ -15,45 +19,17 @@ export interface EdgeList {
   repeats?: "keepLast" | "add";
 }
 
-export interface Convergence {
-  /** "stalled" means that rounding keeps the change above the tolerance. */
-  outcome: "converged" | "stalled" | "outOfIterations" | "diverged";
-  iterations: number;
-  /** The L1 norm of the last iteration's change, divided by the L1 norm of the scores. */
-  change: number;
-  /** Whether the scores converged or stalled. */
-  ok: boolean;
-}
-
-export interface IterationOptions {
-  /** The iteration stops once the change is below this. The default is 1e-6. */
-  tolerance?: number;
-  /** The default is 1000. */
-  maxIterations?: number;
-  onProgress?: (soFar: Convergence) => void;
-}
-
-export interface PageRankOptions extends IterationOptions {
-  /** The default is 0.85. */
-  damping?: number;
-  /** A weight for each node, which sets where random jumps land. */
-  personalization?: Float32Array | number[];
-}
-
-export interface KatzOptions extends IterationOptions {
-  /** The default is 0.1. */
-  alpha?: number;
-}
-
-export interface Centrality {
-  scores: DeviceArray<Float32Array>;
-  convergence: Convergence;
-}
-
 /** @internal */
 export type GraphFacts = Record<"id" | "nodes" | "edges" | "repeatedEdges", number>;
 
-/** A graph on the device. Its centralities follow NetworkX's definitions, and use the weights. */
+interface Reporting {
+  onProgress?: (event: never) => void;
+}
+
+/**
+ * A graph on the device. Its algorithms follow NetworkX's definitions. A weight is the length of an
+ * edge to those about paths, and the strength of a tie to the others.
+ */
 export class Graph extends Resource {
   readonly nodes: number;
   /** The number of distinct edges. */
@@ -74,9 +50,30 @@ export class Graph extends Resource {
     return this.find("degrees", ["in", "out"]);
   }
 
+  /** The total weight of the arcs that enter and leave each node. */
+  weightedDegrees(): Promise<{ in: DeviceArray<Float32Array>; out: DeviceArray<Float32Array> }> {
+    return this.find("weightedDegrees", ["in", "out"]);
+  }
+
+  /** The shape of the graph in a few numbers. Weights are ignored. */
+  summarize(): Promise<GraphSummary> {
+    return this.ask("summarize");
+  }
+
   /** The weakly connected components, numbered from 0, largest first. */
   components(): Promise<{ labels: DeviceArray<Uint32Array>; count: number }> {
     return this.find("components", ["labels"]);
+  }
+
+  /** Whether there is at most one weakly connected component. */
+  isConnected(): Promise<boolean> {
+    return this.ask("isConnected");
+  }
+
+  /** Component 0 as a graph of its own. `nodes` has the number that each of its nodes has in this graph. */
+  async largestComponent(): Promise<{ graph: Graph; nodes: DeviceArray<Uint32Array> }> {
+    const { graph, nodes } = await this.find<{ graph: GraphFacts; nodes: DeviceArray<Uint32Array> }>("largestComponent", ["nodes"]);
+    return { graph: new Graph(this.session, graph), nodes };
   }
 
   /** The scores sum to 1. */
@@ -89,7 +86,7 @@ export class Graph extends Resource {
     return this.find("hits", ["hubs", "authorities"], options);
   }
 
-  /** The vector of scores has unit length. */
+  /** The vector of scores has unit length. It is not unique unless the graph is connected. */
   eigenvectorCentrality(options?: IterationOptions): Promise<Centrality> {
     return this.find("eigenvectorCentrality", ["scores"], options);
   }
@@ -99,13 +96,67 @@ export class Graph extends Resource {
     return this.find("katzCentrality", ["scores"], options);
   }
 
-  /** Starts a ForceAtlas2 layout. */
+  /** Follows arcs in their direction from `source`. Weights may be negative. */
+  distances(source: number, options?: DistanceOptions): Promise<Distances> {
+    return this.find("distances", ["distances", "predecessors"], { ...options, source } as Reporting);
+  }
+
+  /** The share of the other nodes that reach a node, divided by their mean distance to it. */
+  closeness(options?: PathOptions): Promise<DeviceArray<Float32Array>> {
+    return this.findArray("closeness", options);
+  }
+
+  /** The sum of 1 / distance over the other nodes that reach a node. */
+  harmonicCentrality(options?: PathOptions): Promise<DeviceArray<Float32Array>> {
+    return this.findArray("harmonicCentrality", options);
+  }
+
+  /** The share of the shortest paths between two other nodes that pass through a node, averaged over all such pairs. */
+  betweenness(options?: BetweennessOptions): Promise<DeviceArray<Float32Array>> {
+    return this.findArray("betweenness", options);
+  }
+
+  /** The share of the shortest paths between two nodes that use an edge, averaged over all pairs. */
+  edgeBetweenness(options?: BetweennessOptions): Promise<EdgeValues> {
+    return this.find("edgeBetweenness", ["sources", "targets", "values"], options);
+  }
+
+  /** The edges and weights of a minimum spanning forest. The direction of arcs is ignored. */
+  spanningForest(): Promise<EdgeValues> {
+    return this.find("spanningForest", ["sources", "targets", "values"]);
+  }
+
+  /** The same seed on the same device gives the same communities. */
+  communities(options?: CommunityOptions): Promise<Communities> {
+    return this.find("communities", ["labels"], options);
+  }
+
+  /** Weights and self-loops are ignored. */
+  triangles(): Promise<Triangles> {
+    return this.find("triangles", ["counts", "clustering"]);
+  }
+
+  /** For each node, the largest k such that the node is in a subgraph whose degrees are all at least k. */
+  coreNumbers(): Promise<DeviceArray<Uint32Array>> {
+    return this.findArray("coreNumbers");
+  }
+
+  /** Starts a layout. */
   async layout(options?: LayoutOptions): Promise<Layout> {
     return new Layout(this.session, await this.session.call<LayoutFacts>("layout", { ...options, graph: this }));
   }
 
-  private async find<T>(method: string, arrays: (keyof T & string)[], options?: IterationOptions): Promise<T> {
-    const found = await this.session.call<Record<string, unknown>>(method, { ...options, graph: this }, options?.onProgress);
+  private ask<T>(method: string, options?: Reporting): Promise<T> {
+    return this.session.call<T>(method, { ...options, graph: this }, options?.onProgress);
+  }
+
+  private async findArray<T extends Storable>(method: string, options?: Reporting): Promise<DeviceArray<T>> {
+    return new DeviceArray<T>(this.session, await this.ask<ArrayFacts>(method, options));
+  }
+
+  /** `arrays` are the properties of the answer that are device arrays. */
+  private async find<T>(method: string, arrays: (keyof T & string)[], options?: Reporting): Promise<T> {
+    const found = await this.ask<Record<string, unknown>>(method, options);
     for (const name of arrays) found[name] = new DeviceArray<Storable>(this.session, found[name] as ArrayFacts);
     return found as T;
   }

@@ -8,7 +8,8 @@ export { listAdapters, open, type AdapterChoice, type Gpu, type OpenOptions, typ
 export {
   readGraph, readPersonalization, readPositions, writeGraph, type FileContent, type GraphFile, type GraphToWrite, type NodeAttribute, type ReadOptions,
 } from "./graph-file.js";
-export type { Centrality, Convergence, EdgeList, Graph, IterationOptions, KatzOptions, PageRankOptions } from "./graph.js";
+export * from "./graph-answers.js";
+export type { EdgeList, Graph } from "./graph.js";
 export type { Kernel, KernelInput, KernelOptions } from "./kernel.js";
 export type { CalibrationOptions, Layout, LayoutCalibration, LayoutOptions, LayoutState, SettleOptions } from "./layout.js";
 export type * from "./options.js";

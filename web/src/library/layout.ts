@@ -3,6 +3,10 @@ import type { Session } from "./session.js";
 
 /** These have the meanings and the defaults of the C++ library's LayoutOptions. */
 export interface LayoutOptions {
+  /** The default is "forceatlas2". */
+  algorithm?: "forceatlas2" | "fruchtermanReingold";
+  /** Fruchterman-Reingold's steps shrink evenly over this many iterations. */
+  coolingIterations?: number;
   dimensions?: 2 | 3;
   /** Which definition of ForceAtlas2 to follow. */
   compat?: "paper" | "networkx";

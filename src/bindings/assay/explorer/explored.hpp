@@ -3,10 +3,9 @@
 #pragma once
 
 #include "bindings/options.hpp"
-#include "gpuassay/graph_file.hpp"
 #include "gpuassay/layout.hpp"
 #include "graph/store.hpp"
-#include "measure/node_table.hpp"
+#include "workflow/graph_attributes.hpp"
 
 namespace gpuassay::bindings {
 
@@ -25,8 +24,6 @@ struct NodeStyle {
 struct Explored {
   Explored(const Context& context, GraphFile read);
 
-  /// The node's label if the file gives one, and otherwise its name.
-  std::string label(std::size_t node) const;
   /// The number and the label of each of `nodes`.
   Value named(std::span<const std::uint32_t> nodes) const;
   /// The edges that the layout follows and the page draws, each as an arc both ways.
@@ -35,8 +32,13 @@ struct Explored {
   const GraphFile file;
   const Graph graph;
   std::optional<Layout> layout{};
-  /// The measures that have been worked out so far.
-  std::vector<std::pair<std::string, measure::NodeTable::Column>> columns{};
+  /// The columns of the measures that have been worked out so far, and what each measure had to
+  /// say, by its name.
+  std::vector<measure::NodeColumn> columns{};
+  std::map<std::string, std::vector<std::string>> notes{};
+  /// The values that the nodes are coloured by and sized by, if any.
+  std::optional<measure::NodeColumn> colour{};
+  std::optional<measure::NodeColumn> size{};
 
   /// The nodes, largest first, and the place of each node in that list.
   std::vector<std::uint32_t> order{};
@@ -44,20 +46,16 @@ struct Explored {
   /// What the page draws from. These are written in place, so that no frame finds them gone.
   const Buffer<NodeStyle> device_styles;
   const graph::Words device_order;
-
- private:
-  const NodeAttribute* labels_ = nullptr;
 };
 
 /// Throws unless a graph has been opened.
 Explored& explored();
+/// Throws unless the graph has a layout.
+Layout& explored_layout();
 
 /// Tells the page what is being done, and lets the worker take its messages. Throws if the visitor
 /// has pressed Stop.
 void report_work(const std::string& activity, std::optional<double> share = {});
-
-/// What the nodes can be coloured by and sized by.
-Value looks_for(const GraphFile& file);
 
 // Each of these is one file's methods.
 Methods moving_methods();

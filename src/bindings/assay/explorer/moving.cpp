@@ -22,12 +22,6 @@ Run& current_run() {
   return run;
 }
 
-Layout& layout() {
-  std::optional<Layout>& made = explored().layout;
-  if (!made) throw Error(ErrorCode::invalid_argument, "the graph has no layout");
-  return *made;
-}
-
 Value start_layout(const Value& arguments) {
   Explored& open = explored();
   const auto method = Options(arguments).get<std::string>("method");
@@ -53,12 +47,12 @@ Value start_layout(const Value& arguments) {
 
 Value step_layout(const Value& arguments) {
   Run& run = current_run();
-  const graph::Simulation& simulation = layout().simulation();
+  const graph::Simulation& simulation = explored_layout().simulation();
   const std::size_t until_check =
       iterations_between_checks - run.iterations % iterations_between_checks;
   const std::size_t count = std::min({Options(arguments).get<std::size_t>("iterations"),
                                       until_check, simulation.warm_iterations.value_or(SIZE_MAX)});
-  layout().step(count);
+  explored_layout().step(count);
   run.iterations += count;
   if (count == until_check) {
     const bool is_calm = simulation.movement() < SettleOptions{}.tolerance;
@@ -72,19 +66,19 @@ Value step_layout(const Value& arguments) {
 
 Value wake_layout(const Value& /*arguments*/) {
   current_run() = {};
-  layout().simulation().reheat();
+  explored_layout().simulation().reheat();
   return {};
 }
 
 Value pin_node(const Value& arguments) {
   std::vector<float> position;
   Options(arguments).read("position", position);
-  layout().pin(Options(arguments).get<std::size_t>("node"), position);
+  explored_layout().pin(Options(arguments).get<std::size_t>("node"), position);
   return {};
 }
 
 Value unpin_node(const Value& arguments) {
-  layout().unpin(Options(arguments).get<std::size_t>("node"));
+  explored_layout().unpin(Options(arguments).get<std::size_t>("node"));
   return {};
 }
 

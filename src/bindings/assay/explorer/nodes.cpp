@@ -11,8 +11,11 @@ namespace {
 constexpr std::size_t max_listed_neighbours = 60;
 constexpr std::size_t max_listed_matches = 8;
 
-std::string text_of(float value) { return fmt::format("{:.4g}", value); }
-std::string text_of(std::uint32_t value) { return std::to_string(value); }
+std::string short_text(const measure::NodeColumn& column, std::size_t node) {
+  const auto* const reals = std::get_if<std::vector<float>>(&column.values);
+  return reals == nullptr ? measure::cell_text(column, node)
+                          : fmt::format("{:.4g}", (*reals)[node]);
+}
 
 Value describe_node(const Value& arguments) {
   const Explored& open = explored();
@@ -22,12 +25,12 @@ Value describe_node(const Value& arguments) {
   const auto add = [&](const std::string& name, const std::string& text) {
     if (!text.empty()) values.push_back(Value::array({name, text}));
   };
-  if (open.label(node) != open.file.names[node]) add("node", open.file.names[node]);
-  for (const auto& [name, column] : open.columns)
-    add(name, std::visit([&](const auto& all) { return text_of(all[node]); }, column));
+  const std::string label = workflow::label_of(open.file, node);
+  if (label != open.file.names[node]) add("node", open.file.names[node]);
+  for (const measure::NodeColumn& column : open.columns) add(column.name, short_text(column, node));
   for (const NodeAttribute& attribute : open.file.attributes)
     if (attribute.name != "label") add(attribute.name, attribute.values[node]);
-  return {{"node", node}, {"label", open.label(node)}, {"values", values}};
+  return {{"node", node}, {"label", label}, {"values", values}};
 }
 
 Value neighbours_of(const Value& arguments) {
@@ -75,7 +78,7 @@ Value find_nodes(const Value& arguments) {
   std::vector<std::pair<int, std::uint32_t>> matches;
   for (std::uint32_t node = 0; !wanted.empty() && node < open.graph.nodes(); ++node) {
     const std::string name = open.file.names[node];
-    const std::string label = open.label(node);
+    const std::string label = workflow::label_of(open.file, node);
     const int kind = std::min(kind_of(name), label == name ? no_match : kind_of(label));
     if (kind != no_match) matches.emplace_back(kind, open.places[node]);
   }

@@ -2,7 +2,9 @@
 #include "base/options.hpp"
 #include "bindings/assay/explorer/explored.hpp"
 #include "bindings/assay/explorer/sample.hpp"
+#include "bindings/assay/explorer/scores.hpp"
 #include "bindings/assay/parts.hpp"
+#include "bindings/reading.hpp"
 #include "graph/files/read.hpp"
 
 namespace gpuassay::bindings {
@@ -31,7 +33,7 @@ Context open_device(const Value& arguments) {
 Value take(const Context& context, GraphFile file) {
   report_work("sorting the edges on the GPU");
   const Explored& opened = the_explored().emplace(context, std::move(file));
-  Value reply = looks_for(opened.file);
+  Value reply = choices_for(opened.file);
   reply.update({{"nodes", opened.graph.nodes()},
                 {"edges", opened.graph.edges()},
                 {"undirected", opened.file.edges.undirected},
@@ -46,16 +48,14 @@ Value open_sample(const Value& arguments) {
 }
 
 GraphFile read_given(const Value& arguments, const Context& context) {
-  ReadOptions options;
-  base::Files::Contents contents;
-  const std::string name = arguments.at("file").at("name");
-  contents[name] = host::attached(arguments["file"].at("content"));
+  ReadOptions options = read_options_of(arguments);
+  const std::string name = name_of(arguments);
   options.on_progress = [&](const ReadProgress& progress) {
     Graph::require_room(context, 0, progress.edges);
     report_work("reading " + name, progress.share);
   };
   report_work("reading " + name);
-  GraphFile file = graph::read_matrix(base::Files(std::move(contents)), name, options, true);
+  GraphFile file = graph::read_matrix(files_of(arguments), name, options, true);
   if (file.edges.nodes == 0) throw Error(ErrorCode::invalid_argument, name + ": it has no nodes");
   return file;
 }
@@ -75,19 +75,12 @@ Explored::Explored(const Context& context, GraphFile read)
     : file(std::move(read)),
       graph(context, file.edges),
       device_styles(context.allocate<NodeStyle>(graph.nodes())),
-      device_order(context.allocate<std::uint32_t>(graph.nodes())) {
-  const auto found = std::ranges::find(file.attributes, "label", &NodeAttribute::name);
-  if (found != file.attributes.end()) labels_ = &*found;
-}
-
-std::string Explored::label(std::size_t node) const {
-  const bool has_label = labels_ != nullptr && !labels_->values[node].empty();
-  return has_label ? labels_->values[node] : file.names[node];
-}
+      device_order(context.allocate<std::uint32_t>(graph.nodes())) {}
 
 Value Explored::named(std::span<const std::uint32_t> nodes) const {
   Value all = Value::array();
-  for (const std::uint32_t node : nodes) all.push_back({{"node", node}, {"label", label(node)}});
+  for (const std::uint32_t node : nodes)
+    all.push_back({{"node", node}, {"label", workflow::label_of(file, node)}});
   return all;
 }
 
@@ -95,6 +88,12 @@ Explored& explored() {
   std::optional<Explored>& one = the_explored();
   if (!one) throw Error(ErrorCode::invalid_argument, "no graph is open");
   return *one;
+}
+
+Layout& explored_layout() {
+  std::optional<Layout>& made = explored().layout;
+  if (!made) throw Error(ErrorCode::invalid_argument, "the graph has no layout");
+  return *made;
 }
 
 void report_work(const std::string& activity, std::optional<double> share) {

@@ -27,7 +27,7 @@ export class Explorer {
   private readonly stage: Stage;
   private readonly pinned = new Set<number>();
   private press: Press | undefined;
-  private look: Look = { colour: "none", size: "degree" };
+  private look: Look = { colour: "none", size: "none" };
   private works = Promise.resolve();
 
   private constructor(core: GraphCore, stage: Stage) {

@@ -17,7 +17,7 @@ export const show = (change: Shown): void => { send({ change }); };
 /** How long the core may work before the worker looks for messages. */
 const reportMilliseconds = 100;
 
-async function given(file: File): Promise<object> {
+async function given(file: File): Promise<{ name: string; content: Uint8Array }> {
   const bytes = await file.arrayBuffer().catch(() => Promise.reject(new Error(`${file.name}: it cannot be read as a file, or is too large for this browser`)));
   return { name: file.name, content: new Uint8Array(bytes) };
 }
@@ -48,7 +48,10 @@ export class GraphCore {
 
   async open(source: Source, adapter: string): Promise<Opened> {
     if ("sample" in source) return this.call("openSample", { ...source, adapter });
-    return this.call("openGraph", { ...source.reading, adapter, file: await given(source.file), nodeTable: source.nodes && await given(source.nodes) });
+    const [file, nodes] = [await given(source.file), source.nodes && await given(source.nodes)];
+    // The core tells files apart by their names.
+    if (nodes?.name === file.name) nodes.name += " (the node table)";
+    return this.call("openGraph", { ...source.reading, adapter, file, nodes });
   }
 
   /** Frees the buffers of the layout before. */
