@@ -1,20 +1,10 @@
-#include "command.hpp"
+#include "graph_command.hpp"
 #include "support/mutation.hpp"
 
 namespace gpuassay::test {
 namespace {
 
 using testing::HasSubstr;
-
-class GraphCommand : public testing::Test {
- protected:
-  std::string saved(const std::string& name, const std::string& text) const {
-    std::ofstream(folder / name) << text;
-    return folder / name;
-  }
-
-  Folder folder;
-};
 
 TEST_F(GraphCommand, ReadsStandardInputAndKeepsNamesText) {
   const std::string path = saved("g", "a,=1+1\n\"b,c\",=1+1\na,=1+1\n");

@@ -8,6 +8,8 @@
 #include "gpu/wgpu/wgsl.hpp"
 #include "gpuassay/error.hpp"
 #include "gpuassay/graph_file.hpp"
+#include "graph/files/read.hpp"
+#include "graph/files/write.hpp"
 #include "measure/result_json.hpp"
 #include "support/folder.hpp"
 #include "tune/data/data_file.hpp"
@@ -32,8 +34,7 @@ std::string saved(std::string_view bytes) {
   return folder / "input";
 }
 
-void graph_file(std::string_view bytes, const ReadOptions& options) {
-  const GraphFile file = read_graph(saved(bytes), options);
+void require_sound(const GraphFile& file, const ReadOptions& options = {}) {
   const EdgeList& edges = file.edges;
   require(file.names.size() == edges.nodes && edges.sources.size() == edges.targets.size());
   require(edges.weights.empty() || edges.weights.size() == edges.sources.size());
@@ -41,6 +42,28 @@ void graph_file(std::string_view bytes, const ReadOptions& options) {
     require(std::max(edges.sources[i], edges.targets[i]) < edges.nodes);
   for (const float weight : edges.weights)
     require(std::isfinite(weight) && (weight >= 0 || options.allow_negative_weights));
+  for (const NodeAttribute& attribute : file.attributes)
+    require(attribute.values.size() == edges.nodes);
+}
+
+/// What is read and can be written must read back.
+void graph_file(std::string_view bytes, const ReadOptions& options) {
+  const GraphFile file = read_graph(saved(bytes), options);
+  require_sound(file, options);
+  if (file.edges.nodes == 0 || file.edges.nodes > 1000) return;
+  for (const auto format : {graph::XmlFormat::graphml, graph::XmlFormat::gexf}) {
+    const std::string path = saved(graph::graph_xml(file, format));
+    try {
+      require(read_graph(path, {.allow_negative_weights = true}).edges.nodes == file.edges.nodes);
+    } catch (const Error&) {
+      require(false);
+    }
+  }
+}
+
+void node_table(std::string_view bytes) {
+  const base::Files files({{"edges", "a b\nb 3\n"}, {"nodes", std::string(bytes)}});
+  require_sound(graph::read_matrix(files, "edges", {.nodes = "nodes"}, true));
 }
 
 /// Each scalar lies inside its buffer, and after the one before it.
@@ -105,6 +128,8 @@ void read(char reader, std::string_view bytes) {
                                 .allow_negative_weights = true,
                                 .skip = 1,
                                 .columns = {"2", "from", "3"}});
+    case 'j': return graph_file(bytes, {.no_comments = true, .adjacency_list = true});
+    case 't': return node_table(bytes);
     case 'p': return require(read_personalization(saved(bytes), NodeNames(3)).size() == 3);
     case 'P': return require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6);
     case 'n':

@@ -1,39 +1,12 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include "gpuassay/graph_file.hpp"
-#include "support/errors.hpp"
-#include "support/folder.hpp"
+#include "graph_files.hpp"
 
 namespace gpuassay::test {
 namespace {
 
 using testing::ElementsAre;
-
-class GraphFiles : public testing::Test {
- protected:
-  std::string saved(const std::string& text) const {
-    std::ofstream(folder / "g.txt") << text;
-    return folder / "g.txt";
-  }
-
-  /// Each edge as "source>target:weight ".
-  static std::string listed(const GraphFile& file) {
-    const EdgeList& edges = file.edges;
-    std::string text;
-    for (std::size_t i = 0; i < edges.sources.size(); ++i) {
-      text += fmt::format("{}>{}:{} ", file.names[edges.sources[i]], file.names[edges.targets[i]],
-                          edges.weights.empty() ? 1 : edges.weights[i]);
-    }
-    return text;
-  }
-
-  std::string read(const std::string& text, const ReadOptions& options = {}) const {
-    return listed(read_graph(saved(text), options));
-  }
-
-  Folder folder;
-};
 
 TEST_F(GraphFiles, AnEdgeListReadsTheSameHoweverItWasSaved) {
   for (const char* text :

@@ -15,7 +15,7 @@ struct Score {
   enum Use { anywhere, colour_only, if_directed, if_undirected } use = anywhere;
 };
 
-constexpr std::array scores{
+const std::vector scores{
     Score{"community", "Community", "communities", Score::colour_only},
     Score{"component", "Component", "components", Score::colour_only},
     Score{"pagerank", "PageRank", "pagerank"},
@@ -101,7 +101,7 @@ std::optional<measure::NodeColumn> values_of(Explored& open, const std::string& 
             workflow::attribute_named(open.file, id.substr(attribute_prefix.size())))
       return workflow::as_column(*attribute);
   }
-  if (const auto* const score = std::ranges::find(scores, id, &Score::id); score != scores.end()) {
+  if (const auto score = std::ranges::find(scores, id, &Score::id); score != scores.end()) {
     if (!open.notes.contains(score->measure)) work_out(open, score->measure);
     for (const std::string& note : open.notes[score->measure]) {
       if (std::ranges::count(notes, note) == 0) notes.push_back(note);

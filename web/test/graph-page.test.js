@@ -1,0 +1,99 @@
+// The page's Graph view, in the browser that the first argument names.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import { decode } from "fast-png";
+
+import { download } from "./support/browsers.js";
+import { drop, folder, hostile, visit } from "./support/page.js";
+
+const viewport = { width: 1000, height: 700 };
+/** Two triangles that are joined by the edge from c to d. */
+const triangles = "Source,Target,Type\n" + ["a,b", "b,c", "c,a", "c,d", "d,e", "e,f", "f,d"].map((edge) => `${edge},Undirected\n`).join("");
+
+const looks = (page, look) => page.locator(`[data-look="${look}"]`).waitFor();
+const saved = async (page, format) => fs.readFileSync(await download(page, `#save-${format}`, path.join(folder, `saved.${format}`)));
+
+async function openTriangles(page, more = {}) {
+  await page.locator(".drop").waitFor();
+  await drop(page, { "edges.csv": triangles, ...more });
+  await looks(page, "community pagerank");
+  await page.locator('[data-layout="settled"], [data-layout="tired"]').waitFor();
+}
+
+/** Moves the pointer to the middle of the canvas until `label` is under it, which a search brings about. */
+async function findAndHover(page, label) {
+  await page.fill("#search", label);
+  await page.keyboard.press("Enter");
+  await page.locator("#selected h2", { hasText: label }).waitFor();
+  const { x, y, width, height } = await page.locator("canvas").boundingBox();
+  const middle = [x + width / 2, y + height / 2];
+  for (let nudge = 0; await page.locator(".tooltip strong", { hasText: label }).count() === 0; nudge = 1 - nudge) {
+    await page.mouse.move(middle[0] + nudge, middle[1]);
+    await page.waitForTimeout(200);
+  }
+  return middle;
+}
+
+test("a dropped graph is drawn in the colours of its communities, and can be searched, hovered and clicked", () =>
+  visit("graph", async (page) => {
+    await openTriangles(page, { "nodes.csv": `id,label,team\nc,Cy,red\nd,${hostile},blue\n` });
+    assert.equal(await page.innerText("#counts"), "6 nodes, 7 edges");
+    assert.match(await page.innerText(".panel"), /2 communities with modularity 0\.3571/);
+    const { data, channels } = decode(await page.locator("canvas").screenshot());
+    const colours = new Set(Array.from({ length: data.length / channels }, (_, at) => `rgb(${data.subarray(at * channels, at * channels + 3).join(", ")})`));
+    const keys = await page.locator("#legend i").evaluateAll((all) => all.map((key) => key.style.background));
+    assert.deepEqual(keys.map((key) => colours.has(key)), [true, true]);
+
+    const middle = await findAndHover(page, "Cy");
+    assert.match(await page.innerText(".tooltip"), /community\s+0\s+pagerank\s+0\.2\d+\s+team\s+red/);
+    await page.click('[aria-label="Clear the selection"]');
+    await page.locator("#selected").waitFor({ state: "detached" });
+    await page.mouse.click(...middle);
+    assert.deepEqual(await page.locator("#selected h3").innerText(), "3 neighbours");
+    assert.deepEqual((await page.locator("#selected .nodes button").allTextContents()).sort(), [hostile, "a", "b"]);
+    assert.equal(await page.locator("img").count(), 0);
+
+    await page.selectOption("[name=colour]", "file:team");
+    await page.selectOption("[name=size]", "betweenness");
+    await looks(page, "file:team betweenness");
+    assert.deepEqual(await page.locator("#legend span").allInnerTexts(), ["red", "blue", "none"]);
+    assert.match(page.url(), /size=betweenness/);
+  }, { viewport }));
+
+test("a dragged node stays pinned, and the table, the picture and GEXF are saved", () =>
+  visit("graph", async (page) => {
+    await openTriangles(page);
+    const placeOf = async (node) => new RegExp(`^${node},.*,(.*),(.*)$`, "m").exec((await saved(page, "csv")).toString()).slice(1).map(Number);
+    const before = await placeOf("e");
+    const [x, y] = await findAndHover(page, "e");
+    await page.mouse.down();
+    await page.mouse.move(x + 120, y, { steps: 4 });
+    await page.locator("#unpin-all").waitFor();
+    await page.mouse.up();
+    await page.locator('[data-layout="settled"], [data-layout="tired"]').waitFor();
+    const after = await placeOf("e");
+    assert.ok(after[0] - before[0] > 10 * Math.abs(after[1] - before[1]), `${before} became ${after}`);
+
+    assert.match((await saved(page, "csv")).toString(), /^node,community,pagerank,x,y\n[cd],[01],0\.2/);
+    assert.match((await saved(page, "gexf")).toString(), /title="community"[^]*<viz:position x=/);
+    assert.equal(decode(await saved(page, "png")).width, 2000);
+    assert.equal((await saved(page, "svg")).toString().match(/<circle/g).length, 6);
+  }, { viewport }));
+
+test("a bad file is refused with the option that mends it, and the open graph stays", () =>
+  visit("graph?sample=small", async (page) => {
+    await looks(page, "community pagerank");
+    await drop(page, { "bad.txt": "a b 1\nb c x\n" });
+    assert.match(await page.innerText("#graph-messages .bad"), /^bad\.txt:2: the weight "x" is not a number; see “Unweighted”/);
+    assert.match(await page.innerText("#counts"), /^150 nodes/);
+    await page.check("[name=unweighted]");
+    await page.click("#read-again");
+    await page.locator("#counts", { hasText: "3 nodes, 2 directed edges" }).waitFor();
+    await drop(page, { "g.graphml": '<graphml><graph edgedefault="undirected"><node id="only"/></graph></graphml>' });
+    await page.locator("#counts", { hasText: "1 node, 0 edges" }).waitFor();
+    await looks(page, "community pagerank");
+    assert.equal(await page.innerText("#graph-messages"), "");
+  }, { viewport }));
