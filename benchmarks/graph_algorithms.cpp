@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <fstream>
+#include <thread>
 
 #include "gpuassay/gpuassay.hpp"
 #include "graph/paths/searches.hpp"
@@ -36,23 +37,30 @@ class Comparison {
     return graph;
   }
 
-  /// Saves the median time of five whole calls, after one call that compiles the shaders.
+  /// Saves the median time of nine whole calls. A card drops its clocks while it idles, so calls
+  /// run for a while first. The time of a call after a long pause is printed too.
   template <class Call>
   auto time(const std::string& name, const Call& call) const {
+    using namespace std::chrono_literals;
+    using Clock = std::chrono::steady_clock;
     auto found = call();
-    std::vector<double> seconds(5);
-    for (double& taken : seconds) {
+    const auto timed_call = [&] {
       found = {};
       gpu.wait();
-      const auto start = std::chrono::steady_clock::now();
+      const auto start = Clock::now();
       found = call();
       gpu.wait();
-      taken = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
+      return std::chrono::duration<double>(Clock::now() - start).count();
+    };
+    std::this_thread::sleep_for(5s);
+    const double after_idling = timed_call();
+    for (const auto end = Clock::now() + 2s; Clock::now() < end;) timed_call();
+    std::vector<double> seconds(9);
+    std::ranges::generate(seconds, timed_call);
     std::ranges::sort(seconds);
-    fmt::print("{}: {:.3f} ms, from {:.3f} to {:.3f}\n", name, 1e3 * seconds[2], 1e3 * seconds[0],
-               1e3 * seconds[4]);
-    save(name + ".seconds", std::vector{seconds[2]});
+    fmt::print("{}: {:.3f} ms, from {:.3f} to {:.3f}, and {:.3f} after idling\n", name,
+               1e3 * seconds[4], 1e3 * seconds.front(), 1e3 * seconds.back(), 1e3 * after_idling);
+    save(name + ".seconds", std::vector{seconds[4]});
     return found;
   }
 

@@ -9,8 +9,6 @@
 namespace gpuassay::graph {
 namespace {
 
-constexpr std::int64_t each_threads = 256;
-
 /// Each thread visits `items` indices. If `sums` is set, each workgroup writes its sum there.
 void record(primitives::Call& call, const Step& step, std::uint64_t count, std::uint64_t items,
             std::vector<Argument> arguments, const std::optional<Vectors>& sums) {

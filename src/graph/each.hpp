@@ -17,6 +17,9 @@ using Vectors = Buffer<Vec4>;
 using WordPair = std::array<std::uint32_t, 2>;
 using WordPairs = Buffer<WordPair>;
 
+/// The threads in a workgroup of `each`.
+inline constexpr std::int64_t each_threads = 256;
+
 template <class T>
 inline constexpr std::string_view wgsl_type = "u32";
 template <>

@@ -9,6 +9,15 @@
 namespace gpuassay::report {
 namespace {
 
+Colour blended(Colour from, Colour to, double share) {
+  Colour blend = 0;
+  for (const int shift : {0, 8, 16}) {
+    const double level = std::lerp((from >> shift) & 255, (to >> shift) & 255, share);
+    blend |= static_cast<Colour>(std::lround(level)) << shift;
+  }
+  return blend;
+}
+
 Colouring by_category(const measure::NodeColumn& column) {
   struct Category {
     std::string name;
@@ -38,13 +47,17 @@ Colouring by_category(const measure::NodeColumn& column) {
   const bool scarce = ranked.size() > category_colours.size();
   Colouring made{column.name};
   std::size_t others = nodes;
-  for (Category* category : ranked) {
-    if (made.keys.size() == category_colours.size() || (scarce && category->size == 1)) break;
-    category->colour = category_colours.at(made.keys.size());
-    made.keys.push_back({category->colour, category->name, category->size});
-    others -= category->size;
+  for (std::size_t rank = 0; rank < ranked.size() && !(scarce && ranked[rank]->size == 1); ++rank) {
+    Category& category = *ranked[rank];
+    category.colour = category_colours.at(rank % category_colours.size());
+    if (rank < category_colours.size()) {
+      made.keys.push_back({category.colour, category.name, category.size});
+      others -= category.size;
+    } else {
+      category.colour = blended(category.colour, 0xd8dadf, 0.58);
+    }
   }
-  if (others > 0) made.keys.push_back({other_colour, scarce ? "other" : "none", others});
+  if (others > 0) made.keys.push_back({other_colour, scarce ? "others" : "none", others});
   for (const Category* category : of_node) made.nodes.push_back(category->colour);
   return made;
 }
@@ -79,14 +92,8 @@ Colouring by_quantity(const measure::NodeColumn& column) {
 Colour ramp_colour(double share) {
   const double at = std::clamp(share, 0.0, 1.0) * (ramp_colours.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(at), ramp_colours.size() - 2);
-  Colour blend = 0;
-  for (const int shift : {0, 8, 16}) {
-    const double from = (ramp_colours.at(below) >> shift) & 255;
-    const double to = (ramp_colours.at(below + 1) >> shift) & 255;
-    blend |= static_cast<Colour>(std::lround(std::lerp(from, to, at - static_cast<double>(below))))
-             << shift;
-  }
-  return blend;
+  return blended(ramp_colours.at(below), ramp_colours.at(below + 1),
+                 at - static_cast<double>(below));
 }
 
 Colouring colouring_of(const measure::NodeColumn& column) {

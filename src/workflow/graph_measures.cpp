@@ -15,7 +15,7 @@ const std::vector<GraphMeasure>& graph_measures() {
   static const std::vector<GraphMeasure> all{
       {"pagerank", "Where a random walk spends its time",
        strength, {"pagerank"}, pagerank_answer, {"score"}},
-      {"hits", "Hubs, and the authorities that they point to",
+      {"hits", "Hubs, and the authorities they point to",
        strength, {"hub", "authority"}, hits_answer},
       {"eigenvector", "Having well-connected neighbours",
        strength, {"eigenvector"}, eigenvector_answer, {"score"}},

@@ -64,7 +64,7 @@ TEST_F(GraphCommand, TheSummaryCountsLoopsRepeatsAndComponents) {
 TEST_F(GraphCommand, EigenvectorWarnsOfADisconnectedGraph) {
   EXPECT_THAT(on_triangles("eigenvector").err, HasSubstr("not unique"));
   const Outcome part = on_triangles("eigenvector", {"--largest-component"});
-  EXPECT_THAT(part.err, AllOf(HasSubstr("6 nodes"), testing::Not(HasSubstr("not unique"))));
+  EXPECT_THAT(part.err, AllOf(HasSubstr("6 of 8 nodes"), testing::Not(HasSubstr("not unique"))));
 }
 
 TEST_F(GraphCommand, ResultsAndLabelsGoIntoGraphFilesThatReadBack) {
@@ -75,8 +75,9 @@ TEST_F(GraphCommand, ResultsAndLabelsGoIntoGraphFilesThatReadBack) {
                                HasSubstr("\nlone,0,Lone\n")));
   for (const char* name : {"g.gexf", "g.graphml"}) {
     EXPECT_THAT(read_file(folder / name), HasSubstr("\"core\""));
-    EXPECT_THAT(command({"graph", "distances", folder / name, "--source", "Cy"}).out,
-                AllOf(HasSubstr("\nc,0,,Cy\n"), HasSubstr("\nf,2,d,"), HasSubstr("\nlone,,,Lone\n")));
+    EXPECT_THAT(
+        command({"graph", "distances", folder / name, "--source", "Cy"}).out,
+        AllOf(HasSubstr("\nc,0,,Cy\n"), HasSubstr("\nf,2,d,"), HasSubstr("\nlone,,,Lone\n")));
   }
   expect_refusal(on_triangles("core", {"--nodes", nodes, "--out", nodes}), 2, "would be lost");
 }
@@ -95,8 +96,9 @@ TEST_F(GraphCommand, APictureIsRedrawnFromSavedPositions) {
               AllOf(HasSubstr(R"(width="640" height="480")"), HasSubstr(">betweenness</text>")));
   expect_refusal(on_triangles("core", {"--svg", folder / "x.svg", "--size-by", "age"}), 2,
                  "no column or attribute \"age\"");
-  expect_refusal(on_triangles("core", {"--positions", saved("few", "a 0 0\n"), "--svg", folder / "x.svg"}),
-                 2, "\"b\" has no position");
+  expect_refusal(
+      on_triangles("core", {"--positions", saved("few", "a 0 0\n"), "--svg", folder / "x.svg"}), 2,
+      "\"b\" has no position");
 }
 
 }  // namespace

@@ -64,6 +64,26 @@ TEST_P(Lengths, DistancesAreExact) {
   }
 }
 
+TEST_P(Lengths, AWideLevelFindsAHubByItsLastArcAndGoesOnAlongATail) {
+  // Node 0 reaches the nodes from 1000 to 1999. Of the 1000 nodes that lead to the hub 2000, only
+  // the last is among them. The hub 2001 is never reached, and a path of 40 nodes follows the
+  // first.
+  EdgeList edges{.nodes = 2042};
+  const auto link = [&](std::uint32_t from, std::uint32_t to) {
+    edges.sources.push_back(from);
+    edges.targets.push_back(to);
+  };
+  for (std::uint32_t node = 1; node <= 1000; ++node) {
+    link(0, 999 + node);
+    link(999 + node, 0);
+    link(node, 2000);
+    if (node < 1000) link(node, 2001);
+  }
+  for (std::uint32_t node = 2002; node < edges.nodes; ++node)
+    link(node == 2002 ? 2000 : node - 1, node);
+  expect_distances(Graph(Context(options()), edges), edges, 0);
+}
+
 TEST_P(Lengths, ArcsOfNoLengthMakeNoCycleOfPredecessors) {
   const Context gpu(options());
   EdgeList absorbed = with_weights(lattice(12, 12));

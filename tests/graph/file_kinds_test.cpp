@@ -5,8 +5,9 @@ namespace gpuassay::test {
 namespace {
 
 TEST_F(GraphFiles, AFileThatCallsItselfUndirectedIsBelievedUnlessOverruled) {
-  for (const char* text : {"% sym unweighted\n1 2\n2 3\n", "# Undirected graph: roads\n1\t2\n2\t3\n",
-                           "Source,Target,Type\n1,2,Undirected\n2,3,undirected\n"}) {
+  for (const char* text :
+       {"% sym unweighted\n1 2\n2 3\n", "# Undirected graph: roads\n1\t2\n2\t3\n",
+        "Source,Target,Type\n1,2,Undirected\n2,3,undirected\n"}) {
     EXPECT_TRUE(whole(text).edges.undirected) << text;
     EXPECT_FALSE(whole(text, {.directed = true}).edges.undirected) << text;
     EXPECT_EQ(read(text), "1>2:1 2>3:1 ") << text;
@@ -44,7 +45,9 @@ TEST_F(GraphFiles, AnAdjacencyListIsKnownByItsNameOrByAnOption) {
 }
 
 TEST_F(GraphFiles, NoLineIsDroppedOrTakenForAnEdgeInSilence) {
-  const GraphFile joined = whole("from,to\na,b\n\xef\xbb\xbf" "from,to\nb,c\n");
+  const GraphFile joined = whole(
+      "from,to\na,b\n\xef\xbb\xbf"
+      "from,to\nb,c\n");
   EXPECT_EQ(listed(joined), "a>b:1 b>c:1 ");
   EXPECT_THAT(joined.warnings, one_warning("g.txt:3: "));
   expect_refused("from,to\na,b\nto,from\nb,c\n", "in another order");
@@ -93,10 +96,10 @@ TEST_F(GraphFiles, ANodeTableAddsLabelsAttributesAndIsolatedNodes) {
 }
 
 TEST_F(GraphFiles, GmlAndPajekAreReadAndOtherFormatsAreRefusedByName) {
-  for (const char* text :
-       {"Creator \"x\"\ngraph [ directed 1\n node [ id 0 label \"a\" ] node [ id 1 label \"b c\" ]\n"
-        " node [ id 2 label \"d\" ] edge [ source 0 target 1 weight 2.5 ] ]\n",
-        "*Vertices 3\n1 a\n2 \"b c\"\n3 d\n*Arcs\n1 2 2.5\n"}) {
+  for (const char* text : {"Creator \"x\"\ngraph [ directed 1\n node [ id 0 label \"a\" ] node [ "
+                           "id 1 label \"b c\" ]\n"
+                           " node [ id 2 label \"d\" ] edge [ source 0 target 1 weight 2.5 ] ]\n",
+                           "*Vertices 3\n1 a\n2 \"b c\"\n3 d\n*Arcs\n1 2 2.5\n"}) {
     const GraphFile file = whole(text);
     EXPECT_EQ(listed(file), "a>b c:2.5 ") << text;
     EXPECT_EQ(file.edges.nodes, 3);

@@ -47,7 +47,8 @@ class GraphFiles : public testing::Test {
 
   void expect_refused(const std::string& text, const std::string& message,
                       const ReadOptions& options = {}) const {
-    EXPECT_THAT([&] { whole(text, options); }, throws(ErrorCode::invalid_argument, message)) << text;
+    EXPECT_THAT([&] { whole(text, options); }, throws(ErrorCode::invalid_argument, message))
+        << text;
   }
 
   Folder folder;

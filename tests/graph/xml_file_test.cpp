@@ -47,7 +47,7 @@ TEST_F(GraphFiles, XmlKeepsItsDirectionWeightsAttributesAndIsolatedNodes) {
 
 TEST_F(GraphFiles, WrittenXmlReadsBackTheSame) {
   using enum NodeAttribute::Type;
-  GraphFile file{{3, {0, 1, 0}, {1, 1, 1}, {1, 0.1F, 2}, false, Repeats::add}};
+  GraphFile file{{3, {0, 1, 0}, {1, 1, 1}, {1, 0.1F, 2}, false, Repeats::add}, NodeNames()};
   for (const char* name : {"<a>", "\"b\" & 'c'", "Ω"}) file.names.push_back(name);
   file.attributes = {{"label", text, {"two\nlines", "]]>", "x"}},
                      {"x", real, {"0.5", "-1", "2"}},

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <set>
 
 #include "report/picture/font.hpp"
 #include "report/picture/scene.hpp"
@@ -64,11 +65,19 @@ TEST(Picture, TheLargestNodesGetLabelsThatDoNotOverlap) {
 
 TEST(Picture, CategoriesAreColouredLargestFirstAndNumbersOnARamp) {
   using namespace report;
-  const Colouring groups =
-      colouring_of({"team", std::vector<std::string>{"b", "a", "a", ""}, NodeColumn::Kind::category});
+  const Colouring groups = colouring_of(
+      {"team", std::vector<std::string>{"b", "a", "a", ""}, NodeColumn::Kind::category});
   EXPECT_THAT(groups.nodes, testing::ElementsAre(category_colours[1], category_colours[0],
                                                  category_colours[0], other_colour));
   EXPECT_THAT(groups.keys.front(), testing::FieldsAre(category_colours[0], "a", 2));
+
+  // Of 13 pairs, the last has no key but still a colour. The single node has neither.
+  std::vector<std::uint32_t> labels(27);
+  for (std::uint32_t node = 0; node < labels.size(); ++node) labels[node] = node / 2;
+  const Colouring many = colouring_of({"community", labels, NodeColumn::Kind::category});
+  EXPECT_EQ(std::set(many.nodes.begin(), many.nodes.end()).size(), 14);
+  EXPECT_EQ(many.nodes.back(), other_colour);
+  EXPECT_EQ(many.keys.back().count, 3);
 
   const Colouring amounts = colouring_of({"age", std::vector<float>{10, 30, 20, NAN}});
   EXPECT_THAT(amounts.nodes, testing::ElementsAre(ramp_colours.front(), ramp_colours.back(),

@@ -8,6 +8,7 @@
 import path from "node:path";
 
 import { launch, serve } from "../test/support/browsers.js";
+import { legendColoursShown } from "../test/support/canvas.js";
 import { dist } from "../test/support/programs.js";
 
 /** Runs in the page. Returns the view's tallies over `seconds`, and how often the page itself was drawn. */
@@ -58,8 +59,10 @@ try {
   const edges = Number(/([\d,]+) edges/.exec(counts)[1].replaceAll(",", ""));
   console.log(`${name}, ${counts}: shown after ${shown} s, with communities and PageRank after ${coloured} s`);
 
-  console.log(`The whole layout: ${summary(await page.evaluate(watch, Number(seconds)), edges)}`);
+  const whole = summary(await page.evaluate(watch, Number(seconds)), edges);
   await page.screenshot({ path: screenshot });
+  if ((await legendColoursShown(page)).includes(false)) throw new Error("the screen does not show the graph");
+  console.log(`The whole layout: ${whole}`);
   await page.locator("canvas").focus();
   for (let step = 0; step < 5; ++step) await page.keyboard.press("+");
   console.log(`Zoomed in 7.6 times: ${summary(await page.evaluate(watch, Number(seconds) / 2), edges)}`);

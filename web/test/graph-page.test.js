@@ -7,20 +7,27 @@ import { test } from "node:test";
 import { decode } from "fast-png";
 
 import { download } from "./support/browsers.js";
+import { legendColoursShown } from "./support/canvas.js";
 import { drop, folder, hostile, visit } from "./support/page.js";
 
 const viewport = { width: 1000, height: 700 };
 /** Two triangles that are joined by the edge from c to d. */
 const triangles = "Source,Target,Type\n" + ["a,b", "b,c", "c,a", "c,d", "d,e", "e,f", "f,d"].map((edge) => `${edge},Undirected\n`).join("");
 
-const looks = (page, look) => page.locator(`[data-look="${look}"]`).waitFor();
+async function reaches(page, selector) {
+  await page.locator(`${selector}, .obstacle`).first().waitFor();
+  assert.deepEqual(await page.locator(".obstacle").allInnerTexts(), []);
+}
+
+const looks = (page, look) => reaches(page, `[data-look="${look}"]`);
+const rests = (page) => reaches(page, '[data-layout="settled"], [data-layout="tired"]');
 const saved = async (page, format) => fs.readFileSync(await download(page, `#save-${format}`, path.join(folder, `saved.${format}`)));
 
 async function openTriangles(page, more = {}) {
   await page.locator(".drop").waitFor();
   await drop(page, { "edges.csv": triangles, ...more });
   await looks(page, "community pagerank");
-  await page.locator('[data-layout="settled"], [data-layout="tired"]').waitFor();
+  await rests(page);
 }
 
 /** Moves the pointer to the middle of the canvas until `label` is under it, which a search brings about. */
@@ -30,8 +37,9 @@ async function findAndHover(page, label) {
   await page.locator("#selected h2", { hasText: label }).waitFor();
   const { x, y, width, height } = await page.locator("canvas").boundingBox();
   const middle = [x + width / 2, y + height / 2];
-  for (let nudge = 0; await page.locator(".tooltip strong", { hasText: label }).count() === 0; nudge = 1 - nudge) {
-    await page.mouse.move(middle[0] + nudge, middle[1]);
+  for (let nudge = 0; await page.locator(".tooltip strong", { hasText: label }).count() === 0; ++nudge) {
+    assert.ok(nudge < 300, `${label} never came under the pointer`);
+    await page.mouse.move(middle[0] + nudge % 2, middle[1]);
     await page.waitForTimeout(200);
   }
   return middle;
@@ -42,16 +50,13 @@ test("a dropped graph is drawn in the colours of its communities, and can be sea
     await openTriangles(page, { "nodes.csv": `id,label,team\nc,Cy,red\nd,${hostile},blue\n` });
     assert.equal(await page.innerText("#counts"), "6 nodes, 7 edges");
     assert.match(await page.innerText(".panel"), /2 communities with modularity 0\.3571/);
-    const { data, channels } = decode(await page.locator("canvas").screenshot());
-    const colours = new Set(Array.from({ length: data.length / channels }, (_, at) => `rgb(${data.subarray(at * channels, at * channels + 3).join(", ")})`));
-    const keys = await page.locator("#legend i").evaluateAll((all) => all.map((key) => key.style.background));
-    assert.deepEqual(keys.map((key) => colours.has(key)), [true, true]);
+    assert.deepEqual(await legendColoursShown(page), [true, true]);
 
-    const middle = await findAndHover(page, "Cy");
+    await findAndHover(page, "Cy");
     assert.match(await page.innerText(".tooltip"), /community\s+0\s+pagerank\s+0\.2\d+\s+team\s+red/);
     await page.click('[aria-label="Clear the selection"]');
     await page.locator("#selected").waitFor({ state: "detached" });
-    await page.mouse.click(...middle);
+    await page.click("canvas");
     assert.deepEqual(await page.locator("#selected h3").innerText(), "3 neighbours");
     assert.deepEqual((await page.locator("#selected .nodes button").allTextContents()).sort(), [hostile, "a", "b"]);
     assert.equal(await page.locator("img").count(), 0);
@@ -73,7 +78,7 @@ test("a dragged node stays pinned, and the table, the picture and GEXF are saved
     await page.mouse.move(x + 120, y, { steps: 4 });
     await page.locator("#unpin-all").waitFor();
     await page.mouse.up();
-    await page.locator('[data-layout="settled"], [data-layout="tired"]').waitFor();
+    await rests(page);
     const after = await placeOf("e");
     assert.ok(after[0] - before[0] > 10 * Math.abs(after[1] - before[1]), `${before} became ${after}`);
 

@@ -21,8 +21,10 @@ fn visit(node: u32) {
 {% else %}
 fn value_of(node: u32) -> u32 { return now[2]; }
 
-fn improves(node: u32, k: u32, tie: u32, other: u32, alone: bool) -> bool {
-  if !alone { if atomicLoad(&degrees[other]) <= k { return false; } }
+fn further(k: u32, tie: u32) -> u32 { return k; }
+fn may_improve(other: u32, k: u32) -> bool { return atomicLoad(&degrees[other]) > k; }
+
+fn improves(node: u32, k: u32, tie: u32, other: u32) -> bool {
   if other == node { return false; }
   let before = atomicSub(&degrees[other], arcs_of(tie));
   if before <= k || before - arcs_of(tie) > k { return false; }

@@ -3,6 +3,7 @@
 #include "gpuassay/paths.hpp"
 #include "graph/paths/bellman_ford.hpp"
 #include "graph/paths/distances.wgsl.hpp"
+#include "graph/paths/pull.wgsl.hpp"
 #include "graph/rounds.wgsl.hpp"
 #include "graph/store.hpp"
 
@@ -21,8 +22,13 @@ class DistanceSearch {
 
   Distances run(const DistanceOptions& options) const {
     SearchMemory memory = store_.take_search_memory();
-    search(memory, options);
-    find_predecessors(memory.marks, options);
+    start(memory);
+    if (weighted_ || !ends_within_first_levels(memory)) {
+      Batch round(store_.context);
+      memory.frontier.advance(round, step("relax", true), relaxing(memory));
+      memory.frontier.run(round, options.on_progress);
+      find_predecessors(memory.marks, options);
+    }
     each(store_.context, step("finish"), store_.nodes,
          {writes("best", best_), real("unscale", 1 / store_.scale)});
     store_.keep_search_memory(std::move(memory));
@@ -36,23 +42,35 @@ class DistanceSearch {
     return made;
   }
 
-  void search(const SearchMemory& memory, const DistanceOptions& options) const {
+  void start(const SearchMemory& memory) const {
     const auto& [frontier, queued_in] = memory;
-    Batch start(store_.context);
-    each(start, step("start"), store_.nodes,
+    Batch batch(store_.context);
+    each(batch, step("start"), store_.nodes,
          {writes("best", best_), writes("predecessors", predecessors_),
           writes("queued_in", queued_in), source_});
-    frontier.clear(start);
-    frontier.seed(start, step("seed", true), 1, {shares("queued_in", queued_in), source_});
-    start.submit();
+    frontier.clear(batch);
+    frontier.seed(batch, step("seed", true), 1, {shares("queued_in", queued_in), source_});
+    batch.submit();
+  }
 
+  std::vector<Argument> relaxing(const SearchMemory& memory) const {
     const std::optional<Floats>& weights = store_.adjacency(Arcs::outgoing).csr.weights;
-    Batch round(store_.context);
-    frontier.advance(round, step("relax", true),
-                     {shares("best", best_), shares("queued_in", queued_in),
-                      weighted_ ? reads("weights", weights.value_or(Floats()))
-                                : writes("predecessors", predecessors_)});
-    frontier.run(round, options.on_progress);
+    return {shares("best", best_), shares("queued_in", memory.marks),
+            weighted_ ? reads("weights", weights.value_or(Floats()))
+                      : writes("predecessors", predecessors_)};
+  }
+
+  /// A graph that has wide levels has few, so the first levels are searched in step.
+  bool ends_within_first_levels(const SearchMemory& memory) const {
+    constexpr std::size_t first_levels = 10;
+    const Csr& incoming = store_.adjacency(Arcs::incoming).csr;
+    Batch level(store_.context);
+    memory.frontier.advance_in_step(
+        level, step("relax", true), relaxing(memory), {wgsl::pull, "level"},
+        {shares("best", best_), writes("predecessors", predecessors_),
+         reads("in_offsets", incoming.row_offsets), reads("in_columns", incoming.column_indices)});
+    repeat(level, first_levels);
+    return memory.frontier.is_empty(store_.context);
   }
 
   /// Each attempt reaches one arc further along the chains of arcs that have no length.

@@ -15,10 +15,9 @@ fn visit(i: u32) { enqueue(p.source); }
 {% else %}
 fn value_of(node: u32) -> u32 { return atomicLoad(&best[node]); }
 
-fn improves(node: u32, value: u32, arc: u32, other: u32, alone: bool) -> bool {
-  let offered = further(value, arc);
-  // Looking first saves most of the atomics, but takes one more trip to memory.
-  if !alone { if atomicLoad(&best[other]) <= offered { return false; } }
+fn may_improve(other: u32, offered: u32) -> bool { return offered < atomicLoad(&best[other]); }
+
+fn improves(node: u32, offered: u32, arc: u32, other: u32) -> bool {
   if atomicMin(&best[other], offered) <= offered { return false; }
   {% if not weighted %}
   predecessors[other] = node;

@@ -34,7 +34,8 @@ export async function visit(view, look, { inPage, inWorker, address = site.addre
   try {
     await page.goto(`${address}#${view}`);
     await look(page);
-    assert.deepEqual(errors, []);
+    // Firefox reports these when a worker is ended in the middle of a frame.
+    assert.deepEqual(errors.filter((message) => name !== "firefox" || !["Buffer unmapped", "undefined"].includes(message)), []);
   } finally {
     await page.close();
   }

@@ -59,7 +59,9 @@ void write_styles(const Explored& open, const report::Colouring& colouring) {
   for (std::size_t node = 0; node < nodes; ++node) {
     const report::Colour colour =
         colouring.nodes.empty() ? report::category_colours.front() : colouring.nodes[node];
-    const auto key = std::ranges::find(colouring.keys, colour, &report::Colouring::Key::colour);
+    auto key = std::ranges::find(colouring.keys, colour, &report::Colouring::Key::colour);
+    // The last key of categories stands for all that have none of their own.
+    if (key == colouring.keys.end() && open.colour && colouring.ramp_marks.empty()) --key;
     styles[node] = {static_cast<std::uint32_t>(nodes - open.places[node]), radii[node],
                     0xff000000 | (colour & 0xff) << 16 | (colour & 0xff00) | colour >> 16,
                     static_cast<std::uint32_t>(key - colouring.keys.begin())};

@@ -43,7 +43,7 @@ export const maxPixels = 5_000_000;
 async function compile(gpu: GPUDevice, format: GPUTextureFormat): Promise<Pipelines> {
   const marking = gpu.createShaderModule({ code: shared + marks });
   const shading = gpu.createShaderModule({ code: shared + shade });
-  const over: GPUBlendComponent = { dstFactor: "one-minus-src-alpha" };
+  const over: GPUBlendComponent = { operation: "add", srcFactor: "one", dstFactor: "one-minus-src-alpha" };
   const corners: Partial<Record<string, string>> = { shade: "sheet", letter: "label_corner" };
   const pipelineFor = (entryPoint: string): Promise<GPUPipelineBase> => (corners[entryPoint] === undefined
     ? gpu.createComputePipelineAsync({ layout: "auto", compute: { module: marking, entryPoint } })
@@ -59,16 +59,19 @@ async function compile(gpu: GPUDevice, format: GPUTextureFormat): Promise<Pipeli
 export class Painter {
   labels: Labels;
   private readonly device: Device;
-  private readonly context: GPUCanvasContext;
+  /** Chromium shows nothing of a WebGPU canvas when it composes the page in software, but does show a bitmap of one. */
+  private readonly hidden = new OffscreenCanvas(1, 1);
+  private readonly context = this.hidden.getContext("webgpu") as GPUCanvasContext;
+  private readonly screen: ImageBitmapRenderingContext;
   private readonly pipelines: Pipelines;
   private readonly own: Record<"frame" | "layers" | "findings" | "boxes" | "download", GPUBuffer>;
   private readonly groups = new Map<string, GPUBindGroup>();
   private graph: GraphBuffers | undefined;
   private ratio = 1;
 
-  private constructor(device: Device, context: GPUCanvasContext, pipelines: Pipelines) {
+  private constructor(device: Device, canvas: OffscreenCanvas, pipelines: Pipelines) {
     this.device = device;
-    this.context = context;
+    this.screen = canvas.getContext("bitmaprenderer") as ImageBitmapRenderingContext;
     this.pipelines = pipelines;
     const buffer = (size: number, usage: number): GPUBuffer => device.gpu.createBuffer({ size, usage });
     this.own = {
@@ -82,10 +85,7 @@ export class Painter {
   }
 
   static async open(device: Device, canvas: OffscreenCanvas): Promise<Painter> {
-    const context = canvas.getContext("webgpu") as GPUCanvasContext;
-    const format = navigator.gpu.getPreferredCanvasFormat();
-    context.configure({ device: device.gpu, format, alphaMode: "premultiplied" });
-    return new Painter(device, context, await compile(device.gpu, format));
+    return new Painter(device, canvas, await compile(device.gpu, navigator.gpu.getPreferredCanvasFormat()));
   }
 
   /** Draws `frame`, and waits for the device. Unless `afresh` is set, its edges are added to the last frame's. */
@@ -95,11 +95,14 @@ export class Painter {
       if (graph !== this.graph) this.groups.clear();
       this.graph = graph;
       gpu.queue.writeBuffer(this.own.frame, 0, bytesOf(frame));
+      // Firefox forgets this when a bitmap is taken.
+      this.context.configure({ device: gpu, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: "premultiplied" });
       const encoder = gpu.createCommandEncoder();
       this.mark(encoder, frame, afresh);
       this.render(encoder, frame);
       encoder.copyBufferToBuffer(this.own.findings, 0, download, 0, findingsBytes);
       gpu.queue.submit([encoder.finish()]);
+      this.screen.transferFromImageBitmap(this.hidden.transferToImageBitmap());
       return download.mapAsync(mapMode.read);
     });
     const bytes = download.getMappedRange().slice(0);
@@ -110,7 +113,7 @@ export class Painter {
   /** Sets the canvas's size in its own pixels, of which `ratio` make a CSS pixel. */
   resize([width, height]: Point, ratio: number): void {
     this.device.guarded((gpu) => {
-      Object.assign(this.context.canvas, { width, height });
+      for (const canvas of [this.hidden, this.screen.canvas]) Object.assign(canvas, { width, height });
       this.own.layers.destroy();
       this.own.layers = gpu.createBuffer({ size: 4 * layerCount * width * height, usage: storage | copyTarget });
       this.groups.clear();

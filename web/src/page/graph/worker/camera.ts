@@ -5,6 +5,8 @@ import type { Bounds, Point } from "../drawing/frame";
 const [easeMilliseconds, glideMilliseconds] = [70, 220];
 /** The least and the greatest zoom. At 1 the whole layout just fits. */
 const [minZoom, maxZoom] = [0.2, 4000];
+/** The buttons cover this much of the top. */
+const toolbarHeight = 60;
 
 const each = (value: (axis: 0 | 1) => number): Point => [value(0), value(1)];
 /** The screen's y grows downward. */
@@ -110,7 +112,8 @@ export class Camera {
   private fitted(): Pick<Camera, "centre" | "scale"> {
     if (!this.bounds) return { centre: this.centre, scale: this.scale };
     const { low, high } = this.bounds;
-    const scale = Math.min(...each((axis) => (0.88 * this.size[axis]) / (high[axis] - low[axis])));
+    const room: Point = [0.88 * this.size[0], Math.max(this.size[1] - 2 * toolbarHeight, this.size[1] / 2)];
+    const scale = Math.min(...each((axis) => room[axis] / (high[axis] - low[axis])));
     // A single node has no extent.
     return { centre: each((axis) => (low[axis] + high[axis]) / 2), scale: Number.isFinite(scale) ? scale : 1 };
   }

@@ -37,9 +37,9 @@ export class Pace {
     if (layout !== undefined) {
       this.layoutTime = layout;
       const most = maxIterations * Math.max(1, this.fastestDrawing / 16) + 0.9;
-      this.wantedIterations = Math.min(Math.max(this.wantedIterations * factor(Math.max(layoutMilliseconds, this.fastestDrawing), layout), 1), most);
+      this.wantedIterations = Math.min(Math.max(this.wantedIterations * factor(this.fastestDrawing > 16 ? this.fastestDrawing : layoutMilliseconds, layout), 1), most);
     }
-    const budget = Math.max(layout === undefined ? 1.5 * drawingMilliseconds : drawingMilliseconds, 1.5 * this.fastestDrawing, (layout ?? 0) / 3);
+    const budget = Math.max(layout === undefined ? 1.5 * drawingMilliseconds : drawingMilliseconds, 1.2 * this.fastestDrawing, (layout ?? 0) / 3);
     this.wantedSlices = Math.min(Math.max(this.wantedSlices * factor(budget, drawing), this.minSlices), allSlices);
   }
 }

@@ -69,8 +69,12 @@ export class Stage {
     this.redraw();
   }
 
+  private get isDrawn(): boolean {
+    return this.owed === "nothing" && this.slicesDrawn >= allSlices;
+  }
+
   private get isBusy(): boolean {
-    return this.owed !== "nothing" || this.slicesDrawn < allSlices || this.layout === "running";
+    return !this.isDrawn || this.layout === "running";
   }
 
   private async loop(): Promise<void> {
@@ -84,7 +88,8 @@ export class Stage {
       // Asking now lets a frame that runs a little late be followed at once.
       tick = nextTick();
       const now = performance.now();
-      await this.frame(now - before);
+      // The layout waits for long work, and the same picture again would only slow that work.
+      if (!this.isDrawn || this.core.pending === 0) await this.frame(now - before);
       before = now;
     }
     this.isLooping = false;
