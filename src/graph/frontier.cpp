@@ -8,7 +8,6 @@ namespace gpuassay::graph {
 namespace {
 
 constexpr std::int64_t piece_arcs = 128;
-constexpr std::int64_t frontier_threads = 128;
 /// A frontier is wide if it takes more than one in this many of the places in the queue.
 constexpr std::size_t wide_share = 32;
 
@@ -51,7 +50,7 @@ void Frontier::push(Batch& batch, Step search, std::vector<Argument> arguments,
   each(batch, with_frontier({wgsl::frontier, "turn", {{"sets_grid", true}}}), 1,
        {writes("now", now_), writes("next", next_), writes("grid", grid_),
         whole("max_pieces", queue_.size() / 2 / (in_step ? wide_share : 1))});
-  search.values.insert({"threads", frontier_threads});
+  search.values.insert({"threads", each_threads});
   search.helpers.push_back(wgsl::push);
   arguments.insert(arguments.end(),
                    {reads("columns", arcs_.column_indices), flag("may_hop", !in_step)});

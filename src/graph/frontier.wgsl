@@ -10,7 +10,7 @@
 // word that becomes now[2] unless it is NONE.
 const PIECE = {{ piece }}u;
 
-fn pieces_per_group(pieces: u32) -> u32 { return clamp(pieces / 4096u, 4u, 64u); }
+fn pieces_per_group(pieces: u32) -> u32 { return clamp(pieces / 4096u, 4u, 32u); }
 
 {% if kernel == "clear" %}
 fn visit(i: u32) {

@@ -72,7 +72,7 @@ fn work(group: u32, lane: u32) {
   }
 
   // A lone workgroup has no others to get ahead of.
-  let hops = select(128u, 512u, pieces <= share);
+  let hops = select(192u, 512u, pieces <= share);
   for (var hop = 0u; may_hop; hop++) {
     let half = (hop & 1u) * HOP_ROOM;
     workgroupBarrier();
