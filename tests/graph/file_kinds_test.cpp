@@ -87,7 +87,7 @@ TEST_F(GraphFiles, ANodeTableAddsLabelsAttributesAndIsolatedNodes) {
         "\xef\xbb\xbfLabel;Id;age;share;zip\r\nAnn, A;a;31;0,5;007\r\n;;;;\r\nCy;c;;2;12\r\n"}) {
     const GraphFile file = whole("a b\n", {.nodes = saved(table, "nodes.csv")});
     EXPECT_EQ(file.edges.nodes, 3);
-    EXPECT_EQ(file.names[2], "c");
+    EXPECT_THAT(file.warnings, one_warning("\"c\" is in no edge"));
     EXPECT_EQ(attributes(file),
               "label:text=Ann, A||Cy age:integer=31|| share:real=0.5||2 zip:text=007||12 ");
   }

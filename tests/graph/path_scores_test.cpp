@@ -151,8 +151,8 @@ TEST_P(PathScores, PathCountsSurviveALargeGrid) {
   std::vector<double> log_factorial(2 * side);
   for (std::size_t n = 2; n < 2 * side; ++n) log_factorial[n] = log_factorial[n - 1] + std::log(n);
   const auto apart = [](std::size_t a, std::size_t b) {
-    return std::pair(std::abs(int(a % side) - int(b % side)),
-                     std::abs(int(a / side) - int(b / side)));
+    return std::pair(std::abs(static_cast<int>(a % side) - static_cast<int>(b % side)),
+                     std::abs(static_cast<int>(a / side) - static_cast<int>(b / side)));
   };
   const auto log_paths = [&](std::pair<int, int> d) {
     return log_factorial[d.first + d.second] - log_factorial[d.first] - log_factorial[d.second];

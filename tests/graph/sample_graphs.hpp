@@ -33,7 +33,8 @@ inline void link(EdgeList& edges, std::size_t source, std::size_t target) {
 inline EdgeList with_weights(EdgeList edges, int least = 1) {
   std::mt19937 random(5);
   edges.weights.resize(edges.sources.size());
-  for (float& weight : edges.weights) weight = static_cast<float>(least + int(random() % 5));
+  for (float& weight : edges.weights)
+    weight = static_cast<float>(least + static_cast<int>(random() % 5));
   return edges;
 }
 

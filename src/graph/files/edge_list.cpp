@@ -113,10 +113,9 @@ GraphFile read_edge_list(Source& source, const ReadOptions& options, bool as_adj
   }
   file.edges = joined(blocks);
   const std::size_t count = file.edges.sources.size();
-  if (preamble.edges.value_or(count) != count) {
+  if (const std::uint64_t declared = preamble.edges.value_or(count); declared != count) {
     file.warnings.push_back(source.warning(
-        2,
-        fmt::format("this line declares {} edges, and the file holds {}", *preamble.edges, count)));
+        2, fmt::format("this line declares {} edges, and the file holds {}", declared, count)));
   }
   if (format.rows == EdgeFormat::Rows::table && dialect.header.empty() && !preamble.is_konect &&
       count > 0)

@@ -124,13 +124,9 @@ class NodeTableReader {
   }
 
   void place_rows() {
-    if (!rows_.empty() && !nodes_.empty() && !names_any_node(id_column_)) {
-      file_.warnings.push_back(source_.warning(
-          rows_[0].line,
-          "no row names a node that is in the graph, so all rows become isolated nodes"));
-    }
     std::vector<std::uint64_t> listed_on(file_.names.size());
     Tally comments;
+    Tally isolated;
     for (Row& row : rows_) {
       std::optional<std::size_t> node = node_in(row, id_column_);
       if (!node && row.may_be_comment) {
@@ -151,6 +147,7 @@ class NodeTableReader {
         node = nodes_[row.fields[id_column_]] = file_.names.size();
         file_.names.push_back(row.fields[id_column_]);
         listed_on.push_back(0);
+        isolated.add(row.line, row.fields[id_column_]);
       }
       if (const std::uint64_t earlier = std::exchange(listed_on[*node], row.line); earlier > 0)
         source_.refuse(row.line, fmt::format("node {} is already listed on line {}",
@@ -161,6 +158,7 @@ class NodeTableReader {
         columns_[i].values[*node] = std::move(row.fields[i]);
       }
     }
+    isolated.warn(source_, "is in no edge, and is added as an isolated node", file_.warnings);
     comments.warn(source_, "is in no edge, and is taken for a comment; quote it if it is a node",
                   file_.warnings);
     file_.edges.nodes = file_.names.size();

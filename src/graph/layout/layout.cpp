@@ -70,9 +70,8 @@ LayoutState Layout::settle(const SettleOptions& options) {
   // several iterations in a row.
   int calm_iterations = 0;
   for (std::size_t done = 0; done < options.max_iterations && !state.settled;) {
-    const std::size_t count =
-        std::min<std::size_t>({simulation().bodies.size() > 1 << 16 ? 2U : 8U,
-                               options.max_iterations - done, warm.value_or(8)});
+    const auto count = std::min<std::size_t>({simulation().bodies.size() > 1 << 16 ? 2U : 8U,
+                                              options.max_iterations - done, warm.value_or(8)});
     step(count);
     done += count;
     const double movement = simulation().movement();

@@ -95,7 +95,7 @@ void Simulation::advance() {
   const bool is_long = method == Repulsion::exact && bodies.size() > 1 << 16;
   if (!is_long) device.submit(iteration_);
   for (std::size_t i = 0; is_long && i < iteration_.size(); ++i) device.submit({iteration_[i]});
-  if (warm_iterations > 0U) --*warm_iterations;
+  if (warm_iterations && *warm_iterations > 0) --*warm_iterations;
   // Work must not pile up without bound.
   if (++iterations % 16 == 0) device.wait();
 }

@@ -49,8 +49,11 @@ std::string shortened(std::string_view text, double max_width) {
   if (text_width(line) <= max_width) return line;
   std::string_view rest = line;
   std::size_t kept = 0;
-  for (double width = text_width("…"); width <= max_width; width += advance_of(take_glyph(rest)))
+  double width = text_width("…");
+  while (width <= max_width) {
     kept = line.size() - rest.size();
+    width += advance_of(take_glyph(rest));
+  }
   return line.substr(0, kept) + "…";
 }
 

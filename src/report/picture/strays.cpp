@@ -15,8 +15,8 @@ double apart(const Point& a, const Point& b) { return std::hypot(a.x - b.x, a.y 
 
 /// The smallest box around some points.
 struct Bounds {
-  Point low{INFINITY, INFINITY};
-  Point high{-INFINITY, -INFINITY};
+  Point low{HUGE_VAL, HUGE_VAL};
+  Point high{-HUGE_VAL, -HUGE_VAL};
 
   void add(const Point& point) {
     low = {std::min(low.x, point.x), std::min(low.y, point.y)};
