@@ -150,6 +150,13 @@ void run_paths_and_groups(const Context& gpu) {
       core_numbers(graph);
     }
   }
+  // A path that outlasts the first levels of a breadth-first search.
+  EdgeList path{.nodes = 20};
+  for (std::uint32_t node = 1; node < path.nodes; ++node) {
+    path.sources.push_back(node - 1);
+    path.targets.push_back(node);
+  }
+  distances(Graph(gpu, path), 0);
   // Negative weights, with and without a cycle, and arcs of no length.
   for (const float weight : {-1.0F, -9.0F, 0.0F})
     distances(Graph(gpu, {3, {0, 1, 2}, {1, 2, 0}, {weight, 2, 2}}), 0);

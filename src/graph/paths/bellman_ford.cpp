@@ -60,7 +60,8 @@ Distances bellman_ford(Store& store, std::size_t source, const DistanceOptions& 
     cycle_test.replay();
     rounds += count;
     const std::vector<std::uint32_t> found = context.download(flags);
-    if (found[1] != 0 || (found[0] != 0 && rounds > store.nodes)) return {.negative_cycle = true};
+    if (found[1] != 0 || (found[0] != 0 && rounds > store.nodes))
+      return {context.allocate<float>(0), context.allocate<std::uint32_t>(0), true};
     if (found[0] == 0) break;
     if (options.on_progress) options.on_progress(rounds);
   }
