@@ -137,7 +137,7 @@ TEST_P(PathScores, EveryEdgeGetsItsShareOfPaths) {
 }
 
 TEST_P(PathScores, PathCountsSurviveALargeGrid) {
-  // Opposite corners have 2^313 shortest paths between them, and the sources fill several batches.
+  // Opposite corners have 2^313 shortest paths between them.
   constexpr std::size_t side = 160;
   constexpr std::size_t samples = 100;
   const Context gpu(options());
@@ -145,7 +145,7 @@ TEST_P(PathScores, PathCountsSurviveALargeGrid) {
   std::vector<double> shares;
   const std::vector<float> scores = gpu.download(betweenness(
       graph, {samples, 1, {.on_progress = [&](double share) { shares.push_back(share); }}}));
-  EXPECT_TRUE(std::ranges::is_sorted(shares) && shares.back() > 0 && shares.back() < 1);
+  EXPECT_TRUE(std::ranges::is_sorted(shares) && shares.front() == 0 && shares.back() == 1);
 
   // The paths between two nodes of a grid are counted by a binomial coefficient.
   std::vector<double> log_factorial(2 * side);

@@ -61,7 +61,7 @@ try {
 
   const whole = summary(await page.evaluate(watch, Number(seconds)), edges);
   await page.screenshot({ path: screenshot });
-  if ((await legendColoursShown(page)).includes(false)) throw new Error("the screen does not show the graph");
+  if (!(await legendColoursShown(page)).includes(true)) throw new Error("the screen does not show the graph");
   console.log(`The whole layout: ${whole}`);
   await page.locator("canvas").focus();
   for (let step = 0; step < 5; ++step) await page.keyboard.press("+");

@@ -190,6 +190,7 @@ void Searches::for_batches(std::span<const std::uint32_t> sources, const Floats&
     use();
   }
   if (!earlier.empty()) axpy(context, 1, earlier, sums);
+  if (on_progress) on_progress(1);
 }
 
 std::vector<std::uint32_t> sample_nodes(std::size_t nodes, std::size_t count, std::uint32_t seed) {
