@@ -76,7 +76,8 @@ void sum_each(Target target, const Step& step, std::uint64_t count,
 }
 
 Words make_grid(const Context& context) {
-  return Words(context.engine().device().allocate_indirect(3 * sizeof(std::uint32_t)));
+  return Words(
+      context.engine().device().allocate_indirect(std::uint64_t{3} * sizeof(std::uint32_t)));
 }
 
 void each_group(Target target, const Step& step, const Words& grid,

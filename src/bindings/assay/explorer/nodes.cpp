@@ -56,7 +56,7 @@ std::string folded(std::string text) {
     const auto lead = static_cast<unsigned char>(text[at]);
     if (lead < 0x80) text[at] = static_cast<char>(std::tolower(lead));
     if (lead >> 5 != 6 || at + 1 == text.size()) continue;
-    const std::wint_t lower = std::towlower((lead & 0x1FU) << 6 | (text[at + 1] & 0x3F));
+    const std::wint_t lower = std::towlower((lead & 0x1F) << 6 | (text[at + 1] & 0x3F));
     if (lower < 0x80 || lower >= 0x800) continue;
     text[at] = static_cast<char>(0xC0 | lower >> 6);
     text[++at] = static_cast<char>(0x80 | (lower & 0x3F));
