@@ -76,6 +76,7 @@ test("it works from a file, with a keyboard, on a phone", () =>
     const fits = () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
     await page.locator("#start").waitFor();
     assert.ok(await fits());
+    assert.ok(await page.locator("nav").evaluate((nav) => nav.scrollWidth <= nav.clientWidth));
     await page.press("[name=device-name]", "Enter");
     assert.match(await page.innerText("#verdict"), /2 programs gave the same answers/);
     await page.locator("#roofline").waitFor();
