@@ -56,7 +56,8 @@ test("a quick run verifies all but what Dawn lacks, and records the runtime", ()
 });
 
 test("every check runs, and none fails", () => {
-  succeeds(["check", "--json", "check.json", "--junit", "check.xml"]);
+  // Beside another test, a software device with an empty shader cache can be silent for over a minute.
+  succeeds(["check", "--timeout", "240s", "--json", "check.json", "--junit", "check.xml"]);
   const { checks } = load("check.json");
   assert.equal(checks.length, native(["check", "--list"]).stdout.trim().split("\n").length);
   assert.deepEqual(checks.filter(({ status }) => status === "skipped"), []);
