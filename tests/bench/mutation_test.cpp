@@ -9,6 +9,8 @@
 namespace gpuassay::test {
 namespace {
 
+/// A fault must not make workgroups write to one place. The check would then find a wrong word in
+/// one run, and an unwritten one in the next.
 struct Mutation {
   std::string id;
   std::string fault;
@@ -17,6 +19,8 @@ struct Mutation {
   std::string reason = "wrong value";
   /// The shader to change.
   std::string shader = id;
+  /// A shader that must agree with the first, and so gets the same change.
+  std::string partner{};
 };
 
 constexpr const char* never = "never written";
@@ -109,7 +113,7 @@ std::vector<Mutation> workload_mutations() {
       {"sort-pairs", "value_dropped", "place3, value3)", "place3, value2)", "wrong value",
        "sort_scatter"},
       {"sort-64", "low_word_ignored", "select(unsigned(key).x,", "select(0u,", "wrong value",
-       "sort_scatter"},
+       "sort_scatter", "sort_count"},
       {"select", "item_misplaced", "to] = x3;", "to] = x2;"},
       {"segmented-reduce", "carry_lost", "combine(bitcast<T>(carry), head)", "head", "wrong value",
        "segment_carries"},
@@ -134,12 +138,32 @@ std::vector<Mutation> workload_mutations() {
   };
 }
 
+ShaderRewriter rewriter_of(const Mutation& mutation) {
+  return [=](std::string_view name, std::string wgsl) {
+    const std::string& shader = name == mutation.partner ? mutation.partner : mutation.shader;
+    return mutate(shader, mutation.from, mutation.to)(name, std::move(wgsl));
+  };
+}
+
+/// Calibration would choose the size by how busy the machine is, and some faults need room to show:
+/// a third group of rows, or word 70,000. Four trips, or 1 MiB, are enough for all of them.
+bench::Definition at_fixed_size(bench::Definition definition) {
+  for (bench::KernelVariant& kernel : definition.kernels) {
+    kernel.job = [job = kernel.job, sizes = kernel.sizes](bench::Workbench& bench, std::uint64_t) {
+      const measure::SizeRange range = sizes(bench);
+      return job(bench, std::min(std::max<std::uint64_t>(range.min_size, 4), range.max_size));
+    };
+    kernel.sizes = [](const auto&) { return measure::SizeRange{.max_size = 1}; };
+  }
+  return definition;
+}
+
 class Mutated : public testing::TestWithParam<Mutation> {};
 
 TEST_P(Mutated, IsWrongAndHasNoValue) {
   const Mutation& mutation = GetParam();
-  const Context context({.rewrite_shader = mutate(mutation.shader, mutation.from, mutation.to)});
-  const measure::Row row = run_quickly(context, {benchmark(mutation.id)}).front();
+  const Context context({.rewrite_shader = rewriter_of(mutation)});
+  const measure::Row row = run_quickly(context, {at_fixed_size(benchmark(mutation.id))}).front();
   if (row.status == measure::Status::skipped) GTEST_SKIP() << row.reason;
   EXPECT_EQ(name(row.status), "wrong");
   EXPECT_THAT(row.reason, testing::HasSubstr(mutation.reason));
