@@ -5,11 +5,13 @@
 //
 // BROWSER is as in page.js. A frame counts once the device has finished it, which the view learns
 // by reading back a few bytes that the frame writes last. The layout is resumed whenever it rests.
+// Last, Chromium shows empty frames of the same size, which is the most that the view could reach.
 import path from "node:path";
 
 import { launch, serve } from "../test/support/browsers.js";
 import { legendColoursShown } from "../test/support/canvas.js";
 import { dist } from "../test/support/programs.js";
+import { emptyFrames } from "./empty-frames.js";
 
 /** Runs in the page. Returns the view's tallies over `seconds`, and how often the page itself was drawn. */
 async function watch(seconds) {
@@ -39,6 +41,12 @@ function summary({ tallies, pageFramesPerSecond }, edges) {
     + `canvas ${tallies[0].canvas.join("x")}, main thread ${pageFramesPerSecond.toFixed(1)} frames/s`;
 }
 
+/** Chromium's own word for whether the GPU or the host composes the page. */
+async function compositing(browser) {
+  const { gpu } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getInfo");
+  return gpu.featureStatus.gpu_compositing;
+}
+
 const [name, sample, screenshot, size = "1920x1080", seconds = "10"] = process.argv.slice(2);
 const [width, height] = size.split("x").map(Number);
 const { address } = await serve(path.join(dist, "web"));
@@ -59,7 +67,8 @@ try {
   const edges = Number(/([\d,]+) edges/.exec(counts)[1].replaceAll(",", ""));
   console.log(`${name}, ${counts}: shown after ${shown} s, with communities and PageRank after ${coloured} s`);
 
-  const whole = summary(await page.evaluate(watch, Number(seconds)), edges);
+  const watched = await page.evaluate(watch, Number(seconds));
+  const whole = summary(watched, edges);
   await page.screenshot({ path: screenshot });
   if (!(await legendColoursShown(page)).includes(true)) throw new Error("the screen does not show the graph");
   console.log(`The whole layout: ${whole}`);
@@ -67,6 +76,12 @@ try {
   for (let step = 0; step < 5; ++step) await page.keyboard.press("+");
   console.log(`Zoomed in 7.6 times: ${summary(await page.evaluate(watch, Number(seconds) / 2), edges)}`);
   await page.screenshot({ path: screenshot.replace(/(\.\w+)$/, "-zoomed$1") });
+
+  // In Firefox, a plain wait for the device takes 100 ms, so the rate would be no ceiling.
+  if (name.startsWith("chromium")) {
+    const empty = await emptyFrames(page, watched.tallies[0].canvas, Number(seconds) / 2);
+    console.log(`Empty frames: ${empty.framesPerSecond.toFixed(1)} frames/s, ${empty.milliseconds.toFixed(1)} ms in a frame, GPU compositing ${await compositing(browser)}`);
+  }
 } finally {
   await browser.close();
 }

@@ -126,7 +126,7 @@ export class Stage {
     if (!this.isBusy || ended - this.reviewed.milliseconds > reviewMilliseconds) this.review(findings, surface);
   }
 
-  /** `done` settles with the time at which the device finished the iterations. */
+  /** `done` settles with the time at which the browser reports the iterations finished. In Chromium, that can include most of the drawing. */
   private async stepLayout(): Promise<{ iterations: number; done: Promise<number> } | undefined> {
     const pace = this.graph?.pace;
     if (!pace || this.layout !== "running" || this.core.pending > 0) return undefined;
