@@ -1,6 +1,6 @@
-// The ceiling for the Graph view: how fast a browser shows frames in which nothing is drawn.
+// How fast a browser shows frames in which nothing is drawn.
 
-/** Runs in a worker. It hands over each frame, and waits for it, as the view's painter does. */
+/** Runs in a worker. It hands over each frame, and waits for it, as the Graph view's direct route does. */
 async function showFrames({ data: { canvas, seconds } }) {
   const device = await (await navigator.gpu.requestAdapter({ powerPreference: "high-performance" })).requestDevice();
   const hidden = new OffscreenCanvas(canvas.width, canvas.height);

@@ -5,7 +5,7 @@
 //
 // BROWSER is as in page.js. A frame counts once the device has finished it, which the view learns
 // by reading back a few bytes that the frame writes last. The layout is resumed whenever it rests.
-// Last, Chromium shows empty frames of the same size, which is the most that the view could reach.
+// Last, Chromium shows empty frames of the same size, which tells what the direct route to the screen costs.
 import path from "node:path";
 
 import { launch, serve } from "../test/support/browsers.js";
@@ -38,7 +38,7 @@ function summary({ tallies, pageFramesPerSecond }, edges) {
   const share = whole("edgeShares") / whole("frames");
   return `${whole("frames").toFixed(1)} frames/s (${slowest.toFixed(1)} in the slowest half second), ${whole("iterations").toFixed(1)} iterations/s, `
     + `${(100 * share).toFixed(1)}% of the edges in a frame (about ${Math.round(share * edges).toLocaleString("en")}), `
-    + `canvas ${tallies[0].canvas.join("x")}, main thread ${pageFramesPerSecond.toFixed(1)} frames/s`;
+    + `${(100 * whole("hostFrames") / whole("frames")).toFixed(0)}% of the frames through the host, canvas ${tallies[0].canvas.join("x")}, main thread ${pageFramesPerSecond.toFixed(1)} frames/s`;
 }
 
 /** Chromium's own word for whether the GPU or the host composes the page. */
@@ -77,7 +77,7 @@ try {
   console.log(`Zoomed in 7.6 times: ${summary(await page.evaluate(watch, Number(seconds) / 2), edges)}`);
   await page.screenshot({ path: screenshot.replace(/(\.\w+)$/, "-zoomed$1") });
 
-  // In Firefox, a plain wait for the device takes 100 ms, so the rate would be no ceiling.
+  // In Firefox, a plain wait for the device takes 100 ms, which would hide that cost.
   if (name.startsWith("chromium")) {
     const empty = await emptyFrames(page, watched.tallies[0].canvas, Number(seconds) / 2);
     console.log(`Empty frames: ${empty.framesPerSecond.toFixed(1)} frames/s, ${empty.milliseconds.toFixed(1)} ms in a frame, GPU compositing ${await compositing(browser)}`);

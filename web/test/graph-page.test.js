@@ -7,8 +7,8 @@ import { test } from "node:test";
 import { decode } from "fast-png";
 
 import { download } from "./support/browsers.js";
-import { legendColoursShown } from "./support/canvas.js";
-import { drop, folder, hostile, visit } from "./support/page.js";
+import { legendColoursShown, paperColourShown } from "./support/canvas.js";
+import { drop, folder, hostile, name, visit } from "./support/page.js";
 
 const viewport = { width: 1000, height: 700 };
 /** Two triangles that are joined by the edge from c to d. */
@@ -102,3 +102,35 @@ test("a bad file is refused with the option that mends it, and the open graph st
     await looks(page, "community pagerank");
     assert.equal(await page.innerText("#graph-messages"), "");
   }, { viewport }));
+
+/** Runs in the worker. It makes a browser that is slow to take a texture, on a device with no timestamps. */
+function hinder() {
+  const { transferToImageBitmap } = OffscreenCanvas.prototype;
+  OffscreenCanvas.prototype.transferToImageBitmap = function () {
+    for (const end = performance.now() + 200; performance.now() < end;);
+    return transferToImageBitmap.call(this);
+  };
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = function (wishes) {
+    return requestDevice.call(this, { ...wishes, requiredFeatures: [...wishes.requiredFeatures].filter((feature) => feature !== "timestamp-query") });
+  };
+}
+
+test("where the browser is slow to show frames, they go through the host", { skip: name === "firefox" && "Firefox's canvas has its channels in another order" }, () =>
+  visit("graph", async (page) => {
+    await openTriangles(page);
+    const pace = async () => JSON.parse(await page.getAttribute("#graph-status", "data-pace"));
+    // A trial alone would send twenty.
+    while ((await pace()).hostFrames < 60) {
+      assert.ok((await pace()).frames < 1000, "the frames keep to the slow route");
+      await page.click("#pause");
+      await rests(page);
+    }
+    assert.deepEqual(await legendColoursShown(page), [true, true]);
+
+    // One more frame must arrive, and its paper must have the page's own colour.
+    await page.emulateMedia({ colorScheme: "dark" });
+    const card = await page.locator(".picture").evaluate((picture) => getComputedStyle(picture).backgroundColor);
+    assert.notEqual(card, "rgb(255, 255, 255)");
+    for (let looked = 0, paper; (paper = await paperColourShown(page)) !== card; ++looked) assert.ok(looked < 100, `the paper is ${paper} on a card of ${card}`);
+  }, { viewport, inWorker: hinder }));

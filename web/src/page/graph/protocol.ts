@@ -62,6 +62,8 @@ export interface Tally {
   iterations: number;
   /** The sum over the frames of the share of the edges that each one drew. */
   edgeShares: number;
+  /** The frames that reached the screen through the host's memory. */
+  hostFrames: number;
 }
 
 export interface Shown {

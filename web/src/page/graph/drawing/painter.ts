@@ -6,10 +6,12 @@
 // pointer, and let a picture that stands still gain more edges in each frame.
 import type { Device } from "../../../core/device";
 import { bufferUsage, mapMode } from "../../../core/flags";
+import { FrameClock, timesBytes, timesIn, type FrameTimes } from "./clock";
 import { allSlices, bytesOf, findingsBytes, findingsIn, frameBytes, type Findings, type Frame, type Point } from "./frame";
 import shared from "./frame.wgsl";
 import { Labels, maxLabels } from "./labels";
 import marks from "./marks.wgsl";
+import { Screen, type Route } from "./screen";
 import shade from "./shade.wgsl";
 
 /** The core's buffers. A graph with no edges has no `rows` or `columns`. */
@@ -58,20 +60,19 @@ async function compile(gpu: GPUDevice, format: GPUTextureFormat): Promise<Pipeli
 
 export class Painter {
   labels: Labels;
+  readonly screen: Screen;
   private readonly device: Device;
-  /** Chromium shows nothing of a WebGPU canvas when it composes the page in software, but does show a bitmap of one. */
-  private readonly hidden = new OffscreenCanvas(1, 1);
-  private readonly context = this.hidden.getContext("webgpu") as GPUCanvasContext;
-  private readonly screen: ImageBitmapRenderingContext;
+  private readonly clock: FrameClock | undefined;
   private readonly pipelines: Pipelines;
   private readonly own: Record<"frame" | "layers" | "findings" | "boxes" | "download", GPUBuffer>;
   private readonly groups = new Map<string, GPUBindGroup>();
   private graph: GraphBuffers | undefined;
   private ratio = 1;
 
-  private constructor(device: Device, canvas: OffscreenCanvas, pipelines: Pipelines) {
+  private constructor(device: Device, screen: Screen, pipelines: Pipelines) {
     this.device = device;
-    this.screen = canvas.getContext("bitmaprenderer") as ImageBitmapRenderingContext;
+    this.screen = screen;
+    this.clock = device.gpu.features.has("timestamp-query") ? new FrameClock(device.gpu) : undefined;
     this.pipelines = pipelines;
     const buffer = (size: number, usage: number): GPUBuffer => device.gpu.createBuffer({ size, usage });
     this.own = {
@@ -79,41 +80,48 @@ export class Painter {
       layers: buffer(4, storage),
       findings: buffer(findingsBytes, storage | copySource | copyTarget),
       boxes: buffer(16 * maxLabels, storage),
-      download: buffer(findingsBytes, mapRead | copyTarget),
+      download: buffer(findingsBytes + timesBytes, mapRead | copyTarget),
     };
     this.labels = new Labels(device.gpu, this.ratio);
   }
 
   static async open(device: Device, canvas: OffscreenCanvas): Promise<Painter> {
-    return new Painter(device, canvas, await compile(device.gpu, navigator.gpu.getPreferredCanvasFormat()));
+    const screen = new Screen(device.gpu, canvas);
+    return new Painter(device, screen, await compile(device.gpu, screen.format));
+  }
+
+  /** Comes before the layout's work for a frame. */
+  startClock(): void {
+    this.device.guarded((gpu) => this.clock?.start(gpu));
   }
 
   /** Draws `frame`, and waits for the device. Unless `afresh` is set, its edges are added to the last frame's. */
-  async paint(graph: GraphBuffers, frame: Frame, afresh: boolean): Promise<Findings> {
+  async paint(graph: GraphBuffers, frame: Frame, afresh: boolean, route: Route): Promise<{ findings: Findings; times: FrameTimes }> {
     const { download } = this.own;
     await this.device.waitFor((gpu) => {
       if (graph !== this.graph) this.groups.clear();
       this.graph = graph;
       gpu.queue.writeBuffer(this.own.frame, 0, bytesOf(frame));
-      // Firefox forgets this when a bitmap is taken.
-      this.context.configure({ device: gpu, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: "premultiplied" });
       const encoder = gpu.createCommandEncoder();
       this.mark(encoder, frame, afresh);
-      this.render(encoder, frame);
-      encoder.copyBufferToBuffer(this.own.findings, 0, download, 0, findingsBytes);
-      gpu.queue.submit([encoder.finish()]);
-      this.screen.transferFromImageBitmap(this.hidden.transferToImageBitmap());
+      // The worker reports a rejection that nothing handles.
+      void this.screen.present(route, encoder, (target) => {
+        this.render(encoder, frame, target);
+        encoder.copyBufferToBuffer(this.own.findings, 0, download, 0, findingsBytes);
+        this.clock?.copyTo(encoder, download, findingsBytes);
+      });
       return download.mapAsync(mapMode.read);
     });
-    const bytes = download.getMappedRange().slice(0);
+    const bytes = download.getMappedRange();
+    const painted = { findings: findingsIn(bytes.slice(0, findingsBytes)), times: timesIn(bytes.slice(findingsBytes)) };
     download.unmap();
-    return findingsIn(bytes);
+    return painted;
   }
 
   /** Sets the canvas's size in its own pixels, of which `ratio` make a CSS pixel. */
   resize([width, height]: Point, ratio: number): void {
     this.device.guarded((gpu) => {
-      for (const canvas of [this.hidden, this.screen.canvas]) Object.assign(canvas, { width, height });
+      this.screen.resize([width, height]);
       this.own.layers.destroy();
       this.own.layers = gpu.createBuffer({ size: 4 * layerCount * width * height, usage: storage | copyTarget });
       this.groups.clear();
@@ -138,7 +146,7 @@ export class Painter {
 
   private mark(encoder: GPUCommandEncoder, frame: Frame, afresh: boolean): void {
     if (afresh) for (const buffer of [this.own.layers, this.own.findings]) encoder.clearBuffer(buffer);
-    const pass = encoder.beginComputePass();
+    const pass = encoder.beginComputePass({ timestampWrites: this.clock?.firstPass });
     const run = (name: Computation, count: number): void => {
       if (count === 0) return;
       const groups = Math.ceil(count / threads);
@@ -157,8 +165,8 @@ export class Painter {
     pass.end();
   }
 
-  private render(encoder: GPUCommandEncoder, frame: Frame): void {
-    const pass = encoder.beginRenderPass({ colorAttachments: [{ view: this.context.getCurrentTexture().createView(), loadOp: "clear", storeOp: "store" }] });
+  private render(encoder: GPUCommandEncoder, frame: Frame, target: GPUTexture): void {
+    const pass = encoder.beginRenderPass({ colorAttachments: [{ view: target.createView(), loadOp: "clear", storeOp: "store" }], timestampWrites: this.clock?.lastPass });
     for (const [name, corners, copies] of [["shade", 3, 1], ["letter", 4, frame.labels]] as const) {
       if (copies === 0) continue;
       pass.setPipeline(this.pipelines[name]);

@@ -1,5 +1,5 @@
 // The render pass: turns the layers into colours, and draws the labels. Colours are premultiplied
-// by their opacity, and the page shows through.
+// by their opacity, and the whole picture is opaque.
 
 @group(0) @binding(4) var<storage, read> layers: array<u32>;
 @group(0) @binding(5) var<storage, read> findings: array<u32>;
@@ -14,7 +14,8 @@ const INK = 10;
 fn over(under: vec4f, colour: vec3f, opacity: f32) -> vec4f { return mix(under, vec4f(colour, 1.0), opacity); }
 
 fn text_colour() -> vec3f { return mix(vec3f(0.1, 0.12, 0.14), vec3f(0.92), frame.dark); }
-fn paper_colour() -> vec3f { return mix(vec3f(1.0), vec3f(0.12, 0.13, 0.15), frame.dark); }
+// The style sheet's --card.
+fn paper_colour() -> vec3f { return mix(vec3f(1.0), vec3f(30.0, 33.0, 39.0) / 255.0, frame.dark); }
 
 // `cover` is how much of the pixel nodes cover in all, which is what shows where many are tiny.
 fn with_disc(under: vec4f, key: u32, pixel: vec2f, cover: f32) -> vec4f {
@@ -64,7 +65,7 @@ fn shade(sheet: Sheet) -> @location(0) vec4f {
   let place = sheet.place.xy;
   let pixel = vec2i(place);
   let ink = sheet.edge_opacity * f32(layers[word_at(EDGES, pixel)]) / WHOLE;
-  var colour = over(vec4f(), mix(vec3f(0.42, 0.45, 0.5), vec3f(0.56, 0.6, 0.66), frame.dark), 0.8 * ink / (1.0 + ink));
+  var colour = over(vec4f(paper_colour(), 1.0), mix(vec3f(0.42, 0.45, 0.5), vec3f(0.56, 0.6, 0.66), frame.dark), 0.8 * ink / (1.0 + ink));
   let solid = layers[word_at(SOLID, pixel)];
   let fringe = layers[word_at(FRINGE, pixel)];
   var lit_ink = 0.0;

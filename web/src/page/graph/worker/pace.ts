@@ -1,8 +1,7 @@
 // How much work goes into a frame. It follows from how long the device took over the last frames.
-import { allSlices } from "../drawing/frame";
 
 /** Together these leave room for the browser's own work in a sixtieth of a second. */
-const [layoutMilliseconds, drawingMilliseconds] = [5, 6];
+const [layoutMilliseconds, drawingMilliseconds] = [5, 7];
 /** In a sixtieth of a second. Any faster, and there would be nothing to watch. */
 const maxIterations = 4;
 /** This many arcs are drawn on any device. */
@@ -11,21 +10,18 @@ const minArcs = 60_000;
 export class Pace {
   /** How long the layout takes in a frame. */
   layoutTime = 0;
-  private readonly minSlices: number;
+  /** The share of the edges that a frame draws. */
+  edgeShare: number;
+  private readonly minShare: number;
   private wantedIterations = 1;
-  private wantedSlices: number;
   private fastestDrawing = Infinity;
 
   constructor(arcs: number) {
-    this.wantedSlices = this.minSlices = Math.min(allSlices, Math.ceil((allSlices * minArcs) / arcs));
+    this.edgeShare = this.minShare = Math.min(1, minArcs / arcs);
   }
 
   get iterations(): number {
     return Math.floor(this.wantedIterations);
-  }
-
-  get slices(): number {
-    return Math.round(this.wantedSlices);
   }
 
   /** `layout` is missing for a frame in which the layout stood still. */
@@ -37,9 +33,9 @@ export class Pace {
     if (layout !== undefined) {
       this.layoutTime = layout;
       const most = maxIterations * Math.max(1, this.fastestDrawing / 16) + 0.9;
-      this.wantedIterations = Math.min(Math.max(this.wantedIterations * factor(this.fastestDrawing > 16 ? this.fastestDrawing : layoutMilliseconds, layout), 1), most);
+      this.wantedIterations = Math.min(Math.max(this.wantedIterations * factor(Math.max(layoutMilliseconds, this.fastestDrawing / 2), layout), 1), most);
     }
     const budget = Math.max(layout === undefined ? 1.5 * drawingMilliseconds : drawingMilliseconds, 1.2 * this.fastestDrawing, (layout ?? 0) / 3);
-    this.wantedSlices = Math.min(Math.max(this.wantedSlices * factor(budget, drawing), this.minSlices), allSlices);
+    this.edgeShare = Math.min(Math.max(this.edgeShare * factor(budget, drawing), this.minShare), 1);
   }
 }

@@ -6,7 +6,8 @@ import { maxPixels, type GraphBuffers, type Painter } from "../drawing/painter";
 import type { Shown, Surface, Tally } from "../protocol";
 import { Camera } from "./camera";
 import { show, type GraphCore } from "./graph-core";
-import { Pace } from "./pace";
+import type { Pace } from "./pace";
+import { Router } from "./router";
 
 /** How often the labels are chosen again, and the page is told the pace. */
 const reviewMilliseconds = 500;
@@ -35,13 +36,16 @@ export class Stage {
   private readonly core: GraphCore;
   private readonly painter: Painter;
   private readonly nodes: number;
+  private readonly router = new Router();
   private canvas = { size: [0, 0] as Point, ratio: 1 };
   /** What the next frame owes: nothing, only the rings and labels, or a whole new picture. */
   private owed: "nothing" | "overlay" | "picture" = "picture";
   private slicesDrawn = 0;
   private isLooping = false;
   private movedAt = 0;
-  private readonly tally: Tally = { milliseconds: 0, frames: 0, iterations: 0, edgeShares: 0 };
+  /** When the last frame ended, unless the loop has slept or long work has run since. */
+  private lastEnded: number | undefined;
+  private readonly tally: Tally = { milliseconds: 0, frames: 0, iterations: 0, edgeShares: 0, hostFrames: 0 };
   private reviewed = { ...this.tally };
 
   constructor(core: GraphCore, painter: Painter, nodes: number) {
@@ -90,14 +94,17 @@ export class Stage {
       const now = performance.now();
       // The layout waits for long work, and the same picture again would only slow that work.
       if (!this.isDrawn || this.core.pending === 0) await this.frame(now - before);
+      if (this.core.pending > 0) this.lastEnded = undefined;
       before = now;
     }
+    this.lastEnded = undefined;
     this.isLooping = false;
   }
 
   private async frame(elapsed: number): Promise<void> {
     const began = performance.now();
-    const laidOut = await this.stepLayout();
+    this.painter.startClock();
+    const iterations = await this.stepLayout();
     const { graph, surface, pointer, selection, camera } = this;
     if (!graph || !surface) return;
     this.fitCanvas(surface);
@@ -106,13 +113,19 @@ export class Stage {
     this.owed = cameraMoved ? "overlay" : "nothing";
     if (afresh) this.slicesDrawn = 0;
     // The first frame only finds out where the layout is.
-    const slices = camera.hasSeenLayout ? Math.min(graph.pace.slices, allSlices - this.slicesDrawn) : 0;
-    const submitted = performance.now();
-    const [findings, layoutEnded] = await Promise.all([this.painter.paint(graph.buffers, this.described(surface, graph.arcs, slices), afresh), laidOut?.done]);
+    const slices = camera.hasSeenLayout ? Math.min(Math.ceil(allSlices * graph.pace.edgeShare), allSlices - this.slicesDrawn) : 0;
+    const { route } = this.router;
+    const { findings, times } = await this.painter.paint(graph.buffers, this.described(surface, graph.arcs, slices), afresh, route);
     const ended = performance.now();
 
     // Long work shares the device, and would pass for slow drawing.
-    if (afresh && slices > 0 && this.core.pending === 0) graph.pace.learn(layoutEnded && layoutEnded - began, ended - (layoutEnded ?? submitted));
+    if (this.core.pending === 0) {
+      // A time that the device cannot tell is taken to be an even share of the frame.
+      const even = (ended - began) / (iterations === undefined ? 1 : 2);
+      if (afresh && slices > 0) graph.pace.learn(iterations === undefined ? undefined : times.layout ?? even, times.drawing ?? even);
+      if (this.lastEnded !== undefined && this.painter.screen.hasHostRoute) this.router.learn(ended - this.lastEnded, (times.layout ?? 0) + (times.drawing ?? 0));
+    }
+    this.lastEnded = ended;
     this.slicesDrawn += slices;
     if (!camera.hasSeenLayout) this.redraw();
     camera.see(findings.bounds, selection && selection === this.selection ? findings.selectedPosition : undefined);
@@ -121,20 +134,21 @@ export class Stage {
 
     this.tally.milliseconds = ended;
     this.tally.frames += 1;
-    this.tally.iterations += laidOut?.iterations ?? 0;
+    this.tally.iterations += iterations ?? 0;
     this.tally.edgeShares += slices / allSlices;
+    this.tally.hostFrames += Number(route === "host");
     if (!this.isBusy || ended - this.reviewed.milliseconds > reviewMilliseconds) this.review(findings, surface);
   }
 
-  /** `done` settles with the time at which the browser reports the iterations finished. In Chromium, that can include most of the drawing. */
-  private async stepLayout(): Promise<{ iterations: number; done: Promise<number> } | undefined> {
+  /** Returns how many iterations it has submitted, or nothing if the layout stands still. */
+  private async stepLayout(): Promise<number | undefined> {
     const pace = this.graph?.pace;
     if (!pace || this.layout !== "running" || this.core.pending > 0) return undefined;
     if (pace.layoutTime > sluggishMilliseconds && performance.now() - this.movedAt < 300) return undefined;
     const { iterations, state } = await this.core.step(pace.iterations);
     if (this.layout === "running") this.setLayout(state);
     this.owed = "picture";
-    return { iterations, done: this.core.device.gpu.queue.onSubmittedWorkDone().then(() => performance.now()) };
+    return iterations;
   }
 
   private fitCanvas({ size: [width, height], ratio: wanted }: Surface): void {
