@@ -17,10 +17,12 @@ import { emptyFrames } from "./empty-frames.js";
 async function watch(seconds) {
   const status = document.querySelector("#graph-status");
   const tallies = [];
+  // The tally that is there already may be from before a rest.
+  const stale = status.dataset.pace;
   const observer = new MutationObserver(() => {
     if (status.dataset.layout !== "running") document.querySelector("#pause").click();
-    const pace = JSON.parse(status.dataset.pace ?? "null");
-    if (pace && pace.frames !== tallies.at(-1)?.frames) tallies.push(pace);
+    const pace = JSON.parse(status.dataset.pace);
+    if (status.dataset.pace !== stale && pace.frames !== tallies.at(-1)?.frames) tallies.push(pace);
   });
   observer.observe(status, { attributes: true });
   if (status.dataset.layout !== "running") document.querySelector("#pause").click();
