@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import { download } from "./support/browsers.js";
-import { drop, folder, hostile, name, site, stubClipboard, visit } from "./support/page.js";
+import { drop, eventually, folder, hostile, name, site, stubClipboard, visit } from "./support/page.js";
 import { dist, nativeCommand, storedFile } from "./support/programs.js";
 
 const native = (...words) => execFileSync(nativeCommand, words, { encoding: "utf8" });
@@ -289,6 +289,31 @@ test("a record of the first stored format opens", () =>
     await page.click("#own li a");
     assert.match(await page.innerText("#verdict"), /132 programs gave the same answers/);
   }));
+
+/** Runs in the page. The storage answers nothing until the test calls `releaseStorage`. */
+function holdStorage() {
+  const released = new Promise((resolve) => (window.releaseStorage = resolve));
+  Object.defineProperty(IDBTransaction.prototype, "oncomplete", {
+    set(listener) {
+      this.addEventListener("complete", () => released.then(listener));
+    },
+  });
+}
+
+test("the list is not called empty before the storage has been read", () =>
+  visit("results", async (page) => {
+    assert.match(await page.innerText("#own .note"), /^Reading/);
+    await page.evaluate(() => window.releaseStorage());
+    await page.locator("#references li").first().waitFor();
+    assert.match(await page.innerText("#own .note"), /^Nothing yet/);
+  }, { inPage: holdStorage }));
+
+test("files that are dropped on another view are listed before they are stored, and a refusal is still shown", () =>
+  visit("measure", async (page) => {
+    await drop(page, { "other.json": '{"a": 1}', "run.json": fs.readFileSync(storedFile("run")) });
+    await eventually(() => page.locator("#own li").count(), 1);
+    assert.match(await page.innerText(".notices"), /other.json: not a gpuassay result/);
+  }, { inPage: holdStorage }));
 
 const brokenStorage = {
   "its storage is full": () => {

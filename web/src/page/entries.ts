@@ -75,17 +75,21 @@ export async function loadEntries(): Promise<void> {
 export async function takeFiles(files: File[]): Promise<void> {
   update({ notices: [] });
   const taken: string[] = [];
+  const refusals: string[] = [];
   for (const file of files) {
     try {
       if (file.size > maxFileBytes) throw new Error(`${file.name}: it is over the limit of 256 MiB`);
       const bytes = await file.arrayBuffer().catch(() => Promise.reject(new Error(`${file.name}: it cannot be read as a file`)));
       const text = (await openDesk()).read(file.name, new Uint8Array(bytes));
       const id = state.entries.find((entry) => entry.text === text && entry.home !== "reference")?.id ?? newId();
-      await keep({ id, name: file.name, storedAt: Date.now(), text });
+      // The visitor can use a listed result at once, so the change of view below must not wait for the storage.
+      void keep({ id, name: file.name, storedAt: Date.now(), text });
       taken.push(id);
     } catch (thrown) {
-      tell("bad", messageOf(thrown));
+      refusals.push(messageOf(thrown));
     }
   }
+  // Only a caution outlasts the change of view.
+  for (const refusal of refusals) tell(taken.length > 0 ? "caution" : "bad", refusal);
   if (taken.length > 0 && !state.job) location.hash = linkTo("results", { open: files.length === 1 ? taken[0] : undefined });
 }

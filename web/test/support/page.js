@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 
 import { launch, serve } from "./browsers.js";
 import { dist, skip, temporaryFolder } from "./programs.js";
@@ -39,6 +41,17 @@ export async function visit(view, look, { inPage, inWorker, address = site.addre
   } finally {
     await page.close();
   }
+}
+
+/**
+ * Asserts that `read` comes to give `expected`. Playwright waits for an element before it reads its
+ * text, but a count or a screenshot is taken at once, when the page may still be catching up.
+ */
+export async function eventually(read, expected) {
+  const end = Date.now() + 120_000;
+  let found;
+  while (!isDeepStrictEqual(found = await read(), expected) && Date.now() < end) await sleep(100);
+  assert.deepEqual(found, expected);
 }
 
 export function drop(page, files) {

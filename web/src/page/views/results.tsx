@@ -30,7 +30,7 @@ function Listed({ entry, picked }: { entry: Entry; picked: string[] }): JSX.Elem
 }
 
 function List({ state }: { state: State }): JSX.Element {
-  const { entries, picked } = state;
+  const { entries, picked, loaded } = state;
   const listOf = (some: Entry[]): JSX.Element => <ul class="card entries">{some.map((entry) => <Listed key={entry.id} entry={entry} picked={picked} />)}</ul>;
   const own = entries.filter(({ home }) => home !== "reference");
   const take = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
@@ -51,7 +51,9 @@ function List({ state }: { state: State }): JSX.Element {
       </div>
       <section id="own">
         <h2>Kept in this browser</h2>
-        {own.length > 0 ? listOf(own) : <p class="card note">Nothing yet. <a href={linkTo("measure")}>Measure this device</a>, or drop in a file.</p>}
+        {own.length > 0 && listOf(own)}
+        {!loaded && <p class="card note">Reading the stored results…</p>}
+        {loaded && own.length === 0 && <p class="card note">Nothing yet. <a href={linkTo("measure")}>Measure this device</a>, or drop in a file.</p>}
       </section>
       <section id="references">
         <h2>Reference devices</h2>
