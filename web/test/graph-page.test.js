@@ -8,7 +8,7 @@ import { decode } from "fast-png";
 
 import { download } from "./support/browsers.js";
 import { legendColoursShown, paperColourShown } from "./support/canvas.js";
-import { drop, folder, hostile, name, visit } from "./support/page.js";
+import { drop, eventually, folder, hostile, name, visit } from "./support/page.js";
 
 const viewport = { width: 1000, height: 700 };
 /** Two triangles that are joined by the edge from c to d. */
@@ -50,7 +50,7 @@ test("a dropped graph is drawn in the colours of its communities, and can be sea
     await openTriangles(page, { "nodes.csv": `id,label,team\nc,Cy,red\nd,${hostile},blue\n` });
     assert.equal(await page.innerText("#counts"), "6 nodes, 7 edges");
     assert.match(await page.innerText(".panel"), /2 communities with modularity 0\.3571/);
-    assert.deepEqual(await legendColoursShown(page), [true, true]);
+    await eventually(() => legendColoursShown(page), [true, true]);
 
     await findAndHover(page, "Cy");
     assert.match(await page.innerText(".tooltip"), /community\s+0\s+pagerank\s+0\.2\d+\s+team\s+red/);
@@ -126,11 +126,11 @@ test("where the browser is slow to show frames, they go through the host", { ski
       await page.click("#pause");
       await rests(page);
     }
-    assert.deepEqual(await legendColoursShown(page), [true, true]);
+    await eventually(() => legendColoursShown(page), [true, true]);
 
     // One more frame must arrive, and its paper must have the page's own colour.
     await page.emulateMedia({ colorScheme: "dark" });
     const card = await page.locator(".picture").evaluate((picture) => getComputedStyle(picture).backgroundColor);
     assert.notEqual(card, "rgb(255, 255, 255)");
-    for (let looked = 0, paper; (paper = await paperColourShown(page)) !== card; ++looked) assert.ok(looked < 100, `the paper is ${paper} on a card of ${card}`);
+    await eventually(() => paperColourShown(page), card);
   }, { viewport, inWorker: hinder }));

@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { download } from "./support/browsers.js";
-import { drop, folder, hostile, site, stubClipboard, visit } from "./support/page.js";
+import { drop, eventually, folder, hostile, site, stubClipboard, visit } from "./support/page.js";
 
 const spec = `version = 1
 shader = "k.wgsl"
@@ -70,7 +70,7 @@ test("a visitor edits a kernel, sees an error at its line, mends it and gets a w
     await page.reload();
     assert.match(await textOf(page, "saxpy.toml"), /n = 65536/);
     await page.click("nav >> text=Results");
-    assert.equal(await page.locator("#own a[href*=open]").count(), 1);
+    await eventually(() => page.locator("#own a[href*=open]").count(), 1);
   }));
 
 test("mistakes in the spec and in an included file are marked there, and a wrong answer does not win", () =>
