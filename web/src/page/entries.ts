@@ -82,14 +82,14 @@ export async function takeFiles(files: File[]): Promise<void> {
       const bytes = await file.arrayBuffer().catch(() => Promise.reject(new Error(`${file.name}: it cannot be read as a file`)));
       const text = (await openDesk()).read(file.name, new Uint8Array(bytes));
       const id = state.entries.find((entry) => entry.text === text && entry.home !== "reference")?.id ?? newId();
-      // The visitor can use a listed result at once, so the change of view below must not wait for the storage.
+      // Waiting for slow storage would delay the move to the Results view, until the visitor may have opened something else.
       void keep({ id, name: file.name, storedAt: Date.now(), text });
       taken.push(id);
     } catch (thrown) {
       refusals.push(messageOf(thrown));
     }
   }
-  // Only a caution outlasts the change of view.
+  // Moving to the Results view clears every notice except cautions, so a refusal is a caution when a file was taken.
   for (const refusal of refusals) tell(taken.length > 0 ? "caution" : "bad", refusal);
   if (taken.length > 0 && !state.job) location.hash = linkTo("results", { open: files.length === 1 ? taken[0] : undefined });
 }

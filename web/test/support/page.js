@@ -44,8 +44,8 @@ export async function visit(view, look, { inPage, inWorker, address = site.addre
 }
 
 /**
- * Asserts that `read` comes to give `expected`. Playwright waits for an element before it reads its
- * text, but a count or a screenshot is taken at once, when the page may still be catching up.
+ * Calls `read` until it returns `expected`, and fails after two minutes. Use it for counts and
+ * screenshots, which Playwright takes at once, even if the page is still catching up.
  */
 export async function eventually(read, expected) {
   const end = Date.now() + 120_000;
