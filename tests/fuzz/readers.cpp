@@ -1,8 +1,10 @@
-// Every reader must either throw gpuassay::Error or give something sound. The first byte of an
-// input names the reader.
+// Every reader must either throw gpuassay::Error or give something sound. The environment variable
+// GPUASSAY_FUZZ_READER names the reader, and seeds/ has a folder of that name.
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
+#include "analysis/findings.hpp"
 #include "bench/axes.hpp"
 #include "gpu/user_slots.hpp"
 #include "gpu/wgpu/wgsl.hpp"
@@ -11,6 +13,12 @@
 #include "graph/files/read.hpp"
 #include "graph/files/write.hpp"
 #include "measure/result_json.hpp"
+#include "report/check_table.hpp"
+#include "report/exports.hpp"
+#include "report/fleet_overview.hpp"
+#include "report/html.hpp"
+#include "report/ranking_table.hpp"
+#include "report/table.hpp"
 #include "support/folder.hpp"
 #include "tune/data/data_file.hpp"
 #include "tune/source/probes.hpp"
@@ -46,15 +54,20 @@ void require_sound(const GraphFile& file, const ReadOptions& options = {}) {
     require(attribute.values.size() == edges.nodes);
 }
 
-/// What is read and can be written must read back.
-void graph_file(std::string_view bytes, const ReadOptions& options) {
-  const GraphFile file = read_graph(saved(bytes), options);
+/// What is read and can be written must read back. Input of another format is passed over, so that
+/// the fuzzer spends its time on one reader.
+void graph_file(std::string_view bytes, graph::FileFormat format, const ReadOptions& options) {
+  const base::Files files({{"input", std::string(bytes)}});
+  if (graph::Source source(files.open("input")); format_of(source, "input", options) != format)
+    return;
+  const GraphFile file = graph::read_matrix(files, "input", options, true);
   require_sound(file, options);
   if (file.edges.nodes == 0 || file.edges.nodes > 1000) return;
-  for (const auto format : {graph::XmlFormat::graphml, graph::XmlFormat::gexf}) {
-    const std::string path = saved(graph::graph_xml(file, format));
+  for (const auto xml : {graph::XmlFormat::graphml, graph::XmlFormat::gexf}) {
+    const base::Files written({{"written", graph::graph_xml(file, xml)}});
     try {
-      require(read_graph(path, {.allow_negative_weights = true}).edges.nodes == file.edges.nodes);
+      require(graph::read_matrix(written, "written", {.allow_negative_weights = true}, true)
+                  .edges.nodes == file.edges.nodes);
     } catch (const Error&) {
       require(false);
     }
@@ -120,48 +133,81 @@ void whole_kernel(std::string_view bytes) {
   }
 }
 
-void read(char reader, std::string_view bytes) {
-  switch (reader) {
-    case 'g': return graph_file(bytes, {});
-    case 'G':
-      return graph_file(bytes, {.undirected = true,
-                                .allow_negative_weights = true,
-                                .skip = 1,
-                                .columns = {"2", "from", "3"}});
-    case 'j': return graph_file(bytes, {.no_comments = true, .adjacency_list = true});
-    case 't': return node_table(bytes);
-    case 'p': return require(read_personalization(saved(bytes), NodeNames(3)).size() == 3);
-    case 'P': return require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6);
-    case 'n':
-      return require(tune::read_data_file({}, saved(bytes),
-                                          tune::Layout::flat(*tune::scalar_type("f32"), {2, 1}))
-                         .size() == 8);
-    case 'a': return require(!bench::parse_axes({std::string(bytes)}).front().values.empty());
-    case 'e':
-      return require(
-          tune::Evaluator({{"n", std::int64_t{64}}, {"word", "x"}}).count({std::string(bytes)}) >
-          0);
-    case 's': return require(!tune::read_spec({}, saved(bytes)).passes.empty());
-    case 'r': measure::parse_result(bytes, "input"); return;
-    case 'w': return declarations(bytes);
-    case 'k': return whole_kernel(bytes);
-    case 'i':
-      return require(
-          !tune::starter_spec(base::Files({{"k.wgsl", std::string(bytes)}}), "k.wgsl", "k.wgsl")
-               .empty());
-    default: return;
-  }
+/// A result that is read must come through everything that works on results.
+void result_file(std::string_view bytes) {
+  measure::Result result = measure::parse_result(bytes, "input");
+  analysis::interpret(result);
+  measure::parse_result(to_text(result), "written");
+  const std::vector<measure::ResultFile> files{{"a", result}, {"b", result}};
+  const auto table = result.kind == "check"
+                         ? report::check_table
+                         : (result.kind == "kernel" ? report::ranking_table : report::result_table);
+  if (result.adapter) require(!table(result, {}).empty());
+  require(!report::markdown(files).empty() && !report::csv(files).empty());
+  require(!report::gbench(files).empty());
+  require(report::report_data(files, {}).is_object() && report::fleet_overview(files).is_object());
+}
+
+using Reader = std::function<void(std::string_view)>;
+
+Reader graph_reader(graph::FileFormat format, const ReadOptions& options = {}) {
+  return [=](std::string_view bytes) { graph_file(bytes, format, options); };
+}
+
+/// The calls that each input is given to.
+std::vector<Reader> readers_called(const std::string& name) {
+  using graph::FileFormat;
+  using Bytes = std::string_view;
+  const ReadOptions described{
+      .undirected = true, .allow_negative_weights = true, .skip = 1, .columns = {"2", "from", "3"}};
+  const std::map<std::string, std::vector<Reader>> readers{
+      {"edge-list",
+       {graph_reader(FileFormat::edge_list), graph_reader(FileFormat::edge_list, described)}},
+      {"adjacency-list",
+       {graph_reader(FileFormat::adjacency_list, {.no_comments = true, .adjacency_list = true})}},
+      {"matrix-market", {graph_reader(FileFormat::matrix_market)}},
+      {"graphml", {graph_reader(FileFormat::xml)}},
+      {"gexf", {graph_reader(FileFormat::xml)}},
+      {"gml", {graph_reader(FileFormat::gml)}},
+      {"pajek", {graph_reader(FileFormat::pajek)}},
+      {"node-table", {node_table}},
+      {"node-values",
+       {[](Bytes bytes) { require(read_personalization(saved(bytes), NodeNames(3)).size() == 3); },
+        [](Bytes bytes) { require(read_positions(saved(bytes), NodeNames(3), 2).size() == 6); }}},
+      {"npy", {[](Bytes bytes) {
+         const auto layout = tune::Layout::flat(*tune::scalar_type("f32"), {2, 1});
+         require(tune::read_data_file({}, saved(bytes), layout).size() == 8);
+       }}},
+      {"axes", {[](Bytes bytes) {
+         require(!bench::parse_axes({std::string(bytes)}).front().values.empty());
+       }}},
+      {"expression", {[](Bytes bytes) {
+         tune::Evaluator evaluator({{"n", std::int64_t{64}}, {"word", "x"}});
+         require(evaluator.count({std::string(bytes)}) > 0);
+       }}},
+      {"spec", {[](Bytes bytes) { require(!tune::read_spec({}, saved(bytes)).passes.empty()); }}},
+      {"result", {result_file}},
+      {"wgsl", {declarations}},
+      {"kernel", {whole_kernel}},
+      {"starter", {[](Bytes bytes) {
+         const base::Files files({{"k.wgsl", std::string(bytes)}});
+         require(!tune::starter_spec(files, "k.wgsl", "k.wgsl").empty());
+       }}}};
+  return readers.at(name);
 }
 
 }  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  try {
-    if (size > 0) read(bytes.front(), bytes.substr(1));
-  } catch (const Error& error) {
-    require(*error.what() != '\0');
+  static const char* const name = std::getenv("GPUASSAY_FUZZ_READER");
+  static const std::vector<Reader> readers = readers_called(name == nullptr ? "" : name);
+  for (const Reader& read : readers) {
+    try {
+      read({reinterpret_cast<const char*>(data), size});
+    } catch (const Error& error) {
+      require(*error.what() != '\0');
+    }
   }
   return 0;
 }

@@ -74,12 +74,19 @@ void Source::refuse(std::uint64_t line, const std::string& cause) const {
 }
 
 void Source::read(std::string& block) {
-  block.resize(block_bytes);
-  const std::size_t room = block_bytes - carried_.size();
-  const std::size_t count = file_.read(std::span(block).last(room));
-  text_bytes_ += count;
-  ended_ = count < room;
-  block.resize(block_bytes - room + count);
+  // A small file ends within its first few bytes, and never costs a whole block.
+  constexpr std::size_t first_read_bytes = 8 << 10;
+  std::size_t filled = carried_.size();
+  for (const std::size_t goal :
+       {text_bytes_ == 0 ? first_read_bytes : 0, std::size_t{block_bytes}}) {
+    if (goal <= filled || ended_) continue;
+    block.resize(goal);
+    const std::size_t count = file_.read(std::span(block).subspan(filled));
+    text_bytes_ += count;
+    filled += count;
+    ended_ = filled < goal;
+  }
+  block.resize(filled);
 }
 
 void Source::fill(std::string& block) {
