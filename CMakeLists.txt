@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(gpuassay VERSION 0.1.0 LANGUAGES CXX)
+project(gpuassay VERSION 0.2.0 LANGUAGES CXX)
 
 option(GPUASSAY_BUILD_COMMAND "Build the gpuassay command" ${PROJECT_IS_TOP_LEVEL})
 option(GPUASSAY_BUILD_TESTS "Build the tests and examples" ${GPUASSAY_BUILD_COMMAND})

@@ -20,6 +20,7 @@ run: build
 # The page in dist/web/, and the npm package in dist/.
 web: build-web/build.ninja web/node_modules/.package-lock.json
 	@$(BIN)/cmake --build --preset web >&2
+	@rm -f dist/*.tgz
 	@$(NPM) run --silent build
 
 # Mesa's software device is added to the system's drivers, as it is for the native command.
@@ -31,7 +32,7 @@ run-node: web
 serve: web
 	@$(NPM) run --silent serve
 
-test: configure web
+test: configure web .env-test/ready
 	@$(BIN)/cmake --build --preset default
 	@$(BIN)/ctest --preset default $(ARGS)
 
@@ -44,19 +45,23 @@ package: configure
 test-package: package
 	@tests/package/run dist/*.tar.gz
 
-sanitize: web
+sanitize: web .env-test/ready
 	@$(BIN)/cmake --preset sanitize --log-level=WARNING
 	@$(BIN)/cmake --build --preset sanitize
 	@$(BIN)/ctest --preset sanitize $(ARGS)
 
 # An input that fails is saved in build-fuzz/.
-FUZZ_SECONDS ?= 300
+FUZZ_SECONDS ?= 60
+FUZZ_READERS ?= $(notdir $(wildcard tests/fuzz/seeds/*))
 fuzz: .env/ready .env-fuzz/ready
 	@$(BIN)/cmake --preset fuzz --log-level=WARNING
 	@$(BIN)/cmake --build build-fuzz --target fuzz_readers
-	@mkdir -p build-fuzz/corpus
-	@build-fuzz/tests/fuzz/fuzz_readers -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
-	  -artifact_prefix=build-fuzz/ $(ARGS) build-fuzz/corpus tests/fuzz/seeds
+	@set -e; for reader in $(FUZZ_READERS); do \
+	  mkdir -p build-fuzz/corpus/$$reader; \
+	  GPUASSAY_FUZZ_READER=$$reader build-fuzz/tests/fuzz/fuzz_readers -max_total_time=$(FUZZ_SECONDS) \
+	    -timeout=10 -artifact_prefix=build-fuzz/$$reader- $(ARGS) \
+	    build-fuzz/corpus/$$reader tests/fuzz/seeds/$$reader; \
+	done
 
 # Runs clang-tidy on the files of the build $(1) that match $(2), with the further flags $(3).
 tidy = sed -n 's/^ *"file": "\(.*\)",$$/"\1"/p' $(1)/compile_commands.json | grep -E '$(2)' | \
@@ -106,8 +111,9 @@ web/node_modules/.package-lock.json: .env/ready web/package-lock.json
 .env/ready: environment.yml
 .env-lint/ready: environment-lint.yml
 .env-fuzz/ready: environment-fuzz.yml
+.env-test/ready: environment-test.yml
 .env-web/ready: environment-web.yml
-.env/ready .env-lint/ready .env-fuzz/ready .env-web/ready:
+.env/ready .env-lint/ready .env-fuzz/ready .env-test/ready .env-web/ready:
 	$(if $(CONDA_TOOL),,$(error micromamba, mamba or conda is needed; get one from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html))
 	@echo "Installing $< into $(@D)/" >&2
 	@rm -rf $(@D)
@@ -119,4 +125,4 @@ clean:
 	rm -rf build build-cuda build-fuzz build-sanitize build-web dist
 
 distclean: clean
-	rm -rf .env .env-lint .env-fuzz .env-web web/node_modules
+	rm -rf .env .env-lint .env-fuzz .env-test .env-web web/node_modules

@@ -136,6 +136,8 @@ struct CompareOptions {
   double threshold = 0.05;
   /// Ids or groups of the rows to compare. If empty, all are compared.
   std::vector<std::string> benchmarks{};
+  /// Judge only the rows that both results have. If there are none, `compare` throws.
+  bool common = false;
 };
 
 struct Comparison {

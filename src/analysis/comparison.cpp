@@ -116,18 +116,21 @@ std::vector<std::string> warnings_about(const Result& before, const Result& afte
 
 }  // namespace
 
-Comparison compare(const Result& before, const Result& after, double threshold,
-                   const std::vector<std::string>& globs) {
+Comparison compare(const Result& before, const Result& after, const ComparisonOptions& options) {
+  const auto& [threshold, globs, common_only] = options;
   Comparison comparison{threshold, warnings_about(before, after)};
   std::map<std::pair<std::string, measure::Fields>, Entry> unmatched;
   for (const Entry& entry : entries_of(before, globs))
     unmatched.emplace(std::pair(entry.named.id, entry.named.params), entry);
   std::map<std::string, std::vector<std::string>> changed;
+  std::vector<std::string> wrong_left_out;
   for (const Entry& entry : entries_of(after, globs)) {
     const auto old = unmatched.find({entry.named.id, entry.named.params});
     const bool timed = old != unmatched.end() && old->second.pace && entry.pace;
     // Times for different units of work cannot be compared.
     if (old == unmatched.end() || (timed && old->second.row->unit != entry.row->unit)) {
+      if (common_only && entry.wrong) wrong_left_out.push_back(entry.named.label);
+      if (common_only) continue;
       Difference& added = comparison.rows.emplace_back(entry.named);
       added.verdict = entry.wrong ? "wrong" : "added";
       added.regression = entry.wrong;
@@ -141,6 +144,9 @@ Comparison compare(const Result& before, const Result& after, double threshold,
       changed["kernel"].push_back(entry.named.label);
     unmatched.erase(old);
   }
+  if (common_only) unmatched.clear();
+  if (!wrong_left_out.empty())
+    comparison.warnings.push_back("not compared, but wrong: " + base::some_of(wrong_left_out));
   for (const auto& [key, entry] : unmatched) {
     Difference& lost = comparison.rows.emplace_back(entry.named);
     lost.verdict = "lost";

@@ -38,10 +38,17 @@ struct Comparison {
   }
 };
 
-/// `threshold` is the share by which a time may change and still count as the same. With `globs`,
-/// only the rows whose id or group matches one are compared.
-Comparison compare(const measure::Result& before, const measure::Result& after, double threshold,
-                   const std::vector<std::string>& globs = {});
+struct ComparisonOptions {
+  /// The share by which a time may change and still count as the same.
+  double threshold = 0.05;
+  /// If there are any, only the rows whose id or group matches one are compared.
+  std::vector<std::string> globs{};
+  /// Leaves out the rows that only one of the results has.
+  bool common_only = false;
+};
+
+Comparison compare(const measure::Result& before, const measure::Result& after,
+                   const ComparisonOptions& options = {});
 
 void to_json(Json& json, const Comparison& comparison);
 

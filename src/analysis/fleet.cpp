@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "analysis/cards.hpp"
 #include "analysis/change.hpp"
 #include "base/escape.hpp"
 #include "base/options.hpp"
@@ -41,19 +42,14 @@ std::string model_of(const AdapterInfo& adapter) {
   return fmt::format("{} ({})", adapter.name, name(adapter.backend));
 }
 
-/// Lists each card once. A check of all adapters also holds the same cards under other back ends,
-/// and the software adapter.
+/// Lists each card once. A check of all adapters also holds the same cards under other back ends
+/// and drivers, and the software adapter.
 std::vector<measure::CheckedAdapter> cards_of(const Result& result) {
-  std::vector<measure::CheckedAdapter> cards = result.checked;
-  if (cards.empty())
+  if (result.checked.empty())
     return {
         {.info = result.adapter.value_or(AdapterInfo{.name = "No adapter"}), .uuid = result.uuid}};
-  const AdapterInfo best =
-      std::ranges::min(cards, {}, [](const auto& card) { return card.info.is_software(); }).info;
-  std::erase_if(cards, [&](const auto& card) {
-    return card.info.backend != best.backend || card.info.is_software() != best.is_software();
-  });
-  return cards;
+  const auto is_software = [](const auto& card) { return card.info.is_software(); };
+  return distinct_cards(result.checked, std::ranges::min(result.checked, {}, is_software).info);
 }
 
 void take_in(Member& member, const ResultFile& file, const measure::CheckedAdapter& card) {
@@ -86,27 +82,49 @@ void take_in(Member& member, const ResultFile& file, const measure::CheckedAdapt
                                                 result.complete ? card.failure : result.failure));
   if (card.info.is_software() && member.device.files.empty())
     member.accuse(Standing::broken, "it is a software adapter, not a GPU");
-  if (repeats)
+  if (repeats && !member.device.files.empty())
     member.accuse(Standing::broken, fmt::format("duplicate: {} and {} are of the same device",
                                                 member.device.files.front(), file.path));
   member.device.files.push_back(file.path);
 }
 
-std::map<std::string, Group> groups_of(std::span<const ResultFile> files) {
+std::map<std::string, Group> groups_of(std::span<const ResultFile> files, bool reruns_stand_alone) {
   std::map<std::string, Group> groups;
+  std::map<std::array<std::string, 3>, int> earlier_files;
   for (const ResultFile& file : files) {
     for (const measure::CheckedAdapter& card : cards_of(file.result)) {
       // A browser does not tell the host's name, so each of its files is taken for a device.
-      const std::string key =
+      std::string key =
           fmt::format("{}\n{}", file.result.host.empty() ? file.path : file.result.host,
                       card.uuid.empty() ? std::to_string(card.info.index) : card.uuid);
-      take_in(groups[model_of(card.info)]
+      const std::string model = model_of(card.info);
+      if (reruns_stand_alone)
+        key += fmt::format("\n{:09}", earlier_files[{model, key, file.result.kind}]++);
+      take_in(groups[model]
                   .try_emplace(key, Member{{file.result.host, card.info, card.uuid}})
                   .first->second,
               file, card);
     }
   }
   return groups;
+}
+
+/// Counts each card once. Two drivers may give one card two names, and so put it in two groups.
+std::size_t count_cards(const std::map<std::string, Group>& groups, Fleet& fleet) {
+  std::size_t count = 0;
+  std::map<std::string, std::string> model_of_card;
+  for (const auto& [model, group] : groups) {
+    for (const auto& [key, member] : group) {
+      const FleetDevice& device = member.device;
+      if (device.uuid.empty() || model_of_card.try_emplace(key, model).second) {
+        ++count;
+      } else {
+        fleet.warnings.push_back(fmt::format("on {}, {} and {} are one card, which counts once",
+                                             device.host, model_of_card[key], model));
+      }
+    }
+  }
+  return count;
 }
 
 /// An imaginary typical member: it has the good results that most of the group has, and the median
@@ -171,8 +189,8 @@ bool Fleet::passes() const {
 }
 
 Fleet judge_fleet(std::span<const ResultFile> files, const FleetOptions& options) {
-  std::map<std::string, Group> groups = groups_of(files);
-  const std::map<std::string, Group> baselines = groups_of(options.baselines);
+  std::map<std::string, Group> groups = groups_of(files, options.reruns_stand_alone);
+  const std::map<std::string, Group> baselines = groups_of(options.baselines, false);
   for (const auto& [model, group] : baselines) {
     if (!groups.contains(model))
       throw Error(
@@ -181,7 +199,7 @@ Fleet judge_fleet(std::span<const ResultFile> files, const FleetOptions& options
                       group.begin()->second.device.files.front(), model));
   }
   Fleet fleet;
-  std::size_t count = 0;
+  const std::size_t count = count_cards(groups, fleet);
   for (auto& [model, group] : groups) {
     const Member typical = typical_of(group, min_group_size);
     const Member baseline =
@@ -199,7 +217,6 @@ Fleet judge_fleet(std::span<const ResultFile> files, const FleetOptions& options
       drivers.insert(member.device.adapter.driver);
       fleet.models[model].push_back(std::move(member.device));
     }
-    count += group.size();
     if (drivers.size() > 1)
       fleet.warnings.push_back(
           fmt::format("{} has several drivers: {}", model, fmt::join(drivers, ", ")));

@@ -22,10 +22,13 @@ struct FleetDevice {
 };
 
 struct FleetOptions {
-  double threshold = 0;
+  /// Higher than the threshold of `compare`, since good cards of one model differ by a few percent.
+  double threshold = 0.08;
   std::optional<std::size_t> expect{};
   /// Results from known good cards. Devices are compared with the baselines of their own model.
   std::vector<ResultFile> baselines{};
+  /// If set, a further file of one kind from one card counts as another device, and not as a fault.
+  bool reruns_stand_alone = false;
 };
 
 struct Fleet {

@@ -171,19 +171,24 @@ struct Trial {
   /// Set if the library's own kernels use the operation. A result out of bounds is then a failure,
   /// not just a deviation.
   bool relied_on = true;
-  std::function<std::uint32_t(double)> encode = bits_of;
+  /// Set if the operand is an integer. It is drawn as a float, and truncated.
+  bool takes_integer = false;
 };
 
 bool uses_f16(const Trial& trial) { return trial.expression.find("f16") != std::string::npos; }
 
 Check measure_error(const gpu::Device& device, const Trial& trial) {
   const Builtin& builtin = trial.builtin;
-  const std::pair<Numbers, Numbers> inputs = inputs_of(trial.operands, builtin);
-  const Numbers& x = inputs.first;
+  std::pair<Numbers, Numbers> inputs = inputs_of(trial.operands, builtin);
+  Numbers& x = inputs.first;
   const Numbers& y = inputs.second;
   Words a(x.size());
   Words b(x.size());
-  std::ranges::transform(x, a.begin(), trial.encode);
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const auto whole = trial.takes_integer ? static_cast<std::int64_t>(x[i]) : 0;
+    if (trial.takes_integer) x[i] = static_cast<double>(whole);
+    a[i] = trial.takes_integer ? static_cast<std::uint32_t>(whole) : bits_of(x[i]);
+  }
   std::ranges::transform(y, b.begin(), bits_of);
   const Words found = evaluate(device, trial.id, trial.expression, a, b,
                                trial.result.precision == 11 && uses_f16(trial));
@@ -193,7 +198,7 @@ Check measure_error(const gpu::Device& device, const Trial& trial) {
 
   const std::size_t at = tally.worst;
   const std::string worst =
-      fmt::format("x = {:.9g}", x[at]) +
+      fmt::format("x = {:.{}g}", x[at], trial.takes_integer ? 10 : 9) +
       (builtin.y.low < builtin.y.high ? fmt::format(", y = {:.9g}", y[at]) : "");
   const bool mixed = tally.ulps > 0 && tally.absolute > 0;
   Check check{.expected = "bound: " + builtin.bound,
@@ -203,7 +208,6 @@ Check measure_error(const gpu::Device& device, const Trial& trial) {
                                 {"outside", tally.outside},
                                 {"ulp", tally.ulps},
                                 {"absolute", tally.absolute},
-
                                 {"worst_x", x[at]},
                                 {"worst_y", y[at]}}}};
   check.found =
@@ -254,9 +258,7 @@ std::vector<Trial> trials() {
   const auto from_integer = [&](const std::string& id, const std::string& expression,
                                 const FloatFormat& to, Interval range) {
     Trial trial = conversion(id, expression, {33, -32, 0x1p33}, to, range, true);
-    trial.encode = [](double value) {
-      return static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
-    };
+    trial.takes_integer = true;
     return trial;
   };
   all.insert(

@@ -74,6 +74,13 @@ void define(CLI::App& command, CheckArguments& arguments) {
   command.add_flag("--strict", arguments.strict,
                    "Also fail on deviations: breaches of the WebGPU specification that gpuassay's "
                    "own kernels avoid");
+  command
+      .add_option("--allow", arguments.allowed,
+                  "With --strict, let the deviations of these checks pass: ids or groups, with "
+                  "commas between them")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("GLOBS");
   add_json_flag(command, arguments.files["--json"]);
   add_file_flag(command, "--junit", "JUnit XML", arguments.files["--junit"]);
   add_export_flags(command, arguments.files);
@@ -103,8 +110,10 @@ void define(CLI::App& command, CompareArguments& arguments) {
       ->required()
       ->type_name("");
   command.add_option("NEW", arguments.after, "The later result file")->required()->type_name("");
-  command.add_option("GLOB", arguments.globs, globs_help)->type_name("");
-  add_threshold_flag(command, arguments.threshold);
+  command.add_option("GLOB", arguments.options.globs, globs_help)->type_name("");
+  command.add_flag("--common", arguments.options.common_only,
+                   "Judge only the rows that both files have");
+  add_threshold_flag(command, arguments.options.threshold);
   add_json_flag(command, arguments.files["--json"]);
   add_file_flag(command, "--junit", "JUnit XML", arguments.files["--junit"]);
 }

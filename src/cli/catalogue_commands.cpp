@@ -28,6 +28,7 @@ std::string explanation(const workflow::Description& benchmark) {
   for (const Feature feature : benchmark.needs) needs += paragraph(name(feature));
   return fmt::format("{}: {}, in {}\n", style(report::Tone::strong, benchmark.id),
                      benchmark.summary, benchmark.unit) +
+         section("Why it matters", paragraph(benchmark.why)) +
          section("Counted", paragraph(benchmark.counted)) +
          section("Checked", paragraph(benchmark.checked)) + section("Needs", needs) +
          section("Axes of `sweep`", axes.empty() ? "" : report::aligned(axes)) +

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/exit_code.hpp"
 #include "cli/file_names.hpp"
@@ -16,6 +17,8 @@ int check_command(const CheckArguments& arguments, const Hooks& hooks) {
     print(report::aligned(grid));
     return exit_done;
   }
+  const measure::Strictness strictness{arguments.strict,
+                                       workflow::checks_matching(arguments.allowed)};
   // The names of the files may hold the adapter, which is known once the job starts.
   Output output(FileTargets{});
   const auto name_files = [&](const measure::Result& result) {
@@ -27,16 +30,19 @@ int check_command(const CheckArguments& arguments, const Hooks& hooks) {
       workflow::check(arguments.request, terminal_front(hooks, {.on_start = name_files}));
 
   const int saved = output.deliver_result(
-      job.result, {{"--junit", [&] { return report::check_junit(job.result, arguments.strict); }}});
+      job.result, {{"--junit", [&] { return report::check_junit(job.result, strictness); }}});
   if (!job.result.complete) complain(job.result.failure);
-  const auto failed = std::ranges::count_if(job.result.checks, [&](const measure::Check& check) {
-    return check.status >=
-           (arguments.strict ? measure::Verdict::deviation : measure::Verdict::fail);
-  });
-  if (failed > 0) {
-    complain(fmt::format("{} of the checks did not pass", failed));
-    return exit_wrong_answer;
+  std::size_t failed = 0;
+  std::set<std::string> deviating;
+  for (const measure::Check& check : job.result.checks) {
+    if (!strictness.fails(check)) continue;
+    ++failed;
+    if (check.status == measure::Verdict::deviation) deviating.insert(check.id);
   }
+  if (failed > 0) complain(fmt::format("{} of the checks did not pass", failed));
+  if (!deviating.empty())
+    complain(fmt::format("to accept the deviations, add --allow {}", fmt::join(deviating, ",")));
+  if (failed > 0) return exit_wrong_answer;
   return job.failure ? exit_code(job.failure->code()) : saved;
 }
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/comparison.hpp"
+#include "analysis/fleet.hpp"
 #include "cli/app.hpp"
 #include "report/picture.hpp"
 #include "workflow/check.hpp"
@@ -85,6 +87,8 @@ struct CheckArguments {
   workflow::CheckRequest request;
   bool list = false;
   bool strict = false;
+  /// Globs for the checks whose deviations `strict` lets pass.
+  std::vector<std::string> allowed;
   FileTargets files;
 };
 int check_command(const CheckArguments& arguments, const Hooks& hooks);
@@ -98,8 +102,7 @@ int report_command(const ReportArguments& arguments);
 struct CompareArguments {
   std::string before;
   std::string after;
-  std::vector<std::string> globs;
-  double threshold = 0.05;
+  analysis::ComparisonOptions options;
   FileTargets files;
 };
 int compare_command(const CompareArguments& arguments);
@@ -108,8 +111,7 @@ struct FleetArguments {
   std::vector<std::string> results;
   std::vector<std::string> baselines;
   std::optional<std::size_t> expect;
-  /// Higher than the threshold of `compare`, since good cards of one model differ by a few percent.
-  double threshold = 0.08;
+  double threshold = analysis::FleetOptions().threshold;
   FileTarget json;
 };
 int fleet_command(const FleetArguments& arguments);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "cli/terminal_front.hpp"
 #include "native/launcher.hpp"
 #include "workflow/adapters.hpp"
@@ -17,7 +19,12 @@ bool names_the_adapter(const FileTargets::value_type& file) {
 
 FileTargets expanded(FileTargets files, const std::string& adapter) {
   for (auto& [flag, path] : files) {
-    if (path) path = native::expand_path(*path, adapter);
+    if (!path) continue;
+    const std::string filled = native::expand_path(*path, adapter);
+    // No node of a cluster can count on another to make the folder. Output reports a failure.
+    std::error_code failure;
+    if (filled != path) create_directories(std::filesystem::path(filled).parent_path(), failure);
+    path = filled;
   }
   return files;
 }

@@ -5,6 +5,7 @@
 
 namespace gpuassay::cli {
 
+/// Also makes the folder of each name that had something to fill in.
 FileTargets expanded(FileTargets files, const std::string& adapter);
 
 /// A copy of `arguments` for each card to measure, with its adapter chosen and its file names

@@ -69,10 +69,9 @@ int graph_command(const GraphArguments& arguments, const Hooks& hooks) {
   if (!files["--out"] &&
       std::ranges::none_of(files, [](const auto& file) { return file.second == "-"; }))
     files["--out"] = "-";
-  const Output output = output_protecting_inputs(
-      {request.file, request.personalize.value_or(""), request.pin.value_or(""),
-       request.positions.value_or(""), request.reading.nodes.value_or("").string()},
-      files);
+  const Output output(
+      files, {{request.file, request.personalize.value_or(""), request.pin.value_or(""),
+               request.positions.value_or(""), request.reading.nodes.value_or("").string()}});
 
   std::optional<workflow::GraphResult> result = analyze(request, hooks);
   if (!result) return interrupted();

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 int write_starter_spec(const std::string& shader, std::string spec) {
   if (spec.empty()) spec = fs::path(shader).replace_extension(".toml").string();
-  const Output output = output_protecting_inputs({shader}, {{"--init", spec}});
+  const Output output({{"--init", spec}}, {{shader}});
   std::error_code missing;
   if (spec != "-" && fs::is_regular_file(spec, missing) && fs::file_size(spec, missing) > 0) {
     throw Error(ErrorCode::invalid_argument,
@@ -29,24 +29,27 @@ int write_starter_spec(const std::string& shader, std::string spec) {
   return code;
 }
 
-/// Where there are several shaders, each gets its label before the file's extension.
-int save_winners(const std::string& path, const workflow::KernelResult& done,
-                 const std::vector<std::string>& inputs) {
+/// Replaces the file of --wgsl with one for each winning shader, and adds the shaders to `forms`.
+/// Where there are several, each has its label before the file's extension. Standard output gets
+/// them all.
+void name_winners(const workflow::KernelResult& done, FileTargets& files, Forms& forms) {
+  const FileTarget path = std::exchange(files["--wgsl"], std::nullopt);
+  if (!path) return;
   if (done.winning_shaders.empty()) complain("--wgsl: there is no winner to write");
-  int code = exit_done;
+  const bool is_one_stream = !native::destination_of(*path).is_whole_file();
+  std::map<std::string, std::string> texts;
+  if (is_one_stream) files["--wgsl"] = path;
+  if (is_one_stream) texts["--wgsl"] = "";
   for (const auto& [label, wgsl] : done.winning_shaders) {
-    fs::path file = path;
-    if (!label.empty()) file.replace_extension("." + label + file.extension().string());
-    try {
-      const Output output = output_protecting_inputs(inputs, {{"--wgsl", file.string()}});
-      code = std::max(code, output.try_deliver("", {{"--wgsl", [&text = wgsl] { return text; }}}));
-      if (!label.empty()) complain("wrote " + file.string());
-    } catch (const Error& error) {
-      complain(error.what());
-      code = exit_bad_input;
-    }
+    const bool has_own_file = !label.empty() && !is_one_stream;
+    const std::string flag = has_own_file ? "--wgsl, for " + label : "--wgsl";
+    fs::path file = *path;
+    if (has_own_file) file.replace_extension("." + label + file.extension().string());
+    if (has_own_file) complain("writing " + file.string());
+    files[flag] = file.string();
+    texts[flag] += wgsl;
   }
-  return code;
+  for (const auto& text : texts) forms[text.first] = [wgsl = text.second] { return wgsl; };
 }
 
 }  // namespace
@@ -64,34 +67,29 @@ int kernel_command(const KernelArguments& arguments, const Hooks& hooks) {
             arguments.spec));
   }
   const MeasureArguments card = for_each_card(arguments.measure).front();
-  std::vector<std::string> inputs;
-  const auto protect = [&](const std::vector<std::string>& paths) {
-    output_protecting_inputs(inputs = paths, card.files);
+  OutputRules rules;
+  const auto protect = [&](const std::vector<std::string>& inputs) {
+    rules.inputs = inputs;
+    Output::refuse_bad_files(card.files, rules);
   };
-  // Winners go to files of their own, and no file is touched if there is no winner.
+  const workflow::KernelResult done = workflow::kernel({.spec = arguments.spec,
+                                                        .axes = arguments.axes,
+                                                        .options = card.options,
+                                                        .search_time = arguments.search_time,
+                                                        .search_count = arguments.search_count,
+                                                        .on_inputs = protect},
+                                                       measuring_front(hooks));
   FileTargets files = card.files;
-  const FileTarget wgsl =
-      files["--wgsl"] == "-" ? std::nullopt : std::exchange(files["--wgsl"], {});
-  workflow::KernelResult done;
-  const auto tune = [&](const workflow::Front& front) -> workflow::JobResult {
-    return done = workflow::kernel({.spec = arguments.spec,
-                                    .axes = arguments.axes,
-                                    .options = card.options,
-                                    .search_time = arguments.search_time,
-                                    .search_count = arguments.search_count,
-                                    .on_inputs = protect},
-                                   front);
-  };
-  const auto all_winners = [&] {
-    std::string text;
-    for (const auto& shader : done.winning_shaders) text += shader.second;
-    return text;
-  };
-  const int measured = measure_and_report(
-      files, hooks, tune,
-      {{"--junit", [&] { return report::kernel_junit(done.result); }}, {"--wgsl", all_winners}});
-  const int saved = wgsl ? save_winners(*wgsl, done, inputs) : exit_done;
-  return measured != exit_done ? measured : saved;
+  Forms forms{{"--junit", [&] { return report::kernel_junit(done.result); }}};
+  name_winners(done, files, forms);
+  // A winner's file may turn out to be an input. The measurements are saved all the same.
+  const auto refusal = workflow::error_from([&] { Output::refuse_bad_files(files, rules); });
+  if (refusal) {
+    complain(refusal->what());
+    std::erase_if(files, [](const auto& file) { return file.first.starts_with("--wgsl"); });
+  }
+  const int code = report_measurement(done, Output(files, rules), forms);
+  return code == exit_done && refusal ? exit_bad_input : code;
 }
 
 }  // namespace gpuassay::cli

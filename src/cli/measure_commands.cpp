@@ -91,39 +91,42 @@ std::optional<measure::ResultFile> file_to_resume(const SweepArguments& argument
   if (path == json && !arguments.id.empty() && !std::filesystem::exists(path, unknown))
     return std::nullopt;
   if (!json) json = path;
+  const native::NothingToSave interruptible;
   return measure::ResultFile{path, measure::read_result({}, path)};
 }
 
 }  // namespace
 
-int measure_and_report(const FileTargets& files, const Hooks& hooks,
-                       const std::function<workflow::JobResult(const workflow::Front&)>& job,
-                       Forms more) {
-  const Output output(files);
-  const auto checkpoint = [&](const measure::Result& so_far) {
-    if (so_far.kind == "sweep") output.checkpoint(so_far);
-  };
-  const workflow::JobResult done =
-      job(terminal_front(hooks, {.on_start = announce, .on_checkpoint = checkpoint}));
+workflow::Front measuring_front(const Hooks& hooks, workflow::Events events) {
+  events.on_start = announce;
+  return terminal_front(hooks, std::move(events));
+}
+
+int report_measurement(const workflow::JobResult& done, const Output& output, const Forms& more) {
   if (output.replaces_text() && done.result.adapter && done.result.adapter->is_software())
     complain("measured on a software adapter, not a GPU");
-  const int saved = output.deliver_result(done.result, std::move(more));
+  const int saved = output.deliver_result(done.result, more);
   const int measured = verdict(done);
   return measured != exit_done ? measured : saved;
 }
 
 int run_command(const RunArguments& arguments, const Hooks& hooks) {
-  const auto matrix = arguments.matrix ? workflow::read_matrix({}, *arguments.matrix) : nullptr;
   const auto cards = for_each_card(arguments.measure, arguments.all_adapters);
-  for (const MeasureArguments& card : cards) [[maybe_unused]]
-    const Output refused_now_if_unwritable(card.files);
+  const OutputRules rules{{arguments.matrix.value_or("")}};
+  std::vector<Output> outputs;
+  outputs.reserve(cards.size());
+  for (const MeasureArguments& card : cards) outputs.emplace_back(card.files, rules);
+  const auto matrix = [&] {
+    const native::NothingToSave interruptible;
+    return arguments.matrix ? workflow::read_matrix({}, *arguments.matrix) : nullptr;
+  }();
   std::set<int> codes;
-  for (const MeasureArguments& card : cards) {
-    if (!codes.empty() && native::caught_signal() != 0) break;
-    if (!codes.empty()) print("\n");
-    codes.insert(measure_and_report(card.files, hooks, [&](const workflow::Front& front) {
-      return workflow::run({arguments.globs, matrix, card.options}, front);
-    }));
+  for (std::size_t i = 0; i < cards.size(); ++i) {
+    if (i > 0 && native::caught_signal() != 0) break;
+    if (i > 0) print("\n");
+    codes.insert(report_measurement(
+        workflow::run({arguments.globs, matrix, cards[i].options}, measuring_front(hooks)),
+        outputs[i]));
   }
   return codes.contains(exit_wrong_answer) ? exit_wrong_answer : *codes.rbegin();
 }
@@ -131,18 +134,19 @@ int run_command(const RunArguments& arguments, const Hooks& hooks) {
 int sweep_command(const SweepArguments& arguments, const Hooks& hooks) {
   MeasureArguments card = for_each_card(arguments.measure).front();
   const auto resume = file_to_resume(arguments, card);
-  return measure_and_report(card.files, hooks, [&](const workflow::Front& front) {
-    return workflow::sweep({arguments.id, arguments.axes, resume, card.options}, front);
-  });
+  const Output output(card.files);
+  const auto checkpoint = [&](const measure::Result& so_far) { output.checkpoint(so_far); };
+  return report_measurement(workflow::sweep({arguments.id, arguments.axes, resume, card.options},
+                                            measuring_front(hooks, {.on_checkpoint = checkpoint})),
+                            output);
 }
 
 int program_command(const ProgramArguments& arguments, const std::vector<Benchmark>& benchmarks) {
   const MeasureArguments card = for_each_card(arguments.measure).front();
   const workflow::ProgramKernelsRequest request{benchmarks, arguments.globs, arguments.axes,
                                                 card.options};
-  return measure_and_report(card.files, {}, [&](const workflow::Front& front) {
-    return workflow::kernel(request, front);
-  });
+  const Output output(card.files);
+  return report_measurement(workflow::kernel(request, measuring_front({})), output);
 }
 
 }  // namespace gpuassay::cli

@@ -1,13 +1,16 @@
+// What the commands that measure have in common.
 #pragma once
 
 #include "cli/output.hpp"
 
 namespace gpuassay::cli {
 
-/// Runs `job`, prints and saves its result, and returns the exit code. `more` adds forms that only
-/// one command has.
-int measure_and_report(const FileTargets& files, const Hooks& hooks,
-                       const std::function<workflow::JobResult(const workflow::Front&)>& job,
-                       Forms more = {});
+/// The terminal's front, which also says how many points the job has.
+workflow::Front measuring_front(const Hooks& hooks, workflow::Events events = {});
+
+/// Prints and saves what a job found, says why it did not pass, and returns the exit code. `more`
+/// adds forms that only one command has.
+int report_measurement(const workflow::JobResult& done, const Output& output,
+                       const Forms& more = {});
 
 }  // namespace gpuassay::cli

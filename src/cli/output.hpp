@@ -1,25 +1,16 @@
-// Standard output holds the answer; progress and messages go to standard error.
+// Every file that a command writes goes through Output, which holds the rules on what may be
+// replaced. docs/commands.md states them for users.
 #pragma once
 
 #include <string_view>
 
 #include "cli/commands.hpp"
+#include "cli/print.hpp"
 #include "measure/result_json.hpp"
+#include "native/save.hpp"
 #include "report/exports.hpp"
-#include "report/text.hpp"
 
 namespace gpuassay::cli {
-
-/// The style for `stream`: colour only on a terminal, and never if NO_COLOR is set.
-report::Style style_for(std::FILE* stream);
-
-/// Writes "gpuassay: `message`" to standard error, with any options in it named as flags.
-void complain(std::string_view message);
-/// Like `complain`, but marks the message as a warning and keeps it to one line.
-void warn(std::string_view warning);
-
-/// Throws Error (io) if the text cannot be written, unless the reader has closed the pipe.
-void print(std::string_view text);
 
 /// The result as text, in the table that suits the command that made it.
 std::string terminal_report(const measure::Result& result);
@@ -31,15 +22,28 @@ using Forms = std::map<std::string, std::function<std::string()>>;
 /// The HTML, CSV, Markdown and Google Benchmark forms of `files`, which must outlive the forms.
 Forms forms_of(std::span<const measure::ResultFile> files);
 
+struct OutputRules {
+  /// The files that the command reads. "-" is standard input.
+  std::vector<std::string> inputs{};
+  /// Set by `compare` and `fleet`, whose JSON may no more replace a result file than HTML may.
+  bool json_is_a_report = false;
+};
+
 /// A command's answer, as text and in the forms that its flags ask for.
 class Output {
  public:
-  /// Refuses an unwritable path at once.
-  explicit Output(const FileTargets& flags);
+  /// Refuses at once a file that cannot be written, that is an input, that two flags lead to, or
+  /// that holds a result and would get a report.
+  explicit Output(const FileTargets& flags, const OutputRules& rules = {});
   explicit Output(const FileTarget& json) : Output(FileTargets{{"--json", json}}) {}
 
-  /// Saves each form that was asked for, and prints `text` unless a form goes to standard output
-  /// instead. A failed write is reported and does not stop the others. Returns the exit code.
+  /// Throws what the constructor would.
+  static void refuse_bad_files(const FileTargets& flags, const OutputRules& rules) {
+    [[maybe_unused]] const Output trial(flags, rules);
+  }
+
+  /// Saves together the forms that were asked for. Then prints `text`, unless a form went to
+  /// standard output instead. Reports any failure, and returns the exit code.
   int try_deliver(std::string_view text, const Forms& forms) const;
 
   int deliver(std::string_view text, const Json& json) const {
@@ -47,22 +51,24 @@ class Output {
   }
 
   /// Delivers `result` in every form that was asked for. `more` adds forms that only one command
-  /// has.
+  /// has. A result in which nothing was measured replaces no earlier file. If the files cannot be
+  /// saved, the result is kept in the temporary folder.
   int deliver_result(const measure::Result& result, Forms more = {}) const;
 
   /// Saves the result so far to the --json file, in case this process is killed.
-  void checkpoint(const Json& json) const;
+  void checkpoint(const measure::Result& so_far) const;
 
   /// Whether a form goes to standard output.
-  bool replaces_text() const {
-    return std::ranges::any_of(paths_, [](const auto& target) { return target.second == "-"; });
-  }
+  bool replaces_text() const { return replaces_text_; }
 
  private:
-  std::map<std::string, std::string> paths_;
-};
+  /// Reports any failure, and returns the exit code, or nothing if all is saved.
+  std::optional<int> failure_to_save(const Forms& forms) const;
+  int then_print(std::optional<int> failure, std::string_view text) const;
 
-/// The Output for `files`. Throws invalid_argument if any of `files` would overwrite an input.
-Output output_protecting_inputs(const std::vector<std::string>& inputs, const FileTargets& files);
+  /// Each flag's file, as the user named it.
+  std::map<std::string, std::string> names_;
+  bool replaces_text_ = false;
+};
 
 }  // namespace gpuassay::cli

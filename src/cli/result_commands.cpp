@@ -2,6 +2,7 @@
 #include "analysis/findings.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/output.hpp"
+#include "native/signals.hpp"
 #include "report/comparison_table.hpp"
 #include "report/fleet_table.hpp"
 #include "report/junit.hpp"
@@ -13,11 +14,16 @@ namespace {
 /// The exit code of a command that answers yes or no. A failure to save a file takes priority.
 int answer(bool yes, int saved) { return saved != exit_done || yes ? saved : exit_no; }
 
+std::vector<measure::ResultFile> read_all(const std::vector<std::string>& paths) {
+  const native::NothingToSave interruptible;
+  return workflow::read_results({}, paths);
+}
+
 }  // namespace
 
 int report_command(const ReportArguments& arguments) {
-  const Output output = output_protecting_inputs(arguments.results, arguments.files);
-  std::vector<measure::ResultFile> files = workflow::read_results({}, arguments.results);
+  const Output output(arguments.files, {arguments.results});
+  std::vector<measure::ResultFile> files = read_all(arguments.results);
   const bool exported = std::ranges::any_of(
       arguments.files, [](const auto& file) { return file.second.has_value(); });
   std::string text;
@@ -30,11 +36,10 @@ int report_command(const ReportArguments& arguments) {
 
 int compare_command(const CompareArguments& arguments) {
   const std::vector paths{arguments.before, arguments.after};
-  const Output output = output_protecting_inputs(paths, arguments.files);
-  const measure::ResultFile before{paths[0], measure::read_result({}, paths[0])};
-  const measure::Result after = measure::read_result({}, paths[1]);
-  const analysis::Comparison comparison =
-      workflow::compare(before, after, arguments.threshold, arguments.globs);
+  const Output output(arguments.files, {.inputs = paths, .json_is_a_report = true});
+  const std::vector<measure::ResultFile> files = read_all(paths);
+  const measure::Result& after = files[1].result;
+  const analysis::Comparison comparison = workflow::compare(files[0], after, arguments.options);
   std::ranges::for_each(comparison.warnings, warn);
   return answer(
       comparison.regressions() == 0,
@@ -47,10 +52,10 @@ int compare_command(const CompareArguments& arguments) {
 int fleet_command(const FleetArguments& arguments) {
   std::vector<std::string> inputs = arguments.results;
   inputs.insert(inputs.end(), arguments.baselines.begin(), arguments.baselines.end());
-  const Output output = output_protecting_inputs(inputs, {{"--json", arguments.json}});
-  const analysis::Fleet fleet = analysis::judge_fleet(
-      workflow::read_results({}, arguments.results),
-      {arguments.threshold, arguments.expect, workflow::read_results({}, arguments.baselines)});
+  const Output output({{"--json", arguments.json}}, {.inputs = inputs, .json_is_a_report = true});
+  const analysis::Fleet fleet =
+      analysis::judge_fleet(read_all(arguments.results),
+                            {arguments.threshold, arguments.expect, read_all(arguments.baselines)});
   std::ranges::for_each(fleet.warnings, warn);
   return answer(fleet.passes(),
                 output.deliver(report::fleet_table(fleet, style_for(stdout)), fleet));

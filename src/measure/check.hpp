@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,29 @@ struct Check {
   double seconds = 0;
   Culprit culprit = Culprit::unknown;
 };
+
+/// Which verdicts make the command fail.
+struct Strictness {
+  bool deviations_fail = false;
+  /// The ids of the checks whose deviations pass all the same.
+  std::set<std::string> allowed{};
+
+  bool fails(const Check& check) const {
+    return check.status == Verdict::fail ||
+           (check.status == Verdict::deviation && deviations_fail && !allowed.contains(check.id));
+  }
+};
+
+/// The throughput of a soak from start to end.
+struct Trend {
+  /// The median of each fifth of the soak.
+  std::vector<double> rates;
+  /// The share by which the last rate is below the highest. It is set only if that is over a tenth.
+  std::optional<double> fall{};
+};
+
+/// Has no rates for a check that is not part of a soak.
+Trend trend_of(const Check& check);
 
 struct CheckedAdapter {
   AdapterInfo info;

@@ -46,6 +46,10 @@ std::string bound_by(const Row& row) {
 
 std::string device_title(const Result& result) {
   if (!result.device_name.empty()) return result.device_name;
+  if (result.checked.size() > 1) {
+    return fmt::format("{} adapters{}{}", result.checked.size(), result.host.empty() ? "" : " of ",
+                       result.host);
+  }
   return result.adapter ? result.adapter->name : "No adapter";
 }
 

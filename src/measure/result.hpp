@@ -187,7 +187,8 @@ struct Result {
   std::vector<Winner> winners;
 };
 
-/// The name that the user gave the device, or else the adapter's own.
+/// The name that the user gave the device, or else the adapter's own. A check of several adapters
+/// is named for their number and host.
 std::string device_title(const Result& result);
 
 struct ResultFile {

@@ -25,39 +25,55 @@ bool is_deeper(const Json& json, int levels) {
                                   }));
 }
 
-}  // namespace
+[[noreturn]] void refuse(const std::string& file, const std::string& cause) {
+  throw Error(ErrorCode::invalid_argument, fmt::format("{}: {}", file, cause));
+}
 
-Result parse_result(std::string_view text, const std::string& file) {
-  const auto refusal = [&](const std::string& cause) {
-    return Error(ErrorCode::invalid_argument, fmt::format("{}: {}", file, cause));
-  };
-  if (text.empty()) throw refusal("the file is empty");
+Json json_in(std::string_view text, const std::string& file) {
+  if (text.empty()) refuse(file, "the file is empty");
   try {
-    const Json json = Json::parse(text);
-    if (is_deeper(json, 64)) throw refusal("its JSON is nested over 64 deep");
-    if (!json.is_object() || json.value("format", Json()) != "gpuassay-result")
-      throw refusal(R"(not a gpuassay result file (it lacks "format": "gpuassay-result"))");
-    if (const Json& version = json.at("version"); version != result_version) {
-      throw refusal(fmt::format(
-          "it has version {}, and this gpuassay reads version {}{}",
-          version.is_primitive() ? version.dump() : "?", result_version,
-          version.is_number() && version > result_version ? "; a newer one wrote it" : ""));
-    }
-    Result result = json;
-    if (const auto row = std::ranges::find_if_not(result.rows, is_sound); row != result.rows.end())
-      throw refusal(fmt::format("damaged: row {} lacks its samples or its work", row->id));
-    return result;
+    return Json::parse(text);
   } catch (const Json::parse_error& error) {
-    if (error.byte > text.size()) throw refusal("truncated: the JSON ends before it is complete");
-    throw refusal(
-        fmt::format("not a gpuassay result file (not JSON, from byte {} on)", error.byte));
-  } catch (const Json::exception& error) {
-    throw refusal(fmt::format("damaged: {}", error.what()));
+    if (error.byte > text.size()) refuse(file, "truncated: the JSON ends before it is complete");
+    refuse(file, fmt::format("not a gpuassay result file (not JSON, from byte {} on)", error.byte));
+  } catch (const Json::out_of_range&) {
+    refuse(file, "damaged: it holds a number that is too large");
   }
 }
 
+}  // namespace
+
+Result parse_result(std::string_view text, const std::string& file) {
+  const Json json = json_in(text, file);
+  if (is_deeper(json, 64)) refuse(file, "its JSON is nested over 64 deep");
+  if (!json.is_object() || json.value("format", Json()) != "gpuassay-result")
+    refuse(file, R"(not a gpuassay result file (it lacks "format": "gpuassay-result"))");
+  if (!json.contains("version")) refuse(file, "damaged: version is missing");
+  if (const Json& version = json["version"]; version != result_version) {
+    refuse(file,
+           fmt::format(
+               "it has version {}, and this gpuassay reads version {}{}",
+               version.is_primitive() ? version.dump() : "?", result_version,
+               version.is_number() && version > result_version ? "; a newer one wrote it" : ""));
+  }
+  Result result;
+  try {
+    json.get_to(result);
+  } catch (const Error& error) {
+    refuse(file, fmt::format("damaged: {}", error.what()));
+  }
+  if (const auto row = std::ranges::find_if_not(result.rows, is_sound); row != result.rows.end())
+    refuse(file, fmt::format("damaged: row {} lacks its samples or its work", row->id));
+  for (const Check& check : result.checks) {
+    if (std::ranges::count(result.checked, check.adapter,
+                           [](const auto& one) { return one.info.index; }) == 0)
+      refuse(file, fmt::format("damaged: check {} names an adapter that the file lacks", check.id));
+  }
+  return result;
+}
+
 Result read_result(const base::Files& files, const std::string& path) {
-  return parse_result(files.read_text(path, 256 << 20), path);
+  return parse_result(files.read_text(path, max_result_bytes), path);
 }
 
 }  // namespace gpuassay::measure

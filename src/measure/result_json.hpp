@@ -20,12 +20,13 @@ void from_json(const Json& json, AdapterInfo& adapter);
 namespace measure {
 
 inline constexpr int result_version = 1;
+inline constexpr std::uint64_t max_result_bytes = 256 << 20;
 
 /// Throws invalid_argument, naming `file`, if the text is truncated, is not a gpuassay result, or
 /// has another version.
 Result parse_result(std::string_view text, const std::string& file);
 
-/// Reads and parses a file of up to 256 MiB. Throws as `parse_result` does, and also io.
+/// Reads and parses a file of up to `max_result_bytes`. Throws as `parse_result` does, and also io.
 Result read_result(const base::Files& files, const std::string& path);
 
 Json write_fields(const Fields& fields);

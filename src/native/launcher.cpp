@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
@@ -14,8 +15,27 @@
 namespace gpuassay::native {
 namespace {
 
-/// MPI's variables come first, since an mpirun inside a Slurm job inherits Slurm's.
-std::size_t rank_from(const std::vector<const char*>& variables, std::string_view needed_by) {
+using Variables = std::vector<const char*>;
+
+bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
+
+Variables mpi_local_ranks() {
+  return {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK"};
+}
+
+/// Launchers nest, and a process inherits the variables of them all, so the innermost must come
+/// first. Slurm is always the outermost. torchrun and its like set LOCAL_RANK, and torchrun itself
+/// may be started by mpirun.
+Variables innermost_first(Variables mpi, const char* slurm, const char* torch) {
+  const bool torch_is_innermost =
+      is_set("LOCAL_RANK") &&
+      (is_set("TORCHELASTIC_RUN_ID") || std::ranges::none_of(mpi_local_ranks(), is_set));
+  mpi.push_back(slurm);
+  mpi.insert(torch_is_innermost ? mpi.begin() : mpi.end(), torch);
+  return mpi;
+}
+
+std::size_t rank_from(const Variables& variables, std::string_view needed_by) {
   for (const char* variable : variables) {
     const char* const text = std::getenv(variable);
     if (text == nullptr) continue;
@@ -33,17 +53,15 @@ std::size_t rank_from(const std::vector<const char*>& variables, std::string_vie
 }  // namespace
 
 std::size_t local_rank() {
-  return rank_from({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK",
-                    "SLURM_LOCALID", "LOCAL_RANK"},
+  return rank_from(innermost_first(mpi_local_ranks(), "SLURM_LOCALID", "LOCAL_RANK"),
                    "--adapter local-rank");
 }
 
 std::string expand_path(std::string path, const std::string& adapter) {
   if (path.find("{rank}") != std::string::npos) {
-    path = base::replaced(path, "{rank}",
-                          std::to_string(rank_from({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
-                                                    "SLURM_PROCID", "RANK"},
-                                                   "{rank} in a path")));
+    const Variables ranks =
+        innermost_first({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"}, "SLURM_PROCID", "RANK");
+    path = base::replaced(path, "{rank}", std::to_string(rank_from(ranks, "{rank} in a path")));
   }
   return base::replaced(base::replaced(path, "{adapter}", adapter), "{host}", host_name());
 }

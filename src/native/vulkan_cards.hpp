@@ -4,8 +4,8 @@
 
 namespace gpuassay::native {
 
-/// Asks Vulkan for the UUID and free memory of the card behind `adapter`, which must be open.
-/// Returns nothing for an adapter of another back end.
+/// Asks Vulkan for the UUID and free memory of the card behind `adapter`. Returns nothing
+/// for an adapter of another back end.
 std::optional<workflow::CardFacts> describe_vulkan_card(const AdapterInfo& adapter);
 
 }  // namespace gpuassay::native

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <map>
 
-#include "measure/statistics.hpp"
 #include "report/table.hpp"
 
 namespace gpuassay::report {
@@ -16,6 +15,10 @@ using measure::Check;
 using measure::number;
 using measure::Result;
 using measure::Verdict;
+
+std::string text_of(const measure::Fields& fields, const std::string& name) {
+  return fields.contains(name) ? printable(measure::to_string(fields.at(name))) : "";
+}
 
 std::string verdict_text(Verdict verdict, const Style& style) {
   return style(std::array{Tone::good, Tone::faint, Tone::caution, Tone::bad}.at(
@@ -51,23 +54,13 @@ std::string overview(const Result& result, const Style& style) {
 
 /// The throughput of a soak from start to end, with a caution if it fell.
 std::string trend(const Check& check, const Style& style) {
-  std::vector<double> rates(check.measurements.size());
-  std::ranges::transform(check.measurements, rates.begin(),
-                         [](const auto& row) { return number(row, "value"); });
-  const std::size_t parts = std::min<std::size_t>(5, rates.size());
-  std::vector<double> medians;
+  const auto [rates, fall] = measure::trend_of(check);
   std::string text;
-  for (std::size_t part = 0; part < parts; ++part) {
-    medians.push_back(measure::summarize({rates.data() + rates.size() * part / parts,
-                                          rates.data() + rates.size() * (part + 1) / parts})
-                          .median);
-    text += "  " + si(medians.back(),
-                      printable(std::get<std::string>(check.measurements.front().at("unit"))));
-  }
-  const double fall = 1 - medians.back() / std::ranges::max(medians);
-  return text + (fall > 0.1 ? style(Tone::caution,
-                                    fmt::format("  fell by {:.0f}%: throttling?", fall * 100))
-                            : "");
+  for (const double rate : rates)
+    text += "  " + si(rate, text_of(check.measurements.front(), "unit"));
+  if (fall)
+    text += style(Tone::caution, fmt::format("  fell by {:.0f}%: throttling?", *fall * 100));
+  return text;
 }
 
 std::string details(const Result& result, std::size_t adapter, const Style& style) {
@@ -119,9 +112,7 @@ Grid precision_grid(const Result& result, std::size_t adapter) {
     grid[0].push_back(title);
     for (std::size_t i = 0; i < check.measurements.size(); ++i) {
       const measure::Fields& row = check.measurements[i];
-      if (grid.size() == i + 1)
-        grid.push_back({printable(std::get<std::string>(row.at("shape"))),
-                        printable(std::get<std::string>(row.at("inputs")))});
+      if (grid.size() == i + 1) grid.push_back({text_of(row, "shape"), text_of(row, "inputs")});
       grid[i + 1].push_back(fmt::format("{:.1e} {:.1e} {:<7.2g}", number(row, prefix + "absolute"),
                                         number(row, prefix + "relative"),
                                         number(row, prefix + "ulp")));

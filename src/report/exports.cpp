@@ -97,7 +97,7 @@ Json gbench_entry(const Row& row, const measure::Figures& figures, const std::st
 
 }  // namespace
 
-std::vector<std::string> labels_of(std::span<const ResultFile> files) {
+std::vector<std::string> labels_of(std::span<const ResultFile> files, bool with_hosts) {
   std::vector<std::string> labels;
   for (const ResultFile& file : files) labels.push_back(device_title(file.result));
   const auto lengthen = [&](const auto& more) {
@@ -111,8 +111,14 @@ std::vector<std::string> labels_of(std::span<const ResultFile> files) {
   };
   if (std::ranges::any_of(files, runs_elsewhere))
     lengthen([&](std::size_t i) { return ", " + files[i].result.runtime; });
-  lengthen(
-      [&](std::size_t i) { return ", " + std::filesystem::path(files[i].path).stem().string(); });
+  const bool names_hosts = with_hosts && std::ranges::any_of(files, [&](const ResultFile& file) {
+                             return file.result.host != files.front().result.host;
+                           });
+  lengthen([&](std::size_t i) {
+    const std::string& host = files[i].result.host;
+    const std::string stem = std::filesystem::path(files[i].path).stem().string();
+    return (names_hosts && stem.find(host) == std::string::npos ? " on " + host : "") + ", " + stem;
+  });
   lengthen([](std::size_t i) { return fmt::format(" ({})", i + 1); });
   return labels;
 }
@@ -155,7 +161,8 @@ std::string markdown(std::span<const ResultFile> files) {
 }
 
 std::string gbench(std::span<const ResultFile> files) {
-  const std::vector<std::string> labels = labels_of(files);
+  // Programs follow a benchmark by its name, which must not change with the host.
+  const std::vector<std::string> labels = labels_of(files, false);
   const Result& first = files.front().result;
   Json json{{"context",
              {{"date", first.started},

@@ -12,10 +12,9 @@ namespace gpuassay::report {
 using measure::ResultFile;
 
 /// A distinct label for each file: its adapter's name, with more detail where names are equal.
-std::vector<std::string> labels_of(std::span<const ResultFile> files);
+/// `with_hosts` lets that detail include the host.
+std::vector<std::string> labels_of(std::span<const ResultFile> files, bool with_hosts = true);
 
-/// A self-contained HTML page, which loads no other files.
-std::string html(std::span<const ResultFile> files);
 std::string csv(std::span<const ResultFile> files);
 std::string markdown(std::span<const ResultFile> files);
 /// Google Benchmark's JSON.

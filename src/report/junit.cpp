@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <inja/inja.hpp>
 
+#include <sstream>
+
 #include "analysis/ranking.hpp"
 #include "base/units.hpp"
 #include "report/check_table.hpp"
@@ -38,6 +40,15 @@ struct TestCase {
   double seconds = 0;
 };
 
+/// Like xml_text, but keeps the line breaks.
+std::string xml_lines(const std::string& text) {
+  std::istringstream lines(text);
+  std::string escaped;
+  for (std::string line; std::getline(lines, line);)
+    escaped += (escaped.empty() ? "" : "\n") + base::xml_text(line);
+  return escaped;
+}
+
 class JunitDocument {
  public:
   JunitDocument(std::string_view command, const std::string& host)
@@ -62,7 +73,7 @@ class JunitDocument {
           fmt::format("{:.{}f}", test.seconds, test.seconds > 0 && test.seconds < 1 ? 6 : 3)},
          {"tag", test.tag},
          {"message", base::xml_text(test.message)},
-         {"text", base::xml_text(test.text.empty() ? test.message : test.text)}});
+         {"text", xml_lines(test.text.empty() ? test.message : test.text)}});
   }
 
   /// Adds an error if `result` was cut short.
@@ -96,7 +107,7 @@ TestCase test_of(const measure::Row& row) {
 
 }  // namespace
 
-std::string check_junit(const measure::Result& result, bool strict) {
+std::string check_junit(const measure::Result& result, const measure::Strictness& strictness) {
   using measure::Verdict;
   JunitDocument made("check", result.host);
   for (const auto& [info, opened, failure, uuid] : result.checked) {
@@ -105,7 +116,7 @@ std::string check_junit(const measure::Result& result, bool strict) {
     if (!opened) made.add_case({"open", "skipped", failure});
     for (const measure::Check& check : result.checks) {
       if (check.adapter != info.index) continue;
-      const bool fails = check.status >= (strict ? Verdict::deviation : Verdict::fail);
+      const bool fails = strictness.fails(check);
       const std::string text =
           fmt::format("{}\n{}", name(check.status), fmt::join(explanation_of(check), "\n"));
       made.add_case({check.id,

@@ -7,8 +7,8 @@
 
 namespace gpuassay::report {
 
-/// The report of `check`, with a test suite for each adapter. A deviation is a failure if `strict`.
-std::string check_junit(const measure::Result& result, bool strict);
+/// The report of `check`, with a test suite for each adapter.
+std::string check_junit(const measure::Result& result, const measure::Strictness& strictness);
 
 /// The report of `kernel`, with a test suite for each problem size and a test for each
 /// configuration. An unverified configuration counts as skipped, never as passed.

@@ -168,8 +168,12 @@ std::string adapter_list(std::span<const AdapterInfo> adapters, std::optional<st
     if (features.empty()) features.emplace_back("none");
     const Limits& limits = adapter.limits;
     text += fmt::format("   features: {}\n", fmt::join(features, ", "));
+    // Some drivers give the size of their address space, which is far more than any card holds.
+    const auto size_limit = [](std::uint64_t bytes) {
+      return bytes >= std::uint64_t{1} << 40 ? "up to the device's memory" : binary_size(bytes);
+    };
     text += fmt::format("   limits:   buffer {}, binding {}, workgroup of {} threads and {}\n",
-                        binary_size(limits.buffer_bytes), binary_size(limits.storage_binding_bytes),
+                        size_limit(limits.buffer_bytes), size_limit(limits.storage_binding_bytes),
                         limits.workgroup_invocations, binary_size(limits.workgroup_storage_bytes));
   }
   return text;

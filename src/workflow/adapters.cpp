@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/cards.hpp"
 #include "base/options.hpp"
 #include "gpu/choose_adapter.hpp"
 
@@ -18,6 +19,29 @@ AdapterInfo card_at_local_rank(const AdapterChoice& choice, const Front& front) 
                           "each card, and let each see them all",
                           base::option("adapter", by_local_rank), rank, cards.size(),
                           cards.size() == 1 ? "" : "s"));
+}
+
+/// Asks for the cards' UUIDs only if there is more than one card without them.
+std::vector<AdapterInfo> each_card(const std::vector<AdapterInfo>& adapters,
+                                   const AdapterInfo& best, const Front& front) {
+  std::vector<measure::CheckedAdapter> cards(adapters.size());
+  std::ranges::transform(adapters, cards.begin(),
+                         [](const AdapterInfo& info) { return measure::CheckedAdapter{info}; });
+  cards = analysis::distinct_cards(cards, best);
+  const auto send_uuids = [&](const Channel& channel) {
+    for (std::size_t i = 0; i < cards.size(); ++i) {
+      if (const auto facts = front.host.describe_card(cards[i].info))
+        channel.send({{"card", i}, {"uuid", facts->uuid}});
+    }
+  };
+  const auto note_uuid = [&](const Json& message) {
+    cards.at(message["card"].get<std::size_t>()).uuid = message["uuid"];
+  };
+  // A driver that fails here will fail again in the job, which records that.
+  if (cards.size() > 1) front.run({.work = send_uuids, .receive = note_uuid});
+  std::vector<AdapterInfo> distinct;
+  for (const auto& card : analysis::distinct_cards(cards, best)) distinct.push_back(card.info);
+  return distinct;
 }
 
 }  // namespace
@@ -49,10 +73,9 @@ std::vector<AdapterInfo> choose_adapters(const AdapterChoice& choice, AdapterSco
     if (error.code() != ErrorCode::invalid_argument) throw;
     throw Error(error.code(), fmt::format("{}: {}", base::option("adapter"), error.what()));
   }
+  if (scope == AdapterScope::one) return {best};
+  if (scope == AdapterScope::each_card) return each_card(adapters, best, front);
   std::erase_if(adapters, [&](const AdapterInfo& adapter) {
-    if (scope == AdapterScope::one) return adapter.index != best.index;
-    if (scope == AdapterScope::each_card)
-      return adapter.backend != best.backend || adapter.is_software() != best.is_software();
     return adapter.backend != choice.backend.value_or(adapter.backend) ||
            (choice.require_gpu && adapter.is_software());
   });

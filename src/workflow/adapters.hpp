@@ -12,8 +12,7 @@ inline constexpr std::string_view by_local_rank = "local-rank";
 enum class AdapterScope {
   /// The one adapter that the choice means.
   one,
-  /// Each card once. Only one back end's adapters are used, since several back ends may list the
-  /// same card.
+  /// Each card once, though several back ends and drivers may list it.
   each_card,
   every_adapter
 };

@@ -105,8 +105,8 @@ Result check(const Context& context, const CheckOptions& options) {
 
 Comparison compare(const Result& before, const Result& after, const CompareOptions& options) {
   const analysis::Comparison found = base::naming_options(base::as_field, [&] {
-    return workflow::compare({"the earlier result", before.data()}, after.data(), options.threshold,
-                             options.benchmarks);
+    return workflow::compare({"the earlier result", before.data()}, after.data(),
+                             {options.threshold, options.benchmarks, options.common});
   });
   Comparison comparison{.regressions = found.regressions(),
                         .too_noisy = found.too_noisy(),

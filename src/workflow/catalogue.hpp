@@ -24,6 +24,8 @@ struct Description {
   std::string counted;
   std::string checked;
   std::vector<Feature> needs;
+  /// Why the figure matters.
+  std::string why{};
   std::vector<SweepAxis> axes{};
   /// The kernel shapes among which calibration chooses.
   std::vector<measure::Fields> shapes{};
@@ -31,6 +33,9 @@ struct Description {
 
 /// The entry in the JSON of `list` and `explain`.
 void to_json(Json& json, const Description& benchmark);
+
+/// For the HTML report: the `summary` and `why` of each benchmark, by its id.
+Json benchmark_notes();
 
 // These three throw invalid_argument for a glob or an id that matches no benchmark.
 

@@ -10,10 +10,14 @@ namespace {
 
 using CheckDefinitions = std::vector<checks::Definition>;
 
+CheckDefinitions matching_checks(const std::vector<std::string>& globs) {
+  return base::select(checks::catalogue(), globs, "check",
+                      "`gpuassay check --list` shows them all");
+}
+
 CheckDefinitions select_checks(const CheckRequest& request) {
   const CheckDefinitions all = checks::catalogue();
-  CheckDefinitions chosen =
-      base::select(all, request.globs, "check", "`gpuassay check --list` shows them all");
+  CheckDefinitions chosen = matching_checks(request.globs);
   if (request.soak && request.globs.empty()) chosen.clear();
   if (chosen.empty() || chosen.front().id != all.front().id)
     chosen.insert(chosen.begin(), all.front());
@@ -167,6 +171,13 @@ std::vector<CheckName> list_checks(const CheckRequest& request) {
   for (const checks::Definition& definition : select_checks(request))
     names.push_back({definition.id, definition.group});
   return names;
+}
+
+std::set<std::string> checks_matching(const std::vector<std::string>& globs) {
+  std::set<std::string> ids;
+  if (globs.empty()) return ids;
+  for (const checks::Definition& definition : matching_checks(globs)) ids.insert(definition.id);
+  return ids;
 }
 
 }  // namespace gpuassay::workflow

@@ -31,4 +31,8 @@ struct CheckName {
 /// The checks that `request` would run. No device is needed.
 std::vector<CheckName> list_checks(const CheckRequest& request);
 
+/// The ids of the checks that match one of `globs`. A glob that matches none throws
+/// invalid_argument.
+std::set<std::string> checks_matching(const std::vector<std::string>& globs);
+
 }  // namespace gpuassay::workflow

@@ -16,13 +16,16 @@ std::vector<measure::ResultFile> read_results(const base::Files& files,
 }
 
 analysis::Comparison compare(const measure::ResultFile& before, const measure::Result& after,
-                             double threshold, const std::vector<std::string>& globs) {
-  if (!(threshold > 0 && threshold < 1))
+                             const analysis::ComparisonOptions& options) {
+  if (!(options.threshold > 0 && options.threshold < 1))
     throw Error(ErrorCode::invalid_argument,
                 base::option("threshold") + " must be over 0 and under 1");
-  base::select(before.result.rows, globs, "row of " + before.path,
+  base::select(before.result.rows, options.globs, "row of " + before.path,
                "`gpuassay report` shows them all");
-  return analysis::compare(before.result, after, threshold, globs);
+  analysis::Comparison comparison = analysis::compare(before.result, after, options);
+  if (options.common_only && comparison.rows.empty())
+    throw Error(ErrorCode::invalid_argument, "the two results have no row in common");
+  return comparison;
 }
 
 }  // namespace gpuassay::workflow

@@ -10,9 +10,9 @@ namespace gpuassay::workflow {
 std::vector<measure::ResultFile> read_results(const base::Files& files,
                                               const std::vector<std::string>& paths);
 
-/// Calls analysis::compare. Throws invalid_argument if a glob matches no row of `before`, or if the
-/// threshold is not between 0 and 1.
+/// Calls analysis::compare. Throws invalid_argument if a glob matches no row of `before`, if the
+/// threshold is not between 0 and 1, or if only common rows are wanted and there are none.
 analysis::Comparison compare(const measure::ResultFile& before, const measure::Result& after,
-                             double threshold, const std::vector<std::string>& globs);
+                             const analysis::ComparisonOptions& options = {});
 
 }  // namespace gpuassay::workflow

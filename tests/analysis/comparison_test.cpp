@@ -23,7 +23,7 @@ std::vector<std::string> flagged(const Comparison& comparison) {
 TEST(Comparison, RepeatedRealRunsFlagNothing) {
   for (const auto& [before, after] :
        {std::pair{"run", "run-again"}, {"run-again", "run"}, {"check", "check"}}) {
-    const Comparison comparison = compare(stored(before), stored(after), 0.05);
+    const Comparison comparison = compare(stored(before), stored(after));
     EXPECT_THAT(flagged(comparison), ElementsAre());
     EXPECT_THAT(comparison.warnings, testing::Each(HasSubstr("the kernel differs")));
   }
@@ -38,7 +38,7 @@ TEST(Comparison, ListsRowsThatCameWentOrBroke) {
   after.rows[3].id = "new";
   after.rows[4].timer = measure::Timer::wall;
   after.adapter = AdapterInfo{.name = "Other", .backend = Backend::vulkan, .driver = "2"};
-  const Comparison comparison = compare(before, after, 0.05);
+  const Comparison comparison = compare(before, after);
   const auto id = [&](std::size_t i) { return before.rows[i].id; };
   EXPECT_THAT(flagged(comparison),
               ElementsAre(id(0) + " wrong!", id(1) + " no_longer_ok!", id(2) + " no_longer_ok!",
@@ -51,8 +51,7 @@ TEST(Comparison, ListsRowsThatCameWentOrBroke) {
 TEST(Comparison, ACheckThatNoLongerPassesIsARegression) {
   measure::Result after = stored("check");
   after.checks[0].status = measure::Verdict::deviation;
-  EXPECT_THAT(flagged(compare(stored("check"), after, 0.05)),
-              ElementsAre("self-check no_longer_ok!"));
+  EXPECT_THAT(flagged(compare(stored("check"), after)), ElementsAre("self-check no_longer_ok!"));
 }
 
 }  // namespace

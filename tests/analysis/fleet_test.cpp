@@ -94,5 +94,20 @@ TEST_F(FleetOf, RunsAndChecksCountsEachDeviceOnce) {
   EXPECT_THAT(judged(), HasSubstr("check soak-memory failed"));
 }
 
+TEST_F(FleetOf, ARowThatOneFileHoldsTwiceIsNoSecondFile) {
+  add(3);
+  files[0].result.rows.push_back(files[0].result.rows.front());
+  EXPECT_THAT(judged(), testing::Not(HasSubstr("duplicate")));
+}
+
+TEST_F(FleetOf, OneCardUnderTwoDriversCountsOnce) {
+  add(3);
+  for (ResultFile& file : files) file.result.uuid = "card";
+  files.push_back(files.front());
+  files.back().result.adapter = AdapterInfo{.name = "The same card, by another name"};
+  options.expect = 4;
+  EXPECT_THAT(judged(), HasSubstr("expected 4 devices, and found 3"));
+}
+
 }  // namespace
 }  // namespace gpuassay::analysis

@@ -121,7 +121,7 @@ TEST(Noise, AKernelWinsOnlyBeyondIt) {
 TEST(Noise, AComparisonEndsWithTheRowsThatItCouldNotJudge) {
   const measure::Result before{.kind = "run", .rows = {sampled("a", {100, 100, 101})}};
   const measure::Result after{.kind = "run", .rows = {sampled("a", {108, 110, 125})}};
-  const Comparison comparison = compare(before, after, 0.05);
+  const Comparison comparison = compare(before, after);
   EXPECT_EQ(comparison.too_noisy(), 1);
   EXPECT_THAT(report::comparison_table(comparison, {}),
               testing::ContainsRegex("No regression; 1 of 1 rows too noisy to judge\n$"));
@@ -136,11 +136,10 @@ TEST(Comparison, AnotherShapeOfTheSameKernelIsNoWarning) {
   measure::Result after = before;
   after.rows[0].tuned["chains"] = std::int64_t{4};
   after.rows[0].wgsl_hash = "2";
-  EXPECT_THAT(compare(before, after, 0.05).warnings, testing::IsEmpty());
+  EXPECT_THAT(compare(before, after).warnings, testing::IsEmpty());
   after.rows[0].shapes_hash = "b";
-  EXPECT_THAT(compare(before, after, 0.05).warnings, ElementsAre(HasSubstr("kernel differs")));
-  EXPECT_THAT(compare(test::stored("run"), test::stored("run-again"), 0.05).warnings,
-              testing::IsEmpty());
+  EXPECT_THAT(compare(before, after).warnings, ElementsAre(HasSubstr("kernel differs")));
+  EXPECT_THAT(compare(test::stored("run"), test::stored("run-again")).warnings, testing::IsEmpty());
 }
 
 }  // namespace

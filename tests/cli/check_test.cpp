@@ -73,5 +73,29 @@ TEST_F(MesaGl, StandsBesideVulkanOrIsAColumnWithItsReason) {
   EXPECT_THAT(outcome.out, HasSubstr("cannot be opened: adapter"));
 }
 
+TEST(Check, StrictLetsNamedDeviationsPassButNoFailure) {
+  const auto strict = [](const std::string& allowed, const cli::Hooks& hooks) {
+    return command(
+        {"check", "long-loop", "barriers", "--strict", "--allow", allowed, "--junit", "-"}, hooks);
+  };
+  const Outcome allowed = strict("f32-log,long-*", short_loops);
+  EXPECT_EQ(allowed.code, 0);
+  EXPECT_THAT(allowed.out, HasSubstr(R"(failures="0")"));
+  const Outcome other = strict("barriers", short_loops);
+  expect_refusal(other, 3, "add --allow long-loop\n");
+  EXPECT_THAT(other.out,
+              testing::ContainsRegex("<failure [^>]*>deviation\nExpected: [^<]*Found: "));
+  EXPECT_EQ(strict("*", {scan_that_loses_the_carry()}).code, 3);
+  expect_refusal(strict("lung-loop", {}), 2, "\"lung-loop\" matches no check");
+}
+
+TEST(Check, AnIntegerInputIsShownAsAnInteger) {
+  const auto checks = command({"check", "[iu]32-to-f32", "--json", "-"}).json()["checks"];
+  for (const auto& check : {checks[1], checks[2]}) {
+    EXPECT_THAT(check["found"].get<std::string>(), testing::ContainsRegex("x = -?[0-9]+;"));
+    EXPECT_EQ(std::fmod(check["measurements"][0]["worst_x"].get<double>(), 1), 0);
+  }
+}
+
 }  // namespace
 }  // namespace gpuassay::test

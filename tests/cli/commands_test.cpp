@@ -21,6 +21,13 @@ TEST(List, TakesIdsAndGroupsAsGlobs) {
               testing::AllOf(HasSubstr("copy-linear"), Not(HasSubstr("fma"))));
 }
 
+TEST(List, SaysOfEveryBenchmarkWhyItMatters) {
+  const auto json = command({"list", "--json", "-"}).json();
+  for (const auto& benchmark : json["benchmarks"])
+    EXPECT_NE(benchmark["why"], "") << benchmark["id"];
+  EXPECT_THAT(command({"explain", "sort-64"}).out, HasSubstr("Why it matters\n  Sorting"));
+}
+
 TEST(List, ShowsACurveOnce) {
   EXPECT_EQ(command({"list", "cache-latency", "--json", "-"}).json()["benchmarks"].size(), 1U);
   EXPECT_EQ(command({"explain", "cache-latency"}).code, 0);

@@ -66,5 +66,60 @@ TEST(Launching, AllAdaptersTakesEachCardOnce) {
   EXPECT_THAT(backends, testing::ElementsAre("vulkan"));
 }
 
+TEST(Compare, CommonJudgesOnlyTheRowsThatBothFilesHave) {
+  const Folder folder;
+  auto rerun = nlohmann::json::parse(read_file(stored_path("sweep")));
+  rerun["results"] = {rerun["results"][0], rerun["results"][1]};
+  rerun["results"][1]["params"]["ops"] = 3;
+  std::ofstream(folder / "rerun.json") << rerun;
+  EXPECT_EQ(command({"compare", stored_path("sweep"), folder / "rerun.json"}).code, 1);
+  const Outcome common =
+      command({"compare", stored_path("sweep"), folder / "rerun.json", "--common", "--json", "-"});
+  EXPECT_EQ(common.code, 0);
+  EXPECT_EQ(common.json()["rows"].size(), 1);
+  EXPECT_EQ(command({"compare", stored_path("run"), stored_path("run-slowed"), "--common"}).code,
+            1);
+  expect_refusal(command({"compare", stored_path("run"), stored_path("sweep"), "--common"}), 2,
+                 "no row in common");
+}
+
+TEST(ResultFiles, DamageIsDescribedByItsPlace) {
+  const Folder folder;
+  const auto refusal_of = [&](const std::string& name, const std::string& place,
+                              const nlohmann::json& value) {
+    const nlohmann::json edit{
+        {"op", value.is_null() ? "remove" : "replace"}, {"path", place}, {"value", value}};
+    std::ofstream(folder / "bad.json")
+        << nlohmann::json::parse(read_file(stored_path(name))).patch(nlohmann::json::array({edit}));
+    const Outcome outcome = command({"report", folder / "bad.json"});
+    EXPECT_EQ(outcome.code, 2) << place;
+    return outcome.err;
+  };
+  using testing::EndsWith;
+  EXPECT_THAT(refusal_of("run", "/version", {}), EndsWith("damaged: version is missing\n"));
+  EXPECT_THAT(refusal_of("run", "/results/3/status", {}),
+              EndsWith(" results[3].status is missing\n"));
+  EXPECT_THAT(refusal_of("run", "/results/0/samples_ns/1", "x"),
+              EndsWith(" results[0].samples_ns[1] should be a number\n"));
+  EXPECT_THAT(refusal_of("run", "/results", 7), EndsWith(" results should be a list\n"));
+  EXPECT_THAT(refusal_of("run", "/adapter", "x"), EndsWith(" adapter should be an object\n"));
+  EXPECT_THAT(refusal_of("run", "/adapter/index", 1e30),
+              EndsWith(" adapter.index is out of range\n"));
+  EXPECT_THAT(refusal_of("check", "/checks/2/adapter", 9),
+              HasSubstr("an adapter that the file lacks"));
+  std::ofstream(folder / "bad.json") << "[1e999]";
+  expect_refusal(command({"report", folder / "bad.json"}), 2, "a number that is too large");
+}
+
+TEST(Launching, ADriverThatIsListedTwiceGivesOneCard) {
+  const char* const driver = std::getenv("VK_DRIVER_FILES");
+  if (driver == nullptr) GTEST_SKIP() << "VK_DRIVER_FILES does not name a driver";
+  const auto twice = [&] {
+    setenv("VK_DRIVER_FILES", (std::string(driver) + ":" + driver).c_str(), 1);
+    setenv("SLURM_LOCALID", "1", 1);
+  };
+  expect_refusal(command({"check", "--adapter", "local-rank"}, {}, twice), 2, "sees 1 card;");
+}
+
 }  // namespace
 }  // namespace gpuassay::test

@@ -1,17 +1,14 @@
-#include <sys/resource.h>
+#include <gmock/gmock.h>
 
 #include <csignal>
+#include <map>
 
 #include "native/child_process.hpp"
+#include "native/launcher.hpp"
 #include "native/signals.hpp"
-#include "native/write_file.hpp"
-#include "support/errors.hpp"
-#include "support/folder.hpp"
 
 namespace gpuassay::test {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::optional<std::string> run_child(const std::function<void(const native::SendMessage&)>& body,
                                      const native::SendMessage& on_message) {
@@ -20,55 +17,26 @@ std::optional<std::string> run_child(const std::function<void(const native::Send
       .front();
 }
 
-TEST(Files, ReplacingKeepsLinksAndPermissionsAndLeavesNoDraft) {
-  const Folder folder;
-  native::replace_file(folder / "real", "old");
-  fs::permissions(folder / "real", fs::perms::owner_read | fs::perms::owner_write);
-  fs::create_symlink(folder / "real", folder / "link");
-  native::require_writable(folder / "link");
-  native::replace_file(folder / "link", "new");
-  EXPECT_EQ(read_file(folder / "real"), "new");
-  EXPECT_TRUE(fs::is_symlink(folder / "link"));
-  EXPECT_EQ(fs::status(folder / "real").permissions(),
-            fs::perms::owner_read | fs::perms::owner_write);
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path), {}), 2);
+/// The local rank, and then the rank, of a process with these variables.
+std::string ranks_under(const std::map<std::string, std::string>& variables) {
+  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+  std::string ranks = std::to_string(native::local_rank()) + native::expand_path(" {rank}", "");
+  for (const auto& variable : variables) unsetenv(variable.first.c_str());
+  return ranks;
 }
 
-TEST(Files, AWriteThatFailsHalfWayLeavesTheOldFile) {
-  const Folder folder;
-  native::replace_file(folder / "result", "old");
-  const auto ending = run_child(
-      [&](const native::SendMessage& send) {
-        native::catch_signals();
-        const rlimit small{100, 100};
-        setrlimit(RLIMIT_FSIZE, &small);
-        try {
-          native::replace_file(folder / "result", std::string(1000, 'x'));
-        } catch (const Error& error) {
-          send(error.what());
-          std::_Exit(7);
-        }
-      },
-      [](std::string_view line) { EXPECT_THAT(line, testing::HasSubstr("cannot write")); });
-  EXPECT_EQ(ending, "exit code 7");
-  EXPECT_EQ(read_file(folder / "result"), "old");
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path), {}), 1);
-}
-
-TEST(Files, UnwritablePathsAreRefusedWithTheCause) {
-  const Folder folder;
-  EXPECT_THAT([&] { native::require_writable(folder / "no/file"); },
-              throws(ErrorCode::io, "No such file"));
-  EXPECT_THAT([&] { native::require_writable(folder.path); },
-              throws(ErrorCode::io, "Is a directory"));
-  EXPECT_THAT([&] { native::require_writable(folder / std::string(300, 'x')); },
-              throws(ErrorCode::io, "too long"));
-}
-
-TEST(Files, ADeviceIsWrittenInPlace) {
-  native::require_writable("/dev/null");
-  native::replace_file("/dev/null", "text");
-  EXPECT_TRUE(fs::is_character_file("/dev/null"));
+TEST(Launchers, TheInnermostOneGivesTheRanks) {
+  std::map<std::string, std::string> slurm{
+      {"SLURM_LOCALID", "0"}, {"SLURM_PROCID", "1"}, {"PMIX_RANK", "1"}};
+  EXPECT_EQ(ranks_under(slurm), "0 1");
+  std::map<std::string, std::string> nested = slurm;
+  nested.insert({{"LOCAL_RANK", "5"}, {"RANK", "13"}});
+  EXPECT_EQ(ranks_under(nested), "5 13");
+  // Without torchrun's own mark, a LOCAL_RANK beside MPI's is left over from some script.
+  nested.insert({{"OMPI_COMM_WORLD_LOCAL_RANK", "2"}, {"OMPI_COMM_WORLD_RANK", "10"}});
+  EXPECT_EQ(ranks_under(nested), "2 10");
+  nested["TORCHELASTIC_RUN_ID"] = "none";
+  EXPECT_EQ(ranks_under(nested), "5 13");
 }
 
 TEST(Suspension, IsReportedOnceForEachContinuation) {

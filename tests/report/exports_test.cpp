@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "measure/result_json.hpp"
+#include "report/html.hpp"
 #include "report/table.hpp"
 #include "support/sample_result.hpp"
 
@@ -21,7 +22,7 @@ TEST(Exports, NamesStayText) {
   EXPECT_THAT(markdown(files),
               HasSubstr(R"(| \@a\|\<b\>\[c\]  \[2J   size=4 | verified | 65.40 TFLOP/s |)"));
   EXPECT_THAT(result_table(files[0].result, {}), HasSubstr("[c]  [2J   size=4"));
-  EXPECT_THAT(html(files), HasSubstr(R"(@a|\u003cb>)"));
+  EXPECT_THAT(html(files, {}), HasSubstr(R"(@a|\u003cb>)"));
 }
 
 TEST(Exports, GoogleBenchmarkGetsTheTimeOfAFixedAmountOfWork) {
@@ -38,6 +39,14 @@ TEST(Exports, FilesOfOneModelGetDifferentLabels) {
   EXPECT_THAT(labels_of(std::vector<ResultFile>{
                   {"x/a.json", result}, {"y/a.json", result}, {"b.json", result}}),
               testing::ElementsAre("Card, a (1)", "Card, a (2)", "Card, b"));
+}
+
+TEST(Exports, CardsOnDifferentHostsAreLabelledByHostButNotForGoogleBenchmark) {
+  std::vector<ResultFile> files{{"x/r.json", test::sample_result()},
+                                {"node08.json", test::sample_result()}};
+  files[1].result.host = "node08";
+  EXPECT_THAT(labels_of(files), testing::ElementsAre("Card on node07, r", "Card, node08"));
+  EXPECT_EQ(Json::parse(gbench(files))["benchmarks"][0]["name"], "Card, r/good/size:4");
 }
 
 }  // namespace

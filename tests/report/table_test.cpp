@@ -37,5 +37,12 @@ TEST(Table, ADriversTextCannotControlTheTerminal) {
   EXPECT_THAT(result_table(result, {.colour = true}), HasSubstr("\x1b[32mverified"));
 }
 
+TEST(Table, ALimitPastAnyCardsMemoryIsNotGivenAsASize) {
+  const std::vector<AdapterInfo> adapters{
+      {.limits = {.buffer_bytes = std::uint64_t{1} << 52, .storage_binding_bytes = 1U << 31}}};
+  EXPECT_THAT(adapter_list(adapters, 0, {}),
+              HasSubstr("buffer up to the device's memory, binding 2 GiB"));
+}
+
 }  // namespace
 }  // namespace gpuassay::report

@@ -108,6 +108,7 @@ TEST(PublicCompare, FindsASlowdownBetweenStoredResults) {
   const Result before = stored_result("run");
   EXPECT_EQ(compare(before, stored_result("run-again")).regressions, 0);
   const Result slowed = stored_result("run-slowed");
+  EXPECT_EQ(compare(before, slowed, {.common = true}).regressions, 1);
   EXPECT_EQ(compare(before, slowed, {.benchmarks = {"f32-*"}}).regressions, 1);
   EXPECT_EQ(compare(before, slowed, {.threshold = 0.5, .benchmarks = {"f32-*"}}).regressions, 0);
   EXPECT_THAT(compare(before, slowed, {.benchmarks = {"f32-fma-scalar"}}).rows,

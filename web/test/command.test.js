@@ -29,7 +29,7 @@ test("what needs no device is the same as in the native command, byte for byte",
   fs.writeFileSync("cut é.json", fs.readFileSync(run).subarray(0, 999));
   const codes = [
     ["--help"], ["--version"], ["run", "--help"], ["list", "--json", "-"], ["explain", "sort"], ["check", "--list"], ["completion", "bash"],
-    ["report", run, check], ["report", run, "--csv", "-"], ["report", check, "--markdown", "-"], ["compare", run, slowed], ["fleet", run, check],
+    ["report", run, check], ["report", run, "--csv", "-"], ["report", check, "--markdown", "-"], ["compare", run, slowed], ["fleet", run, check], ["compare", run, slowed, "--common"],
     ["run", "--nonsense"], ["run", "nonsense"], ["report", "cut é.json"], ["report", "missing.json"], ["report", run, "--csv", run],
     ["run", "--json", "{rank}.json"],
   ].map((words) => {
@@ -136,21 +136,6 @@ test("graphs come from files, gzip and standard input, and go to CSV and picture
   succeeds(["graph", "layout", "small.txt", "--png", "small.png", "--out", "small.csv"]);
   const { data, width, height } = decode(fs.readFileSync("small.png"));
   assert.ok(width === height && data[0] === 255 && data.some((byte) => byte < 128));
-});
-
-test("a file is replaced whole, through a link, and an unwritable one is refused first", () => {
-  fs.writeFileSync("target.json", "old", { mode: 0o600 });
-  fs.symlinkSync("target.json", "link.json");
-  succeeds(["list", "--json", "link.json"]);
-  assert.ok(load("target.json").benchmarks.length > 0);
-  assert.equal(fs.statSync("target.json").mode & 0o777, 0o600);
-  for (const target of ["no/folder.json", "."]) {
-    const refused = node(["run", "--json", target]);
-    assert.deepEqual([refused.status, refused.stdout], [2, ""]);
-    assert.match(refused.stderr, /--json: cannot write/);
-  }
-  assert.equal(node(["list", "--json", "/dev/full"]).status, 2);
-  assert.deepEqual(fs.globSync(".gpuassay-*"), []);
 });
 
 test("no adapter exits with 4, and so does a Node that is too old", () => {

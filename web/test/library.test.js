@@ -229,6 +229,7 @@ test("run and check report as they go, stop at a signal, and compare with a stor
 
   const [h100, result] = [await readResult(fs.readFileSync(storedFile("run"), "utf8")), await gpu.run({ quick: true, benchmarks: ["f32-fma-scalar"] })];
   assert.ok(h100.value("f32-fma-scalar") > 6e13 && result.value("f32-fma-scalar") > 0);
+  assert.ok((await compare(h100, result, { common: true })).rows.every(({ verdict }) => verdict !== "lost"));
   const { rows, warnings } = await compare(h100, result, { benchmarks: ["f32-fma-scalar"] });
   assert.ok(rows[0].timeRatio > 10);
   assert.match(warnings.join(), /runtime differs/);

@@ -257,7 +257,8 @@ test("files from any front open and compare, and a bad file costs nothing", () =
     const slower = rows.filter(({ verdict }) => verdict === "slower").length;
     assert.ok(slower > 0);
     await page.locator("#comparison table").first().waitFor();
-    assert.equal(await page.locator("#comparison td.bad").count(), slower);
+    assert.equal(await page.locator("#comparison .tall td .bad").count(), slower);
+    await page.locator("#bars .change.bad", { hasText: "+10.3% time, slower" }).waitFor();
 
     await page.goto(`${site.address}#results?before=nvidia-h200&after=nvidia-h200-chromium`);
     await page.locator(".warnings", { hasText: /runtime differs: wgpu-native.*Chromium/ }).waitFor();

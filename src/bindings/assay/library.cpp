@@ -71,7 +71,10 @@ Result result_of(const Value& arguments, const char* key) {
 
 Value compare_results(const Value& arguments) {
   CompareOptions options;
-  Options(arguments).read("threshold", options.threshold).read("benchmarks", options.benchmarks);
+  Options(arguments)
+      .read("threshold", options.threshold)
+      .read("benchmarks", options.benchmarks)
+      .read("common", options.common);
   const Comparison found =
       compare(result_of(arguments, "before"), result_of(arguments, "after"), options);
   Value rows = Value::array();

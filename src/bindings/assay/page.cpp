@@ -7,6 +7,7 @@
 #include "bindings/assay/parts.hpp"
 #include "native/front.hpp"
 #include "report/exports.hpp"
+#include "report/html.hpp"
 #include "workflow/catalogue.hpp"
 #include "workflow/check.hpp"
 #include "workflow/measure.hpp"
@@ -118,15 +119,15 @@ Value read_dropped(const Value& file) {
 Value export_files(const Value& arguments) {
   const std::vector<measure::ResultFile> files = all_opened(arguments.at("files"));
   const std::string format = arguments.at("format");
-  if (format == "labels") return report::labels_of(files);
-  if (format == "html") return report::html(files);
+  if (format == "report") return compact(report::report_data(files, workflow::benchmark_notes()));
+  if (format == "html") return report::html(files, workflow::benchmark_notes());
   if (format == "csv") return report::csv(files);
   return format == "markdown" ? report::markdown(files) : to_text(files.at(0).result);
 }
 
 Value compare_files(const Value& arguments) {
-  const analysis::Comparison found = workflow::compare(
-      opened(arguments.at("before")), opened(arguments.at("after")).result, 0.05, {});
+  const analysis::Comparison found =
+      workflow::compare(opened(arguments.at("before")), opened(arguments.at("after")).result);
   Json json = found;
   for (std::size_t i = 0; i < found.rows.size(); ++i) {
     const analysis::Difference& row = found.rows[i];

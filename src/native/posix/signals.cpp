@@ -1,5 +1,7 @@
 #include "native/signals.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -11,6 +13,8 @@ namespace {
 
 // Signal handlers can reach nothing but globals.
 std::atomic<int> first_signal = 0;
+std::atomic<bool> asked_to_stop = false;
+std::atomic<bool> ends_at_once = false;
 std::atomic<int> continuations = 0;
 
 constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
@@ -45,6 +49,8 @@ void catch_signals() {
     sigaction(signal, nullptr, &inherited);
     if (signal == SIGHUP && inherited.sa_handler == SIG_IGN) continue;
     handle(signal, [](int caught) {
+      if (caught != SIGPIPE && ends_at_once) _exit(128 + caught);
+      if (caught != SIGPIPE) asked_to_stop = true;
       int none = 0;
       first_signal.compare_exchange_strong(none, caught);
     });
@@ -57,6 +63,10 @@ void ignore_signals() {
 }
 
 int caught_signal() { return first_signal; }
+
+bool was_asked_to_stop() { return asked_to_stop; }
+
+void NothingToSave::end_on_signals(bool at_once) { ends_at_once = at_once; }
 
 std::function<bool()> watch_suspension() {
   handle(SIGCONT, [](int) { ++continuations; });

@@ -10,10 +10,14 @@
 namespace gpuassay::native {
 namespace {
 
-/// A function of the Vulkan loader, which an open Vulkan adapter has loaded already.
+void* vulkan_loader() {
+  static void* const loader = dlopen("libvulkan.so.1", RTLD_NOW);
+  return loader;
+}
+
 template <class Function>
 Function vulkan(const char* name) {
-  return reinterpret_cast<Function>(dlsym(dlopen("libvulkan.so.1", RTLD_NOW | RTLD_NOLOAD), name));
+  return reinterpret_cast<Function>(dlsym(vulkan_loader(), name));
 }
 
 std::uint64_t free_bytes_of(VkPhysicalDevice device) {
@@ -57,7 +61,7 @@ std::optional<workflow::CardFacts> describe_vulkan_card(const AdapterInfo& adapt
   const VkInstanceCreateInfo request{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                      .pApplicationInfo = &application};
   VkInstance instance = nullptr;
-  if (adapter.backend != Backend::vulkan ||
+  if (adapter.backend != Backend::vulkan || vulkan_loader() == nullptr ||
       vulkan<PFN_vkCreateInstance>("vkCreateInstance")(&request, nullptr, &instance) != VK_SUCCESS)
     return std::nullopt;
   std::array<VkPhysicalDevice, 64> devices{};

@@ -10,8 +10,10 @@ import { runtime } from "../core/dawn.js";
 import { messageOf } from "../core/error.js";
 import { Core } from "../core/host.js";
 import type { Place } from "../core/module.js";
-import { replaceFile, requireWritable, withForwardSlashes } from "./files.js";
-import { loadProgram, stopSignals } from "./program.js";
+import { fileMethods, withForwardSlashes } from "./files.js";
+import { loadProgram } from "./program.js";
+import { Signals } from "./signals.js";
+import { writeStream } from "./streams.js";
 
 /** Dawn prints these whenever it lists adapters, about limits that gpuassay does not use. */
 const dawnChatter = /^Warning: \w+ artificially reduced from /;
@@ -20,7 +22,7 @@ const spawn: Spawn = (image, onMessage, onDeath) => {
   // The child reads a graph from standard input, and whatever it prints goes to standard error.
   const child = fork(new URL("child.js", import.meta.url), { serialization: "advanced", stdio: ["inherit", 2, "pipe", "ipc"] });
   if (child.stderr) {
-    readline.createInterface(child.stderr).on("line", (line) => dawnChatter.test(line) || fs.writeSync(2, `${line}\n`));
+    readline.createInterface(child.stderr).on("line", (line) => dawnChatter.test(line) || process.stderr.write(`${line}\n`));
   }
   child.on("message", (message) => { onMessage((message as { message: FromChild }).message); });
   child.on("error", (error) => { onDeath(error.message); });
@@ -30,15 +32,16 @@ const spawn: Spawn = (image, onMessage, onDeath) => {
 };
 
 export async function main(): Promise<never> {
-  let caught = 0;
-  for (const [name, number] of stopSignals) process.on(name, () => (caught ||= number));
+  const signals = new Signals();
+  signals.endAtOnce(false);
   const core = await Core.start(await loadProgram(), runtime, (self) => ({
     ...parentMethods(self, spawn),
-    caughtSignal: () => caught,
+    ...fileMethods(self.module),
+    caughtSignal: () => signals.first,
+    endOnSignals: (atOnce: boolean) => { signals.endAtOnce(atOnce); },
     hostName: os.hostname,
     terminalWidth: (descriptor: number) => (tty.isatty(descriptor) ? (descriptor === 1 ? process.stdout : process.stderr).columns || 80 : null),
-    requireWritable,
-    replaceFile: ({ path, content }: { path: string; content: Place }) => { replaceFile(path, self.module.bytes(content)); },
+    writeStream: (to: { target: string | number; content: Place; patience: number }) => writeStream(to.target, self.module.bytes(to.content), to.patience, signals),
   }));
   const given = process.argv.slice(2);
   const code = await core.invoke("main", core.module.encode(process.platform === "win32" ? given.map(withForwardSlashes) : given)).catch((thrown: unknown) => {

@@ -74,6 +74,8 @@ export interface CompareOptions {
   threshold?: number;
   /** Ids or groups of the rows to compare. The default is all. */
   benchmarks?: string[];
+  /** Judge only the rows that both results have. If there are none, `compare` throws. */
+  common?: boolean;
 }
 
 export interface Comparison {

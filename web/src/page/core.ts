@@ -6,7 +6,7 @@ import { runtime } from "../core/browser";
 import { parentMethods, type Spawn } from "../core/children";
 import { Core } from "../core/host";
 import { unpacker } from "../core/unpack";
-import type { Check, Fields, Result, Row } from "../report/result";
+import type { Check, Difference, Fields, ReportData, Result, Row } from "../report/result";
 import type { ToWorker } from "./worker";
 
 /** The text of a result file, and its name for messages and labels. */
@@ -31,7 +31,7 @@ export interface Profile {
 
 export interface Comparison {
   warnings: string[];
-  rows: { label: string; before: string; after: string; verdict: string; regression: boolean; best_ratio?: number }[];
+  rows: (Difference & { label: string; before: string; after: string })[];
 }
 
 /** The configurations of one problem size. Rows are given by their index in the result. */
@@ -45,7 +45,7 @@ export interface Ranking {
   untimed: number[];
 }
 
-export type Description = Record<"id" | "summary" | "counted" | "checked", string>;
+export type Description = Record<"id" | "summary" | "why" | "counted" | "checked", string>;
 
 export const compiled = unpacker(packed);
 
@@ -70,8 +70,8 @@ export class Desk {
     return this.core.module.invokeNow("export", { format, files }) as string;
   }
 
-  labels(files: NamedText[]): string[] {
-    return this.core.module.invokeNow("export", { format: "labels", files }) as string[];
+  reportData(files: NamedText[]): ReportData {
+    return JSON.parse(this.core.module.invokeNow("export", { format: "report", files }) as string) as ReportData;
   }
 
   compare(before: NamedText, after: NamedText): Comparison {

@@ -2,9 +2,11 @@
 import * as Plot from "@observablehq/plot";
 
 import { chart, fileColours, logAxis, tooltip, type View } from "./chart";
-import { section } from "./dom";
-import { binary, fieldsText } from "./format";
+import { element, section } from "./dom";
+import { binary, fieldsText, si } from "./format";
+import { explained } from "./notes";
 import { fastestFirst, groupBy, matches, measured, type Axis, type Fields, type Measured } from "./result";
+import { table } from "./table";
 
 interface Lines {
   title: string;
@@ -43,7 +45,19 @@ function lineChart(view: View, all: Measured[], { title, x, by, marks = [] }: Li
       Plot.dot(rows, { x: along, y: "value", fill: stroke, r: 2.2 }),
       Plot.tip(rows, Plot.pointer({ x: along, y: "value", title: tooltip })),
     ],
-  });
+  }, [rows[0] && explained(view.notes, rows[0])]);
+}
+
+function levelTable(view: View): HTMLElement {
+  const lines = view.all.flatMap((file) => (file.memory_levels ?? []).map(({ name, size_bytes: size, latency_s: latency, bytes_per_s: rate }) => [
+    name,
+    { shown: size === undefined ? "" : `about ${binary(size, "B")}`, key: size },
+    { shown: si(latency, "s"), key: latency },
+    { shown: rate === undefined ? "" : si(rate, "B/s"), key: rate },
+    view.all.length > 1 ? file.label : "",
+  ]));
+  const found = lines.length > 0 ? table(["level", "size", "latency", "bandwidth", "file"], lines) : element("p.note", "The levels cannot be told, because the latency curve is missing or too noisy.");
+  return element("div.card.levels", element("h3", "Memory levels"), found);
 }
 
 export function caches(view: View): HTMLElement[] {
@@ -56,7 +70,7 @@ export function caches(view: View): HTMLElement[] {
   ];
   const rows = runs.flatMap((file) => measured(file)).filter((row) => x in row.params);
   const charts = groupBy(rows, (row) => row.id).map(([title, group]) => lineChart(view, group, { title, x, marks }));
-  return section("caches", "Caches", "A step shows where a level of the cache ends.", charts);
+  return section("caches", "Caches", "The working set is the amount of data in use. A step in a curve shows where a level of the cache ends.", charts.length > 0 ? [levelTable(view), ...charts] : []);
 }
 
 /** The plots that make madd the device's measured roofline. */

@@ -18,6 +18,11 @@ export function binary(value: number, unit = ""): string {
   return `${String(Number(rest.toPrecision(4)))} ${prefix}${unit}`.trim();
 }
 
+/** A ratio as a change: 1.1 is "+10.0%". */
+export function percent(ratio: number): string {
+  return `${ratio < 0.9995 ? "−" : "+"}${Math.abs(100 * (ratio - 1)).toFixed(1)}%`;
+}
+
 export function fieldText(value: Field | undefined): string {
   if (typeof value === "number" && !Number.isInteger(value)) {
     return Math.abs(value) < 0.001 ? value.toExponential(2) : value.toPrecision(4);
@@ -33,7 +38,7 @@ export function fieldsText(fields: Fields): string {
     .join(" ");
 }
 
-export function label(row: Row): string {
+export function label(row: Pick<Row, "id" | "params">): string {
   return `${row.id} ${fieldsText(row.params)}`.trim();
 }
 

@@ -1,6 +1,6 @@
 // The script of a report's own file, which `--html` writes.
 import { showReport } from "./report";
-import { deviceTitle, type Result } from "./result";
+import { deviceTitle, type ReportData } from "./result";
 import { switchTheme } from "./theme";
 
 function byId(id: string): HTMLElement {
@@ -9,7 +9,7 @@ function byId(id: string): HTMLElement {
   return node;
 }
 
-const all = JSON.parse(byId("results").textContent) as Result[];
-document.title = `gpuassay: ${[...new Set(all.map(deviceTitle))].join(", ")}`;
+const data = JSON.parse(byId("results").textContent) as ReportData;
+document.title = `gpuassay: ${[...new Set(data.fleet?.models.map(({ name }) => name) ?? data.files.map(deviceTitle))].join(", ")}`;
 byId("theme").addEventListener("click", switchTheme);
-showReport({ filter: byId("filter") as HTMLInputElement, summaries: byId("summaries"), body: byId("sections") }, all);
+showReport({ filter: byId("filter") as HTMLInputElement, count: byId("count"), summaries: byId("summaries"), body: byId("sections") }, data);

@@ -1,4 +1,5 @@
 // The parts of a result file that the page reads. docs/results.md describes them.
+import type { Fleet } from "./fleet";
 
 export type Field = string | number | boolean | null;
 export type Fields = Record<string, Field>;
@@ -14,6 +15,7 @@ export interface Row {
   error?: string;
   value?: number;
   sustained?: number;
+  noisy?: boolean;
   notes?: string[];
   ceiling?: { id: string; share?: number };
   other_ceiling?: { id: string; share?: number };
@@ -48,6 +50,7 @@ export interface Check {
   expected: string;
   meaning: string;
   culprit?: string;
+  throughput_fall?: number;
   measurements: Fields[];
 }
 
@@ -57,9 +60,29 @@ export interface Axis {
   problem: boolean;
 }
 
+export interface Winner {
+  id: string;
+  problem: Fields;
+  params: Fields;
+  seconds: number;
+  tied: Fields[];
+}
+
+/** A row of what `compare --json` writes. The ratios are the new time over the old. */
+export interface Difference {
+  id: string;
+  params: Fields;
+  verdict: string;
+  regression: boolean;
+  best_ratio?: number;
+  sustained_ratio?: number;
+}
+
 export interface Result {
   /** Added by the report: a name that no other file of the page has. */
   label: string;
+  /** Added by the report: the comparison with the file whose label is `against`. */
+  change?: { against: string; regressions: number; warnings: string[]; rows: Difference[] };
   kind: string;
   complete: boolean;
   failure?: string;
@@ -75,15 +98,35 @@ export interface Result {
   results: Row[];
   ceilings?: Row[];
   axes?: Axis[];
-  winners?: { id: string; problem: Fields; params: Fields; tied: Fields[] }[];
-  memory_levels?: { name: string; size_bytes?: number }[];
+  winners?: Winner[];
+  memory_levels?: { name: string; latency_s: number; size_bytes?: number; bytes_per_s?: number }[];
   findings?: string[];
   adapters?: Adapter[];
   checks?: Check[];
 }
 
+/** By the id of a benchmark: what it measures, and why that matters. */
+export type Notes = Record<string, { summary: string; why: string }>;
+
+/** What src/report/html.cpp gives the report. With many files, `fleet` takes the place of `files`. */
+export interface ReportData {
+  files: Result[];
+  fleet?: Fleet;
+  notes: Notes;
+}
+
 export function deviceTitle(file: Result): string {
-  return file.device_name ?? file.adapter?.name ?? "No adapter";
+  const count = file.adapters?.length ?? 1;
+  return file.device_name ?? (count > 1 ? `${String(count)} adapters${file.host && ` of ${file.host}`}` : (file.adapter?.name ?? "No adapter"));
+}
+
+export function adapterTitle({ index, name, backend }: Adapter): string {
+  return `${String(index)}: ${name}${backend === "unknown" ? "" : ` (${backend})`}`;
+}
+
+/** Equal for the rows of two files that measure the same thing. */
+export function keyOf({ id, params }: Pick<Row, "id" | "params">): string {
+  return JSON.stringify([id, params]);
 }
 
 /** Such as "Firefox 153 on Linux". */

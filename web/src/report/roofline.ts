@@ -3,6 +3,7 @@ import * as Plot from "@observablehq/plot";
 import { chart, fileColours, logAxis, tooltip, type View } from "./chart";
 import { section } from "./dom";
 import { si } from "./format";
+import { labelMarks, laidOut, type Point } from "./point-labels";
 import { fastestFirst, groupBy, measured, probe, type Measured, type Result } from "./result";
 
 interface Place {
@@ -44,18 +45,10 @@ function roofsOf(file: Result): Roof[] {
   });
 }
 
-/** A name at each benchmark's best point. Those that would print over each other share a line. */
-function named(places: Place[]): (Place & { text: string })[] {
-  const kept: (Place & { text: string })[] = [];
-  const near = (a: number, b: number, factor: number): boolean => a < b * factor && b < a * factor;
-  for (const [id, group] of groupBy(places, (place) => place.row.id)) {
-    const top = group.reduce((a, b) => (b.rate > a.rate ? b : a));
-    const text = id + (top.row.status === "ok" ? "" : " UNVERIFIED");
-    const neighbour = kept.find((k) => near(k.intensity, top.intensity, 1.5) && near(k.rate, top.rate, 1.3));
-    if (neighbour) neighbour.text += `, ${text}`;
-    else kept.push({ ...top, text });
-  }
-  return kept;
+/** A name at the best point of each benchmark. `at` gives a point's place in pixels. */
+function namesOf(places: Place[], at: (place: Place) => Point): (Point & { text: string })[] {
+  const tops = groupBy(places, (place) => place.row.id).map(([, group]) => group.reduce((a, b) => (b.rate > a.rate ? b : a)));
+  return tops.map((place) => ({ ...at(place), text: place.row.id + (place.row.status === "ok" ? "" : " UNVERIFIED") }));
 }
 
 export function roofline(view: View): HTMLElement[] {
@@ -70,21 +63,28 @@ export function roofline(view: View): HTMLElement[] {
     [left, peak / bandwidth, right].map((x) => ({ file, roof: `${file} ${id}`, x, y: Math.min(peak, bandwidth * x) })),
   );
   const at = { x: "intensity", y: "rate" };
+  const rates = [...places.map((p) => p.rate), ...lines.map((line) => line.y)];
+  const [low, high] = [Math.min(...rates), Math.max(...rates)];
+  const [xRange, yRange]: [[number, number], [number, number]] = [[46, view.wide - 8], [380, 44]];
+  const scale = (from: number, to: number, [start, end]: [number, number]) => (value: number): number => start + ((end - start) * Math.log(value / from)) / Math.log(to / from);
+  const [x, y] = [scale(left, right, xRange), scale(low, high, yRange)];
+  const roofNames = roofs.filter((roof) => roof.file === first.file).map((roof) => ({ x: view.wide, y: y(roof.peak) - 8, text: roof.text, bare: true }));
+  const labels = laidOut([...roofNames, ...namesOf(places, (place) => ({ x: x(place.intensity), y: y(place.rate) }))], view.wide);
   const plot = chart("Operations per second against operations per byte", {
     width: view.wide,
-    height: Math.min(400, view.wide),
-    x: { ...logAxis("operations per byte"), tickFormat: "~g" },
-    y: { ...logAxis("operations/s"), insetTop: 16, insetBottom: 16 },
+    height: Math.max(yRange[0], ...labels.map((label) => label.to.y)) + 52,
+    marginRight: 8,
+    x: { ...logAxis("operations per byte"), tickFormat: "~g", domain: [left, right], range: xRange },
+    y: { ...logAxis("operations/s"), domain: [low, high], range: yRange },
     color: fileColours(view, [...roofs, ...places.map((place) => place.row)]),
     marks: [
       Plot.line(lines, { x: "x", y: "y", z: "roof", stroke: "file", strokeWidth: 2 }),
-      Plot.text(roofs.filter((roof) => roof.file === first.file), { x: right, y: "peak", text: "text", dy: -8, textAnchor: "end" }),
-      Plot.text([`memory: ${si(first.bandwidth, "B/s")}`], { frameAnchor: "top-left", dx: 8 }),
+      Plot.text([`memory: ${si(first.bandwidth, "B/s")}`], { frameAnchor: "bottom-right", dy: -4 }),
       Plot.dot(places, { ...at, r: 4.5, fill: (p: Place) => p.row.file, fillOpacity: (p: Place) => (p.best ? 1 : 0.25) }),
-      Plot.text(named(places), { ...at, text: "text", dx: 8, dy: 3, textAnchor: "start" }),
+      labelMarks(labels),
       Plot.tip(places, Plot.pointer({ ...at, title: (p: Place) => tooltip(p.row) })),
     ],
-  }, "div.card.wide");
+  }, [], "div.card.wide");
   const note = "The slope is what this device's memory allows, and each level line is a peak of its arithmetic. A point above the slope works from a cache.";
   return section("roofline", "Roofline", note, [plot]);
 }

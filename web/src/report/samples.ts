@@ -38,6 +38,6 @@ export function samples(view: View): HTMLElement[] {
       Plot.dot(aside, { ...at, symbol: "times", stroke: "var(--bad)", r: 4, className: "aside" }),
       Plot.tip(all, Plot.pointer({ ...at, title })),
     ],
-  }, "div.card.wide");
+  }, [], "div.card.wide");
   return section("samples", "Samples over time", "A red cross was set aside as too slow. Many in a row mean throttling, or another user of the device.", [plot]);
 }

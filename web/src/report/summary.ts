@@ -1,8 +1,9 @@
 // The top of the page: each file's device, verdict and headline ceilings.
 import { colour } from "./chart";
-import { badge, element } from "./dom";
-import { fieldsText, figureOf, shareOf } from "./format";
-import { adapterFacts, deviceTitle, groupBy, matches, measured, probe, runtimeOf, type Result } from "./result";
+import { badge, element, folded, statusBadges } from "./dom";
+import { binary, fieldsText, figureOf, shareOf, si } from "./format";
+import { winnersOf } from "./kernels";
+import { adapterFacts, adapterTitle, deviceTitle, fastestFirst, measured, probe, runtimeOf, type Adapter, type Check, type Result } from "./result";
 
 const headlines = [
   ["f32-fma-scalar", "f32 arithmetic"],
@@ -14,12 +15,25 @@ const headlines = [
   ["upload", "Upload"],
 ] as const;
 
-function verdict(file: Result): HTMLElement[] {
-  const words = new Map([["ok", "verified"], ["not_run", "not run"], ["pass", "passed"], ["fail", "failed"]]);
-  const entries = [...file.results, ...(file.checks ?? [])];
-  const badges = groupBy(entries, (entry) => entry.status).map(([status, group]) =>
-    badge(status, `${String(group.length)} ${words.get(status) ?? status}`),
+/** A soak whose throughput fell is not shown as simply passed. */
+const shownStatus = (check: Check): string => (check.status === "pass" && check.throughput_fall !== undefined ? "throttled" : check.status);
+
+const softwareBadge = (): HTMLElement => badge("deviation", "Software adapter: the CPU, not a GPU");
+
+/** For a check of several adapters. */
+function adapterLine(file: Result, adapter: Adapter): HTMLElement {
+  return element(
+    "p.verdict.adapter",
+    element("b", adapterTitle(adapter)),
+    element("span.faint", adapterFacts({ ...adapter, backend: "" }).join(" · ")),
+    ...statusBadges((file.checks ?? []).filter((check) => check.adapter === adapter.index).map(shownStatus)),
+    adapter.failure === undefined ? undefined : badge("fail", adapter.failure),
+    adapter.software ? softwareBadge() : undefined,
   );
+}
+
+function verdict(file: Result, adapter: Adapter | null): HTMLElement[] {
+  const badges = statusBadges([...file.results.map((row) => row.status), ...(file.checks ?? []).map(shownStatus)]);
   if (file.self_check) {
     badges.unshift(file.self_check.ok ? badge("ok", "Self-check passed") : badge("fail", "Self-check FAILED"));
   }
@@ -30,9 +44,7 @@ function verdict(file: Result): HTMLElement[] {
     badges.push(badge("deviation", "The single-pass scan is wrong here; the multi-pass scan was used"));
   }
   if (!file.complete) badges.unshift(badge("fail", `Incomplete: ${file.failure ?? ""}`));
-  if ((file.adapters ?? [file.adapter]).some((adapter) => adapter?.software)) {
-    badges.push(badge("deviation", "Software adapter: the CPU, not a GPU"));
-  }
+  if (adapter?.software) badges.push(softwareBadge());
   return badges;
 }
 
@@ -45,17 +57,19 @@ function tiles(file: Result): HTMLElement[] {
     const row = probe(file, id);
     return row ? [tile(title, figureOf(row), "")] : [];
   });
-  const winners = (file.winners ?? []).slice(-3).flatMap((winner) => {
-    const row = measured(file).find((r) => r.id === winner.id && matches(r.params, winner.params));
-    const title = `${winner.tied.length > 0 ? "Tie, led by" : "Winner:"} ${fieldsText(winner.params)}`;
-    const bound = row?.bound_by ? `; bound by ${row.bound_by}` : "";
-    return row ? [tile(title, figureOf(row), shareOf(row) + bound)] : [];
-  });
-  return [...winners, ...ceilings];
+  const caches = (file.memory_levels ?? []).flatMap(({ name, size_bytes: size, latency_s: latency }) =>
+    size === undefined ? [] : [tile(`${name} cache`, binary(size, "B"), `${si(latency, "s")} latency`)]);
+  // Many winners would crowd the summary, and the section "Winners" has them all.
+  const all = winnersOf(file);
+  const winners = all.length > 4 ? [tile("Winners", `${String(all.length)} problem sizes`, "listed below")] : all.map(({ winner, row }) =>
+    tile(`${winner.tied.length > 0 ? "Tie, led by" : "Winner:"} ${fieldsText(winner.params)}`, figureOf(row), shareOf(row) + (row.bound_by ? `; bound by ${row.bound_by}` : "")));
+  const [best] = file.kind === "sweep" ? measured(file).sort(fastestFirst) : [];
+  return [...(best ? [tile(`Best point of ${best.id}`, figureOf(best), fieldsText(best.params))] : []), ...winners, ...ceilings, ...caches];
 }
 
 export function summary(file: Result, index: number, all: Result[]): HTMLElement {
-  const adapter = file.adapter;
+  const several = (file.adapters?.length ?? 1) > 1 ? (file.adapters ?? []) : [];
+  const adapter = several.length > 0 ? null : file.adapter;
   const facts = [
     ...(adapter && file.device_name ? [adapter.name] : []),
     ...(adapter ? adapterFacts(adapter) : []),
@@ -69,14 +83,11 @@ export function summary(file: Result, index: number, all: Result[]): HTMLElement
     "div.card.wide.summary",
     element("h2", all.length > 1 ? file.label : deviceTitle(file)),
     element("p.note", facts.filter(Boolean).join(" · ")),
-    element("p.verdict", ...verdict(file)),
+    element("p.verdict", ...verdict(file, adapter)),
+    ...several.map((one) => adapterLine(file, one)),
     element("div.tiles", ...tiles(file)),
   );
-  if (findings.length > 0) {
-    const details = element("details", element("summary", "Findings"), element("ul", ...findings));
-    details.toggleAttribute("open", all.length === 1);
-    card.append(details);
-  }
+  if (findings.length > 0) card.append(folded("Findings", () => element("ul", ...findings), all.length === 1));
   card.style.borderLeftColor = colour(index);
   return card;
 }

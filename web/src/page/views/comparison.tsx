@@ -2,12 +2,16 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
+import { ratioCell } from "../../report/changes";
+import { element } from "../../report/dom";
 import { deviceTitle, groupBy, runtimeOf } from "../../report/result";
+import type { Cell } from "../../report/table";
 import { linkTo } from "../address";
 import type { Comparison, Desk } from "../core";
 import type { Entry } from "../state";
 import { speedInWords } from "./overview";
 import { Actions, dateOf, Report } from "./report";
+import { Table } from "./table";
 
 const verdicts = new Map([
   ["too_noisy", "too noisy to tell"],
@@ -20,6 +24,12 @@ const verdicts = new Map([
 
 function toneOfChange({ verdict }: Comparison["rows"][number]): string {
   return verdict === "faster" ? "good" : verdict === "slower" || verdict === "wrong" ? "bad" : "faint";
+}
+
+function cellsOf(row: Comparison["rows"][number]): Cell[] {
+  const isClear = row.best_ratio && (row.verdict === "faster" || row.verdict === "slower") && Math.abs(Math.log(row.best_ratio)) >= 0.05;
+  const words = isClear ? speedInWords(1 / (row.best_ratio ?? 1)) : (verdicts.get(row.verdict) ?? row.verdict);
+  return [row.label, element(`span.${toneOfChange(row)}`, words), row.before, row.after, ratioCell(row.best_ratio), ratioCell(row.sustained_ratio)];
 }
 
 function Side({ role, entry }: { role: string; entry: Entry }): JSX.Element {
@@ -55,26 +65,10 @@ export function ComparisonPage({ desk, before, after }: { desk: Desk; before: En
         </p>
         <ul class="note warnings">{warnings.map((warning) => <li key={warning}>{warning}</li>)}</ul>
         <div class="scroll tall" tabIndex={0} role="region" aria-label="The rows of both results">
-          <table>
-            <thead><tr><th>benchmark</th><th>the second is</th><th>baseline</th><th>second</th></tr></thead>
-            <tbody>
-              {rows.map((row, index) => (
-                <tr key={index}>
-                  <td>{row.label}</td>
-                  <td class={toneOfChange(row)}>
-                    {row.best_ratio && (row.verdict === "faster" || row.verdict === "slower") && Math.abs(Math.log(row.best_ratio)) >= 0.05
-                      ? speedInWords(1 / row.best_ratio)
-                      : (verdicts.get(row.verdict) ?? row.verdict)}
-                  </td>
-                  <td>{row.before}</td>
-                  <td>{row.after}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table heads={["benchmark", "the second is", "baseline", "second", "best time", "sustained time"]} rows={() => rows.map(cellsOf)} source={rows} />
         </div>
       </div>
-      <Report desk={desk} entries={[before, after]} />
+      <Report desk={desk} entries={[before, after]} comparedElsewhere />
     </article>
   );
 }

@@ -34,7 +34,7 @@ export function Methods({ desk, result }: { desk: Desk; result: Result }): JSX.E
             <details key={id} class="method">
               <summary><b>{id}</b> <span class="faint">{method?.summary}</span></summary>
               <dl>
-                {method && <><dt>Counted</dt><dd>{method.counted}</dd><dt>Checked</dt><dd>{method.checked}</dd></>}
+                {method && <><dt>Why it matters</dt><dd>{method.why}</dd><dt>Counted</dt><dd>{method.counted}</dd><dt>Checked</dt><dd>{method.checked}</dd></>}
                 {rows.map((row) => <><dt>{rows.length > 1 ? label(row).slice(id.length) : "Samples"}</dt><dd>{samplesOf(row)}</dd></>)}
               </dl>
             </details>

@@ -2,11 +2,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
-import { toneOf } from "../../report/dom";
+import { badge } from "../../report/dom";
 import { fieldsText, si } from "../../report/format";
 import { probe, type Result, type Row } from "../../report/result";
+import type { Cell } from "../../report/table";
 import type { Desk, Ranking } from "../core";
 import type { Entry } from "../state";
+import { Table } from "./table";
 
 /** A sweep may have thousands of rows. The saved file has them all. */
 const maxRows = 50;
@@ -51,32 +53,27 @@ function Winner({ result, ranking }: { result: Result; ranking: Ranking }): JSX.
   );
 }
 
-function Table({ result, ranking }: { result: Result; ranking: Ranking }): JSX.Element {
+function Configurations({ result, ranking }: { result: Result; ranking: Ranking }): JSX.Element {
   const best = ranking.timed[0]?.seconds ?? 1;
   const failed = (row?: Row): boolean => row?.status === "wrong" || row?.status === "error";
   const untimed = ranking.untimed.toSorted((a, b) => Number(failed(result.results[b])) - Number(failed(result.results[a])));
   const lines = [...ranking.timed.slice(0, maxRows), ...untimed.slice(0, maxRows).map((row) => ({ row, seconds: undefined }))];
   const more = ranking.timed.length + untimed.length - lines.length;
+  const rows = (): Cell[][] => lines.flatMap(({ row: index, seconds }, place) => {
+    const row = result.results[index];
+    const timed = (shown: string): Cell => (seconds === undefined ? { shown: "", key: undefined } : { shown, key: place });
+    return row ? [[
+      timed(place < ranking.tied && ranking.tied > 1 ? "=1" : String(place + 1)),
+      configurationOf(row, ranking),
+      timed(si(seconds ?? 0, "s")),
+      timed(`${((seconds ?? 0) / best).toFixed(2)}×`),
+      badge(row.status),
+      withoutFlag(row.reason?.split("\n")[0] ?? row.notes?.join("; ") ?? ""),
+    ]] : [];
+  });
   return (
-    <div class="card scroll">
-      <table class="ranking">
-        <thead><tr>{["place", "configuration", "one run", "against the winner", "status", "remarks"].map((head) => <th key={head}>{head}</th>)}</tr></thead>
-        <tbody>
-          {lines.map(({ row: index, seconds }, place) => {
-            const row = result.results[index];
-            return row && (
-              <tr key={index}>
-                <td>{seconds === undefined ? "" : place < ranking.tied && ranking.tied > 1 ? "=1" : place + 1}</td>
-                <td>{configurationOf(row, ranking)}</td>
-                <td>{seconds === undefined ? "" : si(seconds, "s")}</td>
-                <td>{seconds === undefined ? "" : `${(seconds / best).toFixed(2)}×`}</td>
-                <td><span class={`badge ${toneOf(row.status)}`}>{row.status === "ok" ? "verified" : row.status.replace("_", " ")}</span></td>
-                <td>{withoutFlag(row.reason?.split("\n")[0] ?? row.notes?.join("; ") ?? "")}</td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
+    <div class="card ranking">
+      <Table heads={["place", "configuration", "one run", "against the winner", "status", "remarks"]} rows={rows} source={ranking} />
       {more > 0 && <p class="note">The saved file has {more} more.</p>}
     </div>
   );
@@ -96,7 +93,7 @@ export function Rankings({ desk, entry: { name, text, result } }: { desk: Desk; 
         <section key={ranking.id + fieldsText(ranking.problem)}>
           <h3>{ranking.id} {fieldsText(ranking.problem)}</h3>
           <Winner result={result} ranking={ranking} />
-          <Table result={result} ranking={ranking} />
+          <Configurations result={result} ranking={ranking} />
         </section>
       ))}
     </div>

@@ -29,24 +29,25 @@ export function Actions({ desk, entries }: Shown): JSX.Element {
   );
 }
 
-export function Report({ desk, entries }: Shown): JSX.Element {
+export function Report({ desk, entries, comparedElsewhere = false }: Shown & { comparedElsewhere?: boolean }): JSX.Element {
   const filter = useRef<HTMLInputElement>(null);
+  const count = useRef<HTMLParagraphElement>(null);
   const summaries = useRef<HTMLDivElement>(null);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (!filter.current || !summaries.current || !body.current) return undefined;
-    const labels = desk.labels(entries.map(({ name, text }) => ({ name, text })));
+    if (!filter.current || !count.current || !summaries.current || !body.current) return undefined;
+    const data = desk.reportData(entries.map(({ name, text }) => ({ name, text })));
     const shown = new AbortController();
-    const files = entries.map(({ result }, i) => ({ ...result, label: labels[i] ?? "" }));
-    showReport({ filter: filter.current, summaries: summaries.current, body: body.current }, files, shown.signal);
+    showReport({ filter: filter.current, count: count.current, summaries: summaries.current, body: body.current, comparedElsewhere }, data, shown.signal);
     return () => { shown.abort(); };
   }, entries.map(({ text }) => text));
   return (
     <section class="report">
       <div class="spread">
         <h2>The full report</h2>
-        <input ref={filter} type="search" class="screen" placeholder="Filter, such as f16" aria-label="Filter the rows" />
+        <input ref={filter} type="search" class="screen" aria-label="Filter the rows" />
       </div>
+      <p ref={count} class="count" role="status" />
       <div ref={summaries} />
       <div ref={body} id="sections" />
     </section>

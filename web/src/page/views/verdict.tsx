@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 import { toneOf } from "../../report/dom";
 import { label } from "../../report/format";
-import type { Check, Result } from "../../report/result";
+import { adapterTitle, type Check, type Result } from "../../report/result";
 import { linkTo } from "../address";
 import type { Desk } from "../core";
 import { copy } from "../sharing";
@@ -19,7 +19,9 @@ function verdictOf(result: Result): { tone: Notice["tone"]; title: string; detai
   const noun = result.kind === "check" ? "check" : "program";
   const [right, wrong, deviating, broken] = [count("ok", "pass"), count("wrong", "fail"), count("deviation"), count("error")];
   const dropped = result.results.reduce((sum, row) => sum + (row.suspended_samples ?? 0), 0);
+  const fall = Math.max(0, ...(result.checks ?? []).map((check) => check.throughput_fall ?? 0));
   const details = [
+    fall > 0 && `Under full load, the throughput fell by up to ${(100 * fall).toFixed(0)}%.`,
     broken > 0 && `${counted(broken, noun)} could not run.`,
     result.complete && count("skipped") > 0 && `${counted(count("skipped"), `${noun} was`, `${noun}s were`)} skipped, for a feature or an amount of memory that is not available here.`,
     dropped > 0 && `${counted(dropped, "sample was", "samples were")} dropped because the tab was hidden or the machine slept.`,
@@ -42,7 +44,7 @@ function verdictOf(result: Result): { tone: Notice["tone"]; title: string; detai
   }
   if (right === 0) return { tone: "caution", title: "Nothing was verified", details };
   const passed = `${counted(right, noun)} gave the same answers as the CPU.`;
-  return { tone: broken > 0 ? "caution" : "good", title: "Every answer was right", details: [passed, ...details] };
+  return { tone: broken > 0 || fall > 0 ? "caution" : "good", title: `Every answer was right${fall > 0 ? ", but the device slowed down" : ""}`, details: [passed, ...details] };
 }
 
 export function Verdict({ result }: { result: Result }): JSX.Element {
@@ -78,11 +80,15 @@ export function Problems({ desk, entry }: { desk: Desk; entry: Entry }): JSX.Ele
     ["Whose defect", blame.get(check.culprit ?? "") ?? "This check cannot tell."],
     ["What it means", check.meaning],
   ];
+  const onAdapter = (check: Check): string => {
+    const adapter = result.adapters?.find(({ index }) => index === check.adapter);
+    return adapter && result.adapters?.length !== 1 ? ` on adapter ${adapterTitle(adapter)}` : "";
+  };
   const problems = [
     ...result.results.filter(({ status }) => status === "wrong").map((row) =>
       ({ title: label(row), status: row.status, facts: [["Found", row.reason]], button: report({ results: [row] }) })),
     ...(result.checks ?? []).filter(({ status }) => status === "fail" || status === "deviation").map((check) =>
-      ({ title: check.id, status: check.status, facts: factsOf(check), button: report({ checks: [check] }) })),
+      ({ title: check.id + onAdapter(check), status: check.status, facts: factsOf(check), button: report({ checks: [check] }) })),
   ];
   return (
     <>

@@ -13,8 +13,11 @@ function mount(holder: HTMLElement, session: Session, labels: boolean): () => vo
   const ended = new AbortController();
   const media = ["print", "(prefers-color-scheme: dark)"].map((query) => matchMedia(query));
   const tell = (): void => {
+    // The worker cannot draw a frame in time for the printer, so graph.css inverts a dark one.
+    if (media[0]?.matches) return;
     const { colorScheme } = getComputedStyle(document.documentElement);
     const dark = colorScheme === "dark" || (colorScheme !== "light" && media[1]?.matches === true);
+    session.canvas.classList.toggle("dark", dark);
     const { clientWidth, clientHeight } = holder;
     if (clientWidth * clientHeight > 0) session.ask("setSurface", { size: [clientWidth, clientHeight], ratio: devicePixelRatio, dark, labels });
   };
