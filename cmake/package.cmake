@@ -16,6 +16,17 @@ function(gpuassay_shared target exported file)
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH "$ORIGIN")
 endfunction()
 
+# A pkg-config file, which finds the installation from its own place.
+function(gpuassay_pkg_config name description libraries)
+  if(GPUASSAY_BUNDLED_ENVIRONMENT)
+    # The archive's C++ runtime may be newer than that of the user's compiler.
+    string(APPEND libraries " -l:libstdc++.so.6")
+  endif()
+  configure_file(cmake/gpuassay.pc.in ${name}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION lib/pkgconfig)
+endfunction()
+
+gpuassay_pkg_config(gpuassay "GPU primitives and graph algorithms on WebGPU" "-lgpuassay")
 gpuassay_shared(installed_library gpuassay gpuassay base reflect gpu primitives graph)
 set(libraries installed_library)
 if(GPUASSAY_BUILD_COMMAND)
@@ -34,13 +45,13 @@ if(GPUASSAY_BUILD_COMMAND)
           DESTINATION share/bash-completion/completions RENAME gpuassay)
   install(FILES "${PROJECT_BINARY_DIR}/completion.fish"
           DESTINATION share/fish/vendor_completions.d RENAME gpuassay.fish)
-  install(DIRECTORY examples/kernels DESTINATION share/doc/gpuassay/examples)
+  gpuassay_pkg_config(gpuassay-benchmark "Measuring and checking a GPU" "-lgpuassay-benchmark -lgpuassay")
 endif()
 
 install(TARGETS ${libraries} EXPORT targets LIBRARY DESTINATION lib)
 install(DIRECTORY include/gpuassay DESTINATION include)
 install(FILES LICENSE README.md DESTINATION share/doc/gpuassay)
-install(DIRECTORY docs results DESTINATION share/doc/gpuassay)
+install(DIRECTORY docs examples results DESTINATION share/doc/gpuassay PATTERN CMakeLists.txt EXCLUDE)
 install(EXPORT targets NAMESPACE gpuassay:: DESTINATION lib/cmake/gpuassay)
 write_basic_package_version_file(gpuassay-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/gpuassay-config.cmake "${PROJECT_BINARY_DIR}/gpuassay-config-version.cmake"
