@@ -21,6 +21,9 @@ using graph::Vec4;
 
 double best_seconds(const Batch& batch) {
   const gpu::Stopwatch stopwatch(batch.context().engine().device());
+  // While the host builds a graph the card idles, and its clocks take a while to rise again.
+  const auto warm = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  while (std::chrono::steady_clock::now() < warm) stopwatch.time(batch.recording().commands);
   double best = INFINITY;
   for (int run = 0; run < 3 * peers::runs; ++run) {
     const gpu::Elapsed elapsed = stopwatch.time(batch.recording().commands);

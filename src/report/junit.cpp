@@ -67,13 +67,12 @@ class JunitDocument {
   void add_case(const TestCase& test) {
     inja::json& suite = data_["suites"].back();
     if (!test.tag.empty()) suite[test.tag] = suite[test.tag].get<int>() + 1;
-    suite["cases"].push_back(
-        {{"id", base::xml_text(test.id)},
-         {"time",
-          fmt::format("{:.{}f}", test.seconds, test.seconds > 0 && test.seconds < 1 ? 6 : 3)},
-         {"tag", test.tag},
-         {"message", base::xml_text(test.message)},
-         {"text", xml_lines(test.text.empty() ? test.message : test.text)}});
+    suite["cases"].push_back({{"id", base::xml_text(test.id)},
+                              {"time", fmt::format("{:.{}f}", test.seconds,
+                                                   test.seconds > 0 && test.seconds < 1 ? 6 : 3)},
+                              {"tag", test.tag},
+                              {"message", base::xml_text(test.message)},
+                              {"text", xml_lines(test.text.empty() ? test.message : test.text)}});
   }
 
   /// Adds an error if `result` was cut short.

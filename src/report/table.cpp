@@ -64,7 +64,9 @@ std::string conclusions(const measure::Result& result, const Style& style) {
 std::string heading(const measure::Result& result, const Style& style) {
   if (!result.adapter) return {};
   std::string text = result.device_name.empty() ? "" : printable(result.device_name) + ": ";
-  text += adapter_line(*result.adapter, style) + "\n" + runtime_line(result) + "\n";
+  text += adapter_line(*result.adapter, style) + "\n";
+  // A calibration does not record its runtime.
+  if (!result.runtime.empty()) text += runtime_line(result) + "\n";
   if (result.adapter->is_software()) {
     text +=
         style(Tone::caution, "Software adapter: these figures describe the CPU, not a GPU.") + "\n";

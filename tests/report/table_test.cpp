@@ -28,6 +28,7 @@ TEST(Table, ShowsFiguresUnderGroupsAndReasonsInPlaceOfWrongOnes) {
   EXPECT_THAT(table, ContainsRegex("second\n  bad +wrong: output 3 differs\n"));
   EXPECT_THAT(table, HasSubstr("1 verified, 1 wrong"));
   EXPECT_THAT(table, Not(HasSubstr("oftware")));
+  EXPECT_THAT(table, Not(HasSubstr("Through")));
 }
 
 TEST(Table, ADriversTextCannotControlTheTerminal) {
