@@ -94,8 +94,9 @@ Difference difference(const Entry& before, const Entry& after, double threshold)
 std::vector<std::string> warnings_about(const Result& before, const Result& after) {
   std::vector<std::string> warnings;
   const auto differs = [&](std::string_view what, std::string_view then, std::string_view now) {
-    if (then != now)
-      warnings.push_back(fmt::format("the {} differs: {}, and now {}", what, then, now));
+    if (then == now) return;
+    warnings.push_back(fmt::format("the {} differs: {}, and now {}", what,
+                                   then.empty() ? "unknown" : then, now.empty() ? "unknown" : now));
   };
   const AdapterInfo then = before.adapter.value_or(AdapterInfo{.name = "none"});
   const AdapterInfo now = after.adapter.value_or(AdapterInfo{.name = "none"});

@@ -80,8 +80,8 @@ export function roofline(view: View): HTMLElement[] {
     marks: [
       Plot.line(lines, { x: "x", y: "y", z: "roof", stroke: "file", strokeWidth: 2 }),
       Plot.text([`memory: ${si(first.bandwidth, "B/s")}`], { frameAnchor: "bottom-right", dy: -4 }),
-      Plot.dot(places, { ...at, r: 4.5, fill: (p: Place) => p.row.file, fillOpacity: (p: Place) => (p.best ? 1 : 0.25) }),
       labelMarks(labels),
+      Plot.dot(places, { ...at, r: 4.5, fill: (p: Place) => p.row.file, fillOpacity: (p: Place) => (p.best ? 1 : 0.25) }),
       Plot.tip(places, Plot.pointer({ ...at, title: (p: Place) => tooltip(p.row) })),
     ],
   }, [], "div.card.wide");
