@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { chart, colour, type View } from "./chart";
 import { badge, card, element, folded, section } from "./dom";
 import { fieldText, si } from "./format";
-import { adapterTitle, groupBy, type Check, type Field, type Fields, type Result } from "./result";
+import { adapterTitle, groupBy, shownStatus, type Check, type Field, type Fields, type Result } from "./result";
 import { table, type Cell } from "./table";
 
 type Found = Check & { device: string };
@@ -23,17 +23,17 @@ function checksOf(view: View, files = view.files): Found[] {
 const fallOf = (check: Check): string => `throughput fell by ${(100 * (check.throughput_fall ?? 0)).toFixed(0)}%`;
 
 export function verdicts(view: View): HTMLElement[] {
-  const isQuiet = (check: Check): boolean => check.status === "pass" && check.throughput_fall === undefined;
+  const isQuiet = (check: Check): boolean => shownStatus(check) === "pass";
   const listed = (chosen: Found[]): HTMLElement => table(["check", "verdict", "found", "expected", "whose defect", "what it means"], chosen.map((check) => {
     const fell = check.throughput_fall !== undefined;
-    const throttled = fell && check.status === "pass";
+    const status = shownStatus(check);
     return [
       check.id,
-      badge(throttled ? "throttled" : check.status),
+      badge(status),
       fell ? `${check.found}; ${fallOf(check)}` : check.found,
       check.expected,
       check.culprit,
-      throttled ? "The answers were right, but the device slowed down. Check its cooling and power, and whether anything else used it." : check.meaning,
+      status === "throttled" ? "The answers were right, but the device slowed down. Check its cooling and power, and whether anything else used it." : check.meaning,
     ];
   }));
   const cards = groupBy(checksOf(view), (check) => check.device).map(([device, checks]) => {

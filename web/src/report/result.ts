@@ -124,6 +124,11 @@ export function adapterTitle({ index, name, backend }: Adapter): string {
   return `${String(index)}: ${name}${backend === "unknown" ? "" : ` (${backend})`}`;
 }
 
+/** The check's status, except that a soak which passed but slowed down is "throttled". */
+export function shownStatus(check: Check): string {
+  return check.status === "pass" && check.throughput_fall !== undefined ? "throttled" : check.status;
+}
+
 /** Equal for the rows of two files that measure the same thing. */
 export function keyOf({ id, params }: Pick<Row, "id" | "params">): string {
   return JSON.stringify([id, params]);

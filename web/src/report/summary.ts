@@ -3,7 +3,7 @@ import { colour } from "./chart";
 import { badge, element, folded, statusBadges } from "./dom";
 import { binary, fieldsText, figureOf, shareOf, si } from "./format";
 import { winnersOf } from "./kernels";
-import { adapterFacts, adapterTitle, deviceTitle, fastestFirst, measured, probe, runtimeOf, type Adapter, type Check, type Result } from "./result";
+import { adapterFacts, adapterTitle, deviceTitle, fastestFirst, measured, probe, runtimeOf, shownStatus, type Adapter, type Result } from "./result";
 
 const headlines = [
   ["f32-fma-scalar", "f32 arithmetic"],
@@ -14,9 +14,6 @@ const headlines = [
   ["workgroup-memory-read", "Workgroup memory"],
   ["upload", "Upload"],
 ] as const;
-
-/** A soak whose throughput fell is not shown as simply passed. */
-const shownStatus = (check: Check): string => (check.status === "pass" && check.throughput_fall !== undefined ? "throttled" : check.status);
 
 const softwareBadge = (): HTMLElement => badge("deviation", "Software adapter: the CPU, not a GPU");
 
